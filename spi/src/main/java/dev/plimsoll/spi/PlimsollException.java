@@ -1,0 +1,56 @@
+package dev.plimsoll.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is fit to show to the user, with a code for programs to act on. */
+public final class PlimsollException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Why something failed. More codes may be added. */
+  public enum Code {
+    /** A setting is unknown, malformed, missing or in conflict with another. */
+    INVALID_SETTINGS,
+    /** A file or an argument cannot be used as it is. */
+    INVALID_INPUT,
+    /** A source could not be reached, or did not answer in time. */
+    UNAVAILABLE,
+    /** A source refused the credentials or the request. */
+    DENIED,
+    /** A plugin could not be loaded, or threw something other than this exception. */
+    PLUGIN_FAILED
+  }
+
+  /** Why it failed. */
+  private final Code code;
+
+  /** Creates a failure that has no underlying exception. */
+  public PlimsollException(Code code, String message) {
+    this(code, message, null);
+  }
+
+  /** Creates a failure that keeps the exception it translates. */
+  public PlimsollException(Code code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = code;
+  }
+
+  /** Returns one failure that lists all problems, each worded as {@code name: what is wrong}. */
+  public static PlimsollException invalidSettings(List<String> problems) {
+    String count = problems.size() == 1 ? "1 problem" : problems.size() + " problems";
+    return new PlimsollException(
+        Code.INVALID_SETTINGS, count + " in the settings:\n  " + String.join("\n  ", problems));
+  }
+
+  /** Returns why it failed. */
+  public Code code() {
+    return code;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.plimsoll.spi;
+
+import dev.plimsoll.spi.storage.StorageStatsProvider;
+import java.util.List;
+
+/**
+ * A named bundle of providers. A host finds it through {@link java.util.ServiceLoader} or is handed
+ * it. Creating a plugin and calling its methods must open nothing.
+ */
+public interface Plugin {
+  /** Returns a short name that no other plugin in the host has, such as {@code etcd}. */
+  String name();
+
+  /** Returns every setting that this plugin reads. A host refuses those that nobody declares. */
+  default List<Setting<?>> settings() {
+    return List.of();
+  }
+
+  /** Returns the providers that can say what a key-value store holds. */
+  default List<StorageStatsProvider> storageStats() {
+    return List.of();
+  }
+}

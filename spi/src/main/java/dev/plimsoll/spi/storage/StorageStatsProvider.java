@@ -1,0 +1,19 @@
+package dev.plimsoll.spi.storage;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Settings;
+import java.util.Optional;
+
+/** One way to learn what a key-value store holds, such as from a live etcd or from its file. */
+public interface StorageStatsProvider {
+  /** Returns the name that {@code storage.provider} picks it by, and that its status carries. */
+  String name();
+
+  /**
+   * Returns the source that the settings describe, or nothing if they describe none of this kind.
+   * Does no I/O.
+   *
+   * @throws PlimsollException if the settings contradict each other
+   */
+  Optional<StorageSource> source(Settings settings);
+}
