@@ -1,0 +1,158 @@
+package dev.plimsoll.core;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.core.internal.assembly.Assembly;
+import dev.plimsoll.core.internal.assembly.Plugins;
+import dev.plimsoll.core.internal.settings.CheckedSettings;
+import dev.plimsoll.core.internal.settings.CoreSettings;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.StorageSink;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running picture of one cluster. It is thread-safe, and shares nothing with other instances.
+ *
+ * <pre>{@code
+ * try (Plimsoll plimsoll =
+ *     Plimsoll.builder().discoverPlugins().set("etcd.endpoints", url).start()) {
+ *   long average = plimsoll.storage().of("pods").averageBytes();
+ * }
+ * }</pre>
+ */
+public final class Plimsoll implements AutoCloseable {
+  private final Assembly assembly;
+
+  private Plimsoll(Assembly assembly) {
+    this.assembly = assembly;
+  }
+
+  /** Returns a builder with no plugins and no settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the plugins, sorted by name. */
+  public List<Plugin> plugins() {
+    return assembly.plugins();
+  }
+
+  /** Returns the settings that belong to no plugin. */
+  public static List<Setting<?>> coreSettings() {
+    return CoreSettings.ALL;
+  }
+
+  /**
+   * Returns what the key-value store holds.
+   *
+   * @throws PlimsollException if no storage source is configured
+   */
+  public Storage storage() {
+    return assembly.storage().reader();
+  }
+
+  /**
+   * Returns where the host reports its own lists and watches.
+   *
+   * @throws IllegalStateException unless built with {@link Builder#feedStorage}
+   */
+  public StorageSink storageFeed() {
+    return assembly.storage().hostFeed();
+  }
+
+  /** Closes every source, newest first. Closing again does nothing. */
+  @Override
+  public void close() {
+    assembly.close();
+  }
+
+  /**
+   * Collects plugins and settings. Whatever the order of calls, {@link #set} beats {@link
+   * #environment}, which beats {@link #defaults}.
+   */
+  public static final class Builder {
+    private final List<Plugin> plugins = new ArrayList<>();
+    private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+    private final Map<String, String> explicit = new LinkedHashMap<>();
+    private final Map<String, String> environment = new LinkedHashMap<>();
+    private final Map<String, String> defaults = new LinkedHashMap<>();
+    private @Nullable KeyLayout hostLayout;
+
+    private Builder() {}
+
+    /** Adds the plugins that {@link ServiceLoader} finds on the class path. */
+    public Builder discoverPlugins() {
+      ClassLoader context = Thread.currentThread().getContextClassLoader();
+      return discoverPlugins(requireNonNullElse(context, Plimsoll.class.getClassLoader()));
+    }
+
+    /** Adds the plugins that {@link ServiceLoader} finds through a class loader. */
+    public Builder discoverPlugins(ClassLoader loader) {
+      loaders.add(requireNonNull(loader));
+      return this;
+    }
+
+    /** Adds one plugin. */
+    public Builder plugin(Plugin plugin) {
+      plugins.add(requireNonNull(plugin));
+      return this;
+    }
+
+    /** Sets a setting, spelled as a user would. */
+    public Builder set(String name, String value) {
+      explicit.put(requireNonNull(name), requireNonNull(value));
+      return this;
+    }
+
+    /** Reads settings from these variables. The process's own are read only if passed here. */
+    public Builder environment(Map<String, String> variables) {
+      environment.putAll(variables);
+      return this;
+    }
+
+    /** Adds settings that everything else overrides, such as those from a file. */
+    public Builder defaults(Map<String, String> settings) {
+      defaults.putAll(settings);
+      return this;
+    }
+
+    /** Has the host, not a plugin, report on storage, through {@link Plimsoll#storageFeed}. */
+    public Builder feedStorage(KeyLayout layout) {
+      hostLayout = requireNonNull(layout);
+      return this;
+    }
+
+    /**
+     * Checks the plugins and settings, starts the sources, and waits until storage has been read.
+     *
+     * @throws PlimsollException if any of that fails; what had been opened is closed
+     */
+    public Plimsoll start() {
+      return start(true);
+    }
+
+    /** Like {@link #start}, but does not wait: see {@link Storage#awaitPicture}. */
+    public Plimsoll startInBackground() {
+      return start(false);
+    }
+
+    private Plimsoll start(boolean wait) {
+      Plugins found = Plugins.load(plugins, loaders);
+      Settings settings = CheckedSettings.check(found.settings(), explicit, environment, defaults);
+      return new Plimsoll(Assembly.start(found, settings, Optional.ofNullable(hostLayout), wait));
+    }
+  }
+}

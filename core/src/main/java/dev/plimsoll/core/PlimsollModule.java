@@ -1,0 +1,29 @@
+package dev.plimsoll.core;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.Provides;
+import jakarta.inject.Singleton;
+
+/**
+ * Binds {@link Plimsoll} and its services in a host's own injector. Plimsoll starts when first
+ * injected; Guice has no lifecycle, so the host closes it.
+ */
+public final class PlimsollModule extends AbstractModule {
+  private final Plimsoll.Builder builder;
+
+  /** Creates a module that starts what the builder describes. */
+  public PlimsollModule(Plimsoll.Builder builder) {
+    this.builder = builder;
+  }
+
+  @Provides
+  @Singleton
+  Plimsoll plimsoll() {
+    return builder.start();
+  }
+
+  @Provides
+  Storage storage(Plimsoll plimsoll) {
+    return plimsoll.storage();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.plimsoll.core.internal.ledger;
+
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** The bytes of each key's superseded and deleted values. */
+final class History {
+  // Where the ledger's table has a revision, this one has the bytes.
+  private final KeyTable table = new KeyTable();
+  private final Tallies tallies;
+
+  History(Tallies tallies) {
+    this.tallies = tallies;
+  }
+
+  void add(byte[] key, Tallies.Tally tally, int bytes) {
+    int hash = table.hash(key);
+    int address = table.find(key, hash);
+    if (address == KeyTable.ABSENT) {
+      address = table.add(key, hash);
+      table.setTally(address, tally.number());
+    }
+    table.set(address, table.revision(address) + bytes, 0);
+    tallies.add(tally, 0, 0, 0, 0, bytes);
+  }
+
+  long of(byte[] key) {
+    int address = table.find(key, table.hash(key));
+    return address == KeyTable.ABSENT ? 0 : table.revision(address);
+  }
+
+  /** Visits each key, with its history as its only figure. */
+  void forEach(Consumer<KeyFigures> visitor) {
+    table.forEach(
+        address ->
+            visitor.accept(
+                new KeyFigures(
+                    table.key(address),
+                    tallies.get(table.tally(address)).place(),
+                    new Sums(0, 0, 0, 0, OptionalLong.of(table.revision(address))))));
+  }
+}

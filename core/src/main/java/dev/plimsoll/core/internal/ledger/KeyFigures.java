@@ -1,0 +1,37 @@
+package dev.plimsoll.core.internal.ledger;
+
+import dev.plimsoll.core.KeyUsage;
+import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.Usage;
+
+/** One key's figures, copied out of the ledger. */
+final class KeyFigures implements KeyUsage {
+  private final byte[] bytes;
+  private final KeyPlace place;
+  private final Usage usage;
+
+  KeyFigures(byte[] bytes, KeyPlace place, Usage usage) {
+    this.bytes = bytes;
+    this.place = place;
+    this.usage = usage;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  @Override
+  public byte[] key() {
+    return bytes.clone();
+  }
+
+  @Override
+  public KeyPlace place() {
+    return place;
+  }
+
+  @Override
+  public Usage usage() {
+    return usage;
+  }
+}

@@ -1,0 +1,251 @@
+package dev.plimsoll.core.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plimsoll.core.internal.ledger.Tallies.Tally;
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.KeySet;
+import dev.plimsoll.spi.storage.Usage;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a store and their sums, with the rules that make the order of news irrelevant. One
+ * thread at a time may use it, except that any may call {@link #ofResource}.
+ */
+final class Picture {
+  /** In place of a size: the key is deleted, or was never seen. */
+  static final int GONE = -1;
+
+  /** In place of a size: the key exists, but only a key set has told of it. */
+  static final int UNSIZED = -2;
+
+  private static final int FEWEST_TO_SWEEP = 1024;
+
+  /** Hears of each change that was news. */
+  interface Observer {
+    void changed(byte[] key, KeyPlace place, int valueBytes);
+  }
+
+  private final KeyTable keys = new KeyTable();
+  private final Floors floors = new Floors();
+  private final Tallies tallies;
+  private final @Nullable History history;
+  private @Nullable Observer observer;
+  private long revision;
+
+  private int tombstones;
+  private long newestTombstone;
+  private int survivedLastSweep;
+
+  Picture(KeyLayout layout, boolean withHistory) {
+    tallies = new Tallies(layout);
+    history = withHistory ? new History(tallies) : null;
+  }
+
+  KeyTable keys() {
+    return keys;
+  }
+
+  long revision() {
+    return revision;
+  }
+
+  void observe(@Nullable Observer observer) {
+    this.observer = observer;
+  }
+
+  /** Applies a put unless it is stale, and returns the size that the key had. */
+  int put(byte[] key, int hash, int size, long at) {
+    int address = keys.find(key, hash);
+    int before = address == KeyTable.ABSENT ? GONE : keys.size(address);
+    if ((address != KeyTable.ABSENT && at <= keys.revision(address))
+        || (before == GONE && floors.settles(key, at))) {
+      return before;
+    }
+    Tally tally;
+    if (before >= 0 && history == null) {
+      tally = tallies.get(keys.tally(address));
+      tally.resize((long) size - before);
+      keys.set(address, at, size);
+    } else {
+      tally = move(key, hash, address, size, at);
+    }
+    changed(key, tally, size, at);
+    return before;
+  }
+
+  /** Applies a delete unless it is stale, and returns the size that the key had. */
+  int delete(byte[] key, int hash, long at) {
+    int address = keys.find(key, hash);
+    int before = address == KeyTable.ABSENT ? GONE : keys.size(address);
+    if (address != KeyTable.ABSENT && at <= keys.revision(address)) {
+      return before;
+    }
+    if (before != GONE) {
+      // A newer key set has the key, so it was created again, with a size we have yet to hear.
+      int after = floors.listedSince(key, at) ? UNSIZED : GONE;
+      changed(key, move(key, hash, address, after, at), 0, at);
+    } else if (!floors.settles(key, at)) {
+      if (address == KeyTable.ABSENT) {
+        address = keys.add(key, hash);
+        tombstones++;
+      }
+      keys.set(address, at, GONE);
+      newestTombstone = Math.max(newestTombstone, at);
+      revision = Math.max(revision, at);
+    }
+    return before;
+  }
+
+  private void changed(byte[] key, Tally tally, int size, long at) {
+    revision = Math.max(revision, at);
+    if (observer != null) {
+      observer.changed(key, tally.place(), size);
+    }
+  }
+
+  /** Takes a key that exists, or is to exist, to a new state, and keeps the sums in step. */
+  private Tally move(byte[] key, int hash, int address, int after, long at) {
+    int before = address == KeyTable.ABSENT ? GONE : keys.size(address);
+    // The layout is foreign code: if it throws, nothing has changed yet.
+    Tally tally = before == GONE ? tallies.classify(key) : tallies.get(keys.tally(address));
+    if (address == KeyTable.ABSENT) {
+      address = keys.add(key, hash);
+    } else if (before == GONE) {
+      tombstones--;
+    }
+    if (after == GONE) {
+      tombstones++;
+      newestTombstone = Math.max(newestTombstone, at);
+    }
+    if (history != null && before > 0) {
+      history.add(key, tally, before);
+    }
+    keys.set(address, at, after);
+    keys.setTally(address, tally.number());
+    int objects = count(after != GONE) - count(before != GONE);
+    tallies.add(
+        tally,
+        objects,
+        count(after == UNSIZED) - count(before == UNSIZED),
+        (long) objects * key.length,
+        (long) Math.max(after, 0) - Math.max(before, 0),
+        0);
+    return tally;
+  }
+
+  private static int count(boolean counts) {
+    return counts ? 1 : 0;
+  }
+
+  void reconcile(KeySet set) {
+    long at = set.revision();
+    byte[] prefix = set.prefix().getBytes(UTF_8);
+    BitSet listed = new BitSet();
+    for (String text : set.keys()) {
+      byte[] key = text.getBytes(UTF_8);
+      int hash = keys.hash(key);
+      int address = keys.find(key, hash);
+      if (address == KeyTable.ABSENT || keys.size(address) == GONE) {
+        // The key was absent at this revision, so no older size can be its current one.
+        long absentAt =
+            Math.max(floors.of(key), address == KeyTable.ABSENT ? 0 : keys.revision(address));
+        if (absentAt > at) {
+          continue;
+        }
+        move(key, hash, address, UNSIZED, absentAt);
+        address = keys.find(key, hash);
+      }
+      listed.set(address);
+    }
+    keys.forEach(
+        address -> {
+          if (!listed.get(address)
+              && keys.size(address) != GONE
+              && keys.revision(address) <= at
+              && keys.keyStartsWith(address, prefix)) {
+            byte[] key = keys.key(address);
+            if (!floors.listedSince(key, at + 1)) {
+              move(key, keys.hash(key), address, GONE, at);
+            }
+          }
+        });
+    floors.listed(prefix, at);
+    revision = Math.max(revision, at);
+    if (isLittered()) {
+      sweep();
+    }
+  }
+
+  void caughtUp(long at) {
+    floors.caughtUp(at);
+    revision = Math.max(revision, at);
+    // This is called after every change, so sweep only when that is sure to pay for itself.
+    if (isLittered()
+        && (floors.caughtUp() >= newestTombstone || tombstones > 2 * survivedLastSweep)) {
+      sweep();
+    }
+  }
+
+  private boolean isLittered() {
+    return tombstones >= FEWEST_TO_SWEEP && tombstones > keys.count() / 4;
+  }
+
+  private void sweep() {
+    int live = keys.count() - tombstones;
+    keys.retain(
+        address ->
+            keys.size(address) != GONE
+                || (keys.revision(address) > floors.caughtUp()
+                    && !floors.settles(keys.key(address), keys.revision(address))));
+    tombstones = keys.count() - live;
+    survivedLastSweep = tombstones;
+  }
+
+  Usage zero() {
+    return Sums.zero(history != null);
+  }
+
+  Usage ofResource(String resource) {
+    return tallies.ofResource(resource, history != null);
+  }
+
+  Map<KeyPlace, Usage> byPlace() {
+    return tallies.byPlace(history != null);
+  }
+
+  /** Visits each key in the places that pass, be it live or only history. */
+  void forEachKey(Predicate<KeyPlace> filter, Consumer<KeyFigures> visitor) {
+    keys.forEach(
+        address -> {
+          int size = keys.size(address);
+          KeyPlace place = size == GONE ? null : tallies.get(keys.tally(address)).place();
+          if (place != null && filter.test(place)) {
+            byte[] key = keys.key(address);
+            OptionalLong past =
+                history == null ? OptionalLong.empty() : OptionalLong.of(history.of(key));
+            visitor.accept(
+                new KeyFigures(
+                    key,
+                    place,
+                    new Sums(1, count(size == UNSIZED), key.length, Math.max(size, 0), past)));
+          }
+        });
+    if (history != null) {
+      history.forEach(
+          past -> {
+            int address = keys.find(past.bytes(), keys.hash(past.bytes()));
+            if ((address == KeyTable.ABSENT || keys.size(address) == GONE)
+                && filter.test(past.place())) {
+              visitor.accept(past);
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.plimsoll.core.internal.settings;
+
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.Settings;
+import java.time.Duration;
+import java.util.List;
+
+/** The settings that belong to no plugin. */
+public final class CoreSettings {
+  public static final String NO_PROVIDER = "none";
+
+  public static final Setting<String> STORAGE_PROVIDER =
+      Setting.text(
+          "storage.provider",
+          "Which provider reports on storage, or none; by default the one that is configured");
+  public static final Setting<Duration> KEY_INTERVAL =
+      Setting.duration("storage.key-interval", "How often key sources are asked for their keys")
+          .withDefault("1m");
+  public static final Setting<Duration> STORAGE_SYNC_TIMEOUT =
+      Setting.duration(
+              "storage.sync-timeout", "How long starting waits for the first read of storage")
+          .withDefault("30m");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          Settings.FOLLOW,
+          Settings.REQUEST_TIMEOUT,
+          STORAGE_PROVIDER,
+          KEY_INTERVAL,
+          STORAGE_SYNC_TIMEOUT);
+
+  private CoreSettings() {}
+}

@@ -1,0 +1,217 @@
+package dev.plimsoll.core.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.core.Storage;
+import dev.plimsoll.core.StorageReport;
+import dev.plimsoll.spi.storage.ChangeBatch;
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.KeySet;
+import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.spi.storage.Usage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds the ledger against a store kept in a plain map, whose news reaches it in any order. */
+class LedgerPropertiesTest {
+  private static final KeyLayout LAYOUT = KeyLayout.byPrefix(Map.of("/a/", "a", "/b/", "b"));
+
+  /** A change to the store; a negative size is a delete. */
+  private record Event(String key, int size, long revision) {}
+
+  /** A random history, in which revision r is event r - 1. */
+  private static List<Event> history(Random random, int length, int keys) {
+    Set<String> live = new HashSet<>();
+    List<Event> events = new ArrayList<>();
+    for (int revision = 1; revision <= length; revision++) {
+      int n = random.nextInt(keys);
+      String key =
+          (n % 2 == 0 ? "/a/" : "/b/")
+              + "ns"
+              + n % 7
+              + "/"
+              + "é".repeat(n % 5 == 0 ? n % 300 : 0)
+              + n;
+      boolean deletes = !live.add(key) && random.nextBoolean() && live.remove(key);
+      events.add(new Event(key, deletes ? -1 : random.nextInt(1000), revision));
+    }
+    return events;
+  }
+
+  private static Map<String, Event> stateAt(List<Event> history, int revision) {
+    Map<String, Event> state = new HashMap<>();
+    history
+        .subList(0, revision)
+        .forEach(event -> state.compute(event.key, (key, old) -> event.size < 0 ? null : event));
+    return state;
+  }
+
+  private static KeySet keysAt(List<Event> history, int revision, String prefix) {
+    return KeySet.absolute(
+        prefix,
+        revision,
+        stateAt(history, revision).keySet().stream()
+            .filter(key -> key.startsWith(prefix))
+            .toList());
+  }
+
+  @Property(seed = "1", tries = 300)
+  void anyOrderAndRepetitionOfTheNewsGivesTheTruth(@ForAll Random random) {
+    List<Event> history = history(random, 1 + random.nextInt(200), 1 + random.nextInt(40));
+    List<Consumer<StorageSink>> news = new ArrayList<>();
+    history.forEach(
+        event ->
+            news.addAll(Collections.nCopies(1 + random.nextInt(2), sink -> tell(sink, event))));
+    for (int i = 0; i < 6; i++) {
+      int revision = random.nextInt(history.size() + 1);
+      String prefix = List.of("", "/a/", "/b/", "/a/ns1/").get(random.nextInt(4));
+      news.add(
+          random.nextBoolean()
+              ? sink -> sink.reconcile(keysAt(history, revision, prefix))
+              : sink -> sink.apply(batch(stateAt(history, revision).values())));
+    }
+    Collections.shuffle(news, random);
+    try (SizeLedger ledger = ledger()) {
+      news.forEach(item -> item.accept(ledger));
+      assertHolds(ledger, stateAt(history, history.size()));
+    }
+  }
+
+  @Property(seed = "2", tries = 200)
+  void aKeySetMakesUpForEveryMissedDelete(@ForAll Random random) {
+    List<Event> history = history(random, 1 + random.nextInt(200), 1 + random.nextInt(40));
+    List<Event> puts = new ArrayList<>(history.stream().filter(event -> event.size >= 0).toList());
+    Collections.shuffle(puts, random);
+    int split = random.nextInt(puts.size() + 1);
+    try (SizeLedger ledger = ledger()) {
+      ledger.apply(batch(puts.subList(0, split)));
+      ledger.reconcile(keysAt(history, history.size(), ""));
+      ledger.apply(batch(puts.subList(split, puts.size())));
+      assertHolds(ledger, stateAt(history, history.size()));
+    }
+  }
+
+  @Property(seed = "3", tries = 4)
+  void aLongWatchStaysRightThroughGrowthAndSweeps(@ForAll Random random) {
+    List<Event> history = history(random, 60_000, 8_000);
+    try (SizeLedger ledger = ledger()) {
+      for (int done = 0; done < history.size(); ) {
+        int next = Math.min(history.size(), done + 1 + random.nextInt(6_000));
+        ledger.apply(batch(history.subList(done, next)));
+        if (random.nextBoolean()) {
+          ledger.caughtUp(done + random.nextInt(next - done + 1));
+        } else {
+          ledger.reconcile(keysAt(history, next, "/a/"));
+        }
+        ledger.apply(batch(stateAt(history, random.nextInt(next)).values()));
+        assertHolds(ledger, stateAt(history, next));
+        done = next;
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void memoryForDeletedKeysIsGivenBack(boolean byKeySet) {
+    try (SizeLedger ledger = ledger()) {
+      IntStream.range(0, 200_000).forEach(n -> ledger.put("/a/ns" + n + "/name", 1, 1));
+      long full = ledger.picture().keys().footprint();
+      if (byKeySet) {
+        ledger.reconcile(KeySet.absolute("/a/", 2, List.of("/a/ns0/name")));
+      } else {
+        IntStream.range(1, 200_000).forEach(n -> ledger.delete("/a/ns" + n + "/name", 2));
+        ledger.caughtUp(2);
+      }
+      ledger.put("/a/ns7/name", 1, 1);
+      assertThat(ledger.picture().keys().footprint()).isLessThan(full / 20);
+      assertHolds(ledger, Map.of("", new Event("/a/ns0/name", 1, 1)));
+    }
+  }
+
+  @Test
+  void keysOfEveryLengthAndWithEqualHashesStayApart() {
+    KeyTable table = new KeyTable();
+    List<byte[]> keys =
+        IntStream.of(0, 1, 15, 16, 17, 254, 255, 256, 300_000, 2).mapToObj(byte[]::new).toList();
+    keys.forEach(key -> table.set(table.add(key, 42), key.length, 0));
+    assertThat(keys)
+        .allSatisfy(key -> assertThat(table.revision(table.find(key, 42))).isEqualTo(key.length));
+
+    table.retain(address -> table.revision(address) != 16);
+    assertThat(keys)
+        .filteredOn(key -> table.find(key, table.hash(key)) == KeyTable.ABSENT)
+        .containsExactly(new byte[16]);
+  }
+
+  private static void assertHolds(SizeLedger ledger, Map<String, Event> truth) {
+    Storage storage = ledger.reader();
+    Map<String, Long> sizes =
+        storage.keys(place -> true, comparingLong(Usage::valueBytes), Integer.MAX_VALUE).stream()
+            .collect(toMap(key -> new String(key.key(), UTF_8), key -> key.usage().valueBytes()));
+    assertThat(sizes)
+        .isEqualTo(truth.values().stream().collect(toMap(Event::key, event -> (long) event.size)));
+
+    Map<KeyPlace, Usage> places = new HashMap<>();
+    for (Event event : truth.values()) {
+      byte[] key = event.key.getBytes(UTF_8);
+      places.merge(
+          LAYOUT.place(key),
+          new Sums(1, 0, key.length, event.size, OptionalLong.empty()),
+          Sums::add);
+    }
+    StorageReport report = storage.report();
+    assertThat(report.byPlace()).isEqualTo(places);
+    Stream.of("a", "b")
+        .forEach(
+            resource ->
+                assertThat(storage.of(resource))
+                    .isEqualTo(report.byResource().getOrDefault(resource, Sums.zero(false))));
+  }
+
+  private static SizeLedger ledger() {
+    SizeLedger ledger = new SizeLedger("test", LAYOUT, Duration.ofMinutes(1), Advisor.NONE);
+    ledger.caughtUp(0);
+    return ledger;
+  }
+
+  private static void tell(StorageSink sink, Event event) {
+    if (event.size < 0) {
+      sink.delete(event.key, event.revision);
+    } else {
+      sink.put(event.key, event.size, event.revision);
+    }
+  }
+
+  private static ChangeBatch batch(Collection<Event> events) {
+    ChangeBatch batch = new ChangeBatch();
+    for (Event event : events) {
+      if (event.size < 0) {
+        batch.delete(event.key.getBytes(UTF_8), event.revision);
+      } else {
+        batch.put(event.key.getBytes(UTF_8), event.size, event.revision);
+      }
+    }
+    return batch;
+  }
+}
