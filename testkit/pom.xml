@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.plimsoll</groupId>
+    <artifactId>plimsoll-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>plimsoll-testkit</artifactId>
+  <description>Real etcd and kube-apiserver for tests</description>
+
+  <properties>
+    <module.name>dev.plimsoll.testkit</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** Real etcd and kube-apiserver processes on loopback, for tests. */
+@NullMarked
+package dev.plimsoll.testkit;
+
+import org.jspecify.annotations.NullMarked;
