@@ -1,0 +1,21 @@
+package dev.plimsoll.etcd.internal;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+
+import dev.plimsoll.spi.PlimsollException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
+/** Words for a file that cannot be read. */
+public final class FileErrors {
+  private FileErrors() {}
+
+  public static PlimsollException cannotRead(String file, IOException e) {
+    String why =
+        e instanceof NoSuchFileException
+            ? "no such file"
+            : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+    return new PlimsollException(INVALID_INPUT, "cannot read " + file + ": " + why, e);
+  }
+}

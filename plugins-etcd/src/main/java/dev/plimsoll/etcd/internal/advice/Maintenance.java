@@ -1,0 +1,180 @@
+package dev.plimsoll.etcd.internal.advice;
+
+import static java.util.Comparator.comparing;
+
+import dev.plimsoll.spi.storage.Advice;
+import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.StoreMember;
+import dev.plimsoll.spi.storage.Usage;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The advice for one etcd at one instant, in the order in which to follow it. */
+public final class Maintenance {
+  // Space is worth reclaiming when it is this much of the database, and no less than a MiB.
+  private static final double WORTHWHILE_SHARE = 0.2;
+  private static final double WORTHWHILE_SHARE_WHEN_TIGHT = 0.05;
+  private static final long WORTHWHILE_BYTES = 1 << 20;
+  private static final double TIGHT_SHARE_OF_QUOTA = 0.8;
+
+  // Without history, a database uses up to twice its entries' bytes, since bbolt allocates whole
+  // pages; an entry is about this much more than its key and value.
+  private static final int MOST_PAGE_OVERHEAD = 2;
+  private static final int ENTRY_OVERHEAD_BYTES = 64;
+
+  private static final String SLOW = " --command-timeout=5m";
+
+  private final long revision;
+  private final Usage totals;
+  private final StoreFacts facts;
+  private final Etcdctl etcdctl;
+  private final boolean live;
+
+  /** If not {@code live}, the one member is a file, and commands name no endpoint. */
+  public Maintenance(long revision, Usage totals, StoreFacts facts, Etcdctl etcdctl, boolean live) {
+    this.revision = revision;
+    this.totals = totals;
+    this.facts = facts;
+    this.etcdctl = etcdctl;
+    this.live = live;
+  }
+
+  public List<Advice> advice() {
+    Optional<Advice> compact = compact();
+    return Stream.of(corrupt(), reduceData(), compact, defragment(compact.isPresent()), disarm())
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<Advice> corrupt() {
+    return when(
+        facts.alarms().contains("CORRUPT"),
+        "Corrupt",
+        "A member's data differs from its peers'. Replace that member, or restore a snapshot,"
+            + " before disarming.",
+        "alarm list");
+  }
+
+  private Optional<Advice> reduceData() {
+    return isNearQuota(liveBytes())
+        ? Optional.of(
+            Advice.of(
+                "ReduceData",
+                "Live objects alone fill most of the quota, so maintenance will gain little."
+                    + " Raise etcd's --quota-backend-bytes, or delete from the largest rows.",
+                List.of()))
+        : Optional.empty();
+  }
+
+  private Optional<Advice> compact() {
+    String arguments = "compact " + revision + " --physical" + SLOW;
+    String cost =
+        " Compacting frees it for reuse; clients that watch from older revisions then list again.";
+    OptionalLong history = totals.historyBytes();
+    if (history.isPresent()) {
+      boolean helps =
+          isWorthwhile(history.getAsLong()) || (isOutOfSpace() && history.getAsLong() > 0);
+      return when(
+              helps,
+              "Compact",
+              "Old revisions take up "
+                  + percentOfSize(history.getAsLong())
+                  + " of the database."
+                  + cost,
+              arguments)
+          .map(advice -> advice.withReclaimableBytes(history.getAsLong()));
+    }
+    long unexplained =
+        largest(StoreMember::inUseBytes) - (isTight() ? 1 : MOST_PAGE_OVERHEAD) * liveBytes();
+    return when(
+        isWorthwhile(unexplained) || isOutOfSpace(),
+        "Compact",
+        "More is in use than live objects take up, probably by old revisions (--history measures"
+            + " them)."
+            + cost,
+        arguments);
+  }
+
+  private Optional<Advice> defragment(boolean afterCompacting) {
+    boolean all = isOutOfSpace() || (afterCompacting && isTight());
+    List<StoreMember> members =
+        facts.members().stream()
+            .filter(
+                member ->
+                    member.freeBytes().isPresent()
+                        && (all || isWorthwhile(member.freeBytes().getAsLong())))
+            .sorted(comparing(member -> member.leader().orElse(false)))
+            .toList();
+    if (members.isEmpty()) {
+      return Optional.empty();
+    }
+    long free = largest(StoreMember::freeBytes);
+    String message =
+        "Free pages take up "
+            + percentOfSize(free)
+            + " of the database"
+            + (afterCompacting ? ", and more after compacting." : ".")
+            + " They count against the quota until defragmented. A member pauses meanwhile, so do"
+            + " one at a time, the leader last.";
+    List<String> commands =
+        members.stream().map(member -> etcdctl.command(address(member), "defrag" + SLOW)).toList();
+    return Optional.of(Advice.of("Defragment", message, commands).withReclaimableBytes(free));
+  }
+
+  private Optional<Advice> disarm() {
+    return when(
+        isOutOfSpace(),
+        "Disarm",
+        "etcd refuses writes until the NOSPACE alarm is cleared. Clear it once every member is"
+            + " under the quota.",
+        "alarm disarm");
+  }
+
+  /** Advice with one command, which any member that answered can run. */
+  private Optional<Advice> when(boolean applies, String code, String message, String arguments) {
+    Optional<String> endpoint =
+        facts.members().stream()
+            .filter(member -> member.sizeBytes().isPresent())
+            .findFirst()
+            .flatMap(this::address);
+    return applies
+        ? Optional.of(Advice.of(code, message, List.of(etcdctl.command(endpoint, arguments))))
+        : Optional.empty();
+  }
+
+  private Optional<String> address(StoreMember member) {
+    return live ? Optional.of(member.endpoint()) : Optional.empty();
+  }
+
+  private long liveBytes() {
+    return totals.keyBytes() + totals.valueBytes() + ENTRY_OVERHEAD_BYTES * totals.objects();
+  }
+
+  private boolean isWorthwhile(long bytes) {
+    double share = isTight() ? WORTHWHILE_SHARE_WHEN_TIGHT : WORTHWHILE_SHARE;
+    return bytes >= WORTHWHILE_BYTES && bytes >= share * largest(StoreMember::sizeBytes);
+  }
+
+  private boolean isOutOfSpace() {
+    return facts.alarms().contains("NOSPACE");
+  }
+
+  private boolean isTight() {
+    return isOutOfSpace() || isNearQuota(largest(StoreMember::sizeBytes));
+  }
+
+  private boolean isNearQuota(long bytes) {
+    return facts.quotaBytes().stream().anyMatch(quota -> bytes >= TIGHT_SHARE_OF_QUOTA * quota);
+  }
+
+  private String percentOfSize(long bytes) {
+    return 100 * bytes / Math.max(1, largest(StoreMember::sizeBytes)) + "%";
+  }
+
+  private long largest(Function<StoreMember, OptionalLong> figure) {
+    return facts.members().stream().map(figure).flatMapToLong(OptionalLong::stream).max().orElse(0);
+  }
+}

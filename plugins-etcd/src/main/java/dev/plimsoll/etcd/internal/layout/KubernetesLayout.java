@@ -1,0 +1,87 @@
+package dev.plimsoll.etcd.internal.layout;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads a resource and a namespace from a key alone, since values may be encrypted.
+ *
+ * <pre>
+ * PREFIX/RESOURCE[/NAMESPACE]/NAME         built in; the group is not in the key
+ * PREFIX/GROUP/RESOURCE[/NAMESPACE]/NAME   custom or aggregated; a group has a dot
+ * </pre>
+ *
+ * Names hold no slash, so once the resource is known the number of segments tells the scope.
+ */
+public final class KubernetesLayout implements KeyLayout {
+  private static final Pattern WORD = Pattern.compile("[\\w.-]{1,253}");
+
+  private final List<String> prefixes;
+
+  private KubernetesLayout(List<String> prefixes) {
+    this.prefixes = prefixes;
+  }
+
+  /** Reads prefixes as kube-apiserver does: {@code a/b}, {@code /a/b} and {@code /a/b/} are one. */
+  public static KubernetesLayout parse(String prefixes) {
+    return new KubernetesLayout(
+        Stream.of(prefixes.split(",", -1))
+            .map(prefix -> ("/" + prefix.strip() + "/").replaceAll("/+", "/"))
+            .sorted(comparingInt(String::length).reversed())
+            .toList());
+  }
+
+  @Override
+  public KeyPlace place(byte[] key) {
+    String text = new String(key, UTF_8);
+    for (String prefix : prefixes) {
+      if (text.startsWith(prefix)) {
+        return placeUnder(prefix, text.substring(prefix.length()).split("/", 5));
+      }
+    }
+    int slash = text.indexOf('/', 1);
+    if (slash < 0) {
+      return text.equals("compact_rev_key") ? KeyPlace.outsideApi(text) : KeyPlace.OTHER;
+    }
+    return isWord(text.substring(text.startsWith("/") ? 1 : 0, slash))
+        ? KeyPlace.outsideApi(text.substring(0, slash))
+        : KeyPlace.OTHER;
+  }
+
+  private static KeyPlace placeUnder(String prefix, String[] path) {
+    if (!isWord(path[0])) {
+      return KeyPlace.OTHER;
+    }
+    if (path.length == 1 || BuiltIns.isBookkeeping(path[0])) {
+      return KeyPlace.outsideApi(prefix + path[0]);
+    }
+    boolean openShift = prefix.equals("/openshift.io/");
+    String resource = BuiltIns.resourceAt(path[0] + "/" + path[1], openShift);
+    int rest = 2;
+    if (resource == null && path[0].contains(".")) {
+      resource = path[1] + "." + path[0];
+    } else if (resource == null) {
+      resource = requireNonNullElse(BuiltIns.resourceAt(path[0], openShift), path[0]);
+      rest = 1;
+    }
+    int segments = path.length - rest;
+    if (segments < 1
+        || segments > 2
+        || (rest == 2 && !isWord(path[1]))
+        || (segments == 2 && !isWord(path[rest]))) {
+      return KeyPlace.outsideApi(prefix + path[0]);
+    }
+    return KeyPlace.of(resource, segments == 2 ? path[rest] : "");
+  }
+
+  private static boolean isWord(String segment) {
+    return WORD.matcher(segment).matches();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.plimsoll.etcd.internal.live;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.plimsoll.etcd.internal.Endpoint;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.PlimsollException.Code;
+import io.grpc.Status;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts gRPC's failures in words that say what to do. */
+final class Failures {
+  private Failures() {}
+
+  static boolean has(PlimsollException e, Status.Code code) {
+    return Status.fromThrowable(e).getCode() == code;
+  }
+
+  /** Returns whether the revision asked for is compacted away, or has yet to come. */
+  static boolean isRevisionGone(PlimsollException e) {
+    return has(e, Status.Code.OUT_OF_RANGE);
+  }
+
+  static boolean isTooLarge(PlimsollException e) {
+    return has(e, Status.Code.RESOURCE_EXHAUSTED)
+        && String.valueOf(Status.fromThrowable(e).getDescription())
+            .matches(".*(exceeds maximum size|larger than max|too large).*");
+  }
+
+  static PlimsollException unavailable(Endpoint endpoint, String what) {
+    return new PlimsollException(Code.UNAVAILABLE, "etcd at " + endpoint + " " + what);
+  }
+
+  static PlimsollException silent(Endpoint endpoint, Duration timeout) {
+    long millis = timeout.toMillis();
+    return unavailable(
+        endpoint,
+        "did not answer within " + (millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms"));
+  }
+
+  static PlimsollException translate(Endpoint endpoint, Exception e) {
+    Status status = Status.fromThrowable(e);
+    String said =
+        requireNonNullElse(status.getDescription(), status.getCode().name())
+            .lines()
+            .findFirst()
+            .orElse("");
+    String refusal = refusal(status, said);
+    String at = "etcd at " + endpoint + " ";
+    return refusal != null
+        ? new PlimsollException(Code.DENIED, at + refusal, e)
+        : new PlimsollException(Code.UNAVAILABLE, at + trouble(endpoint, status, said), e);
+  }
+
+  private static @Nullable String refusal(Status status, String said) {
+    if (said.contains("user name is empty")) {
+      return "needs a user; set etcd.user (--etcd-user)";
+    }
+    if (said.contains("authentication failed")) {
+      return "refused the user name or password";
+    }
+    return switch (status.getCode()) {
+      case PERMISSION_DENIED ->
+          "denied permission; the user must be able to read every key, and be root for --history";
+      case UNAUTHENTICATED -> "refused the login: " + said;
+      default -> null;
+    };
+  }
+
+  private static String trouble(Endpoint endpoint, Status status, String said) {
+    if (said.startsWith("etcdserver: ")) {
+      return said.contains("no leader")
+          ? "has no leader, so it cannot say what is current; --snapshot can still read a member's"
+              + " db file"
+          : "failed: " + said;
+    }
+    List<Throwable> causes =
+        status.getCause() == null ? List.of() : Throwables.getCausalChain(status.getCause());
+    String root =
+        causes.isEmpty()
+            ? said
+            : requireNonNullElse(causes.get(causes.size() - 1).getMessage(), said);
+    if (causes.stream().anyMatch(UnknownHostException.class::isInstance)) {
+      return "has a host name that does not resolve";
+    }
+    if (causes.stream()
+        .anyMatch(
+            cause ->
+                cause instanceof ConnectException || cause instanceof NoRouteToHostException)) {
+      return "cannot be reached: " + root;
+    }
+    if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
+      return "has a certificate that is not trusted ("
+          + root
+          + "); check etcd.cacert (--cacert) and the host name";
+    }
+    if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED
+        || status.getCode() == Status.Code.OUT_OF_RANGE) {
+      return "failed: " + said;
+    }
+    return "closed the connection ("
+        + root
+        + "); "
+        + (endpoint.tls()
+            ? "if it is up, check that it serves TLS and accepts etcd.cert and etcd.key (--cert,"
+                + " --key)"
+            : "if it is up, check whether it needs https://");
+  }
+}

@@ -1,0 +1,92 @@
+package dev.plimsoll.etcd.internal.snapshot;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The head of a bbolt file. Pages 0 and 1 each hold one, and transactions overwrite them in turn.
+ *
+ * @param pages the high-water mark: no page from here on is in use
+ * @param twinIsSound false if the other one is damaged, and may have been the newer
+ */
+record BoltMeta(
+    int pageSize, long root, long freelist, long pages, long transaction, boolean twinIsSound) {
+  private static final long MAGIC = 0xED0CDAEDL;
+  private static final int VERSION = 2;
+  private static final int SUMMED_BYTES = 56;
+  private static final int SMALLEST_PAGE = 1 << 10;
+  private static final int LARGEST_PAGE = 1 << 24;
+
+  /** Returns the newest one that is sound. */
+  static BoltMeta read(FileWindow file, long fileSize) throws IOException {
+    BoltMeta first = at(file, 0, fileSize);
+    BoltMeta second = first == null ? null : at(file, first.pageSize, fileSize);
+    for (int size = SMALLEST_PAGE;
+        first == null && second == null && size <= LARGEST_PAGE;
+        size *= 2) {
+      second = at(file, size, fileSize);
+    }
+    if (first != null && second != null) {
+      return Long.compareUnsigned(first.transaction, second.transaction) > 0 ? first : second;
+    }
+    BoltMeta only = first != null ? first : second;
+    if (only == null) {
+      throw whatElse(file, fileSize);
+    }
+    return new BoltMeta(
+        only.pageSize, only.root, only.freelist, only.pages, only.transaction, false);
+  }
+
+  long sizeBytes() {
+    return pages * pageSize;
+  }
+
+  private static @Nullable BoltMeta at(FileWindow file, long page, long fileSize)
+      throws IOException {
+    long at = page + BoltFile.HEADER_BYTES;
+    if (at + SUMMED_BYTES + Long.BYTES > fileSize
+        || file.u32(at) != MAGIC
+        || file.u32(at + 4) != VERSION
+        || file.i64(at + SUMMED_BYTES) != fnv1a(file.bytes(at, SUMMED_BYTES))) {
+      return null;
+    }
+    long pageSize = file.u32(at + 8);
+    long pages = file.i64(at + 40);
+    if (pageSize < SMALLEST_PAGE
+        || pageSize > LARGEST_PAGE
+        || pages < 2
+        || pages > Integer.MAX_VALUE) {
+      return null;
+    }
+    return new BoltMeta(
+        (int) pageSize, file.i64(at + 16), file.i64(at + 32), pages, file.i64(at + 48), true);
+  }
+
+  private static long fnv1a(byte[] bytes) {
+    long hash = 0xcbf29ce484222325L;
+    for (byte b : bytes) {
+      hash = (hash ^ (b & 0xff)) * 0x100000001b3L;
+    }
+    return hash;
+  }
+
+  /** Names what people pass by mistake. */
+  private static BadFile whatElse(FileWindow file, long fileSize) throws IOException {
+    String head = new String(file.bytes(0, (int) Math.min(fileSize, 20)), ISO_8859_1);
+    if (head.isEmpty()) {
+      return new BadFile("is empty");
+    }
+    if (head.startsWith("\037\213") || head.startsWith("PK\003\004")) {
+      return new BadFile("is compressed; unpack it first");
+    }
+    if (head.startsWith("SQLite format")) {
+      return new BadFile(
+          "is an SQLite database, such as k3s keeps without etcd, and not an etcd snapshot");
+    }
+    return head.length() == 20 && file.u32(BoltFile.HEADER_BYTES) == MAGIC
+        ? new BadFile("is truncated or corrupt: neither of its two headers is sound")
+        : new BadFile("is not an etcd snapshot or database");
+  }
+}

@@ -1,0 +1,71 @@
+package dev.plimsoll.etcd.internal.snapshot;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+
+/**
+ * Reads little-endian numbers and short strings anywhere in a file, through one small buffer. What
+ * lies between is skipped, so the size of a value costs no memory. Not mapped, because a mapping
+ * counts as resident, cannot be released, and crashes its reader if the file shrinks.
+ */
+final class FileWindow {
+  private static final int CAPACITY = 1 << 16;
+  private static final int LEAST_READ = 1 << 12;
+
+  private final FileChannel channel;
+  private final ByteBuffer buffer =
+      ByteBuffer.allocateDirect(CAPACITY).order(ByteOrder.LITTLE_ENDIAN).limit(0);
+  private long start;
+
+  FileWindow(FileChannel channel) {
+    this.channel = channel;
+  }
+
+  int u8(long position) throws IOException {
+    return Byte.toUnsignedInt(buffer.get(load(position, 1)));
+  }
+
+  int u16(long position) throws IOException {
+    return Short.toUnsignedInt(buffer.getShort(load(position, 2)));
+  }
+
+  long u32(long position) throws IOException {
+    return Integer.toUnsignedLong(buffer.getInt(load(position, 4)));
+  }
+
+  long i64(long position) throws IOException {
+    return buffer.getLong(load(position, 8));
+  }
+
+  byte[] bytes(long position, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    for (int done = 0; done < length; done += CAPACITY) {
+      int part = Math.min(CAPACITY, length - done);
+      buffer.get(load(position + done, part), bytes, done, part);
+    }
+    return bytes;
+  }
+
+  /** Loads as much of a span as fits, in one read, because most of it is about to be wanted. */
+  void readAhead(long position, long length) throws IOException {
+    load(position, (int) Math.min(length, CAPACITY));
+  }
+
+  /** Returns where in the buffer the span is. */
+  private int load(long position, int length) throws IOException {
+    if (position < start || position + length > start + buffer.limit()) {
+      start = position;
+      buffer.clear().limit(Math.max(length, LEAST_READ));
+      while (buffer.position() < length) {
+        if (channel.read(buffer, position + buffer.position()) < 0) {
+          buffer.limit(0);
+          throw new BadFile("is truncated: it ends before byte " + (position + length));
+        }
+      }
+      buffer.flip();
+    }
+    return (int) (position - start);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.plimsoll.etcd.internal.snapshot;
+
+import dev.plimsoll.spi.storage.Reload;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * Passes the entries of the {@code key} bucket to a reload, oldest first.
+ *
+ * <p>Where no checksum vouches for the file, it also checks that they tell a story that etcd could
+ * have written: after the last compaction no revision is missing, and only a key that exists is
+ * updated or deleted. That catches pages that are sound in themselves but torn from another moment.
+ */
+final class Replay {
+  /** A revision is 8 bytes, an underscore and 8 more; a {@code t} after that marks a delete. */
+  static final int REVISION_BYTES = 17;
+
+  private final FileWindow file;
+  private final Reload reload;
+  private final boolean audit;
+  private final long compactedTo;
+  private final long compactingTo;
+  private long last;
+
+  Replay(FileWindow file, Reload reload, boolean audit, long compactedTo, long compactingTo) {
+    this.file = file;
+    this.reload = reload;
+    this.audit = audit;
+    this.compactedTo = compactedTo;
+    this.compactingTo = Math.max(compactedTo, compactingTo);
+  }
+
+  /** Returns the store's revision, which is 1 before the first write. */
+  long revision() {
+    return Math.max(1, Math.max(last, compactingTo));
+  }
+
+  /** Returns the revision that a bbolt key spells, or 0 if it spells none. */
+  static long revisionOf(byte[] key) {
+    boolean shaped =
+        key.length == REVISION_BYTES
+            || (key.length == REVISION_BYTES + 1 && key[REVISION_BYTES] == 't');
+    return shaped && key[0] == 0 && key[Long.BYTES] == '_' ? ByteBuffer.wrap(key).getLong() : 0;
+  }
+
+  void entry(byte[] revisionKey, long at, long length) throws IOException {
+    boolean deleted = revisionKey.length > REVISION_BYTES;
+    long revision = revisionOf(revisionKey);
+    if (revision == 0) {
+      throw StoredRevision.malformed(at);
+    }
+    // Restoring with --bump-revision leaves an entry that is a revision and nothing else.
+    if (length == 0) {
+      last = revision;
+      return;
+    }
+    StoredRevision entry = StoredRevision.read(file, at, length);
+    if (!deleted && entry.modRevision != revision) {
+      throw StoredRevision.malformed(at);
+    }
+    boolean existed =
+        deleted
+            ? reload.delete(entry.key, revision)
+            : reload.put(entry.key, entry.valueBytes, revision);
+    boolean plausible =
+        revision > compactingTo
+            ? revision <= revision() + 1 && existed == (deleted || entry.createRevision != revision)
+            : revision > compactedTo || !existed;
+    if (audit && !plausible) {
+      throw BadFile.corrupt("revision " + revision + " does not follow from those before it");
+    }
+    last = revision;
+  }
+}

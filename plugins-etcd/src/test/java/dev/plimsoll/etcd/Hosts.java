@@ -1,0 +1,98 @@
+package dev.plimsoll.etcd;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.core.StorageReport;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.testkit.Etcd;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Plimsoll as these tests assemble it, and its picture in the shape that {@link Etcd} gives. */
+final class Hosts {
+  private Hosts() {}
+
+  static Plimsoll.Builder following(String endpoints) {
+    return Plimsoll.builder()
+        .discoverPlugins()
+        .set("etcd.endpoints", endpoints)
+        .set("etcd.heartbeat", "100ms");
+  }
+
+  static Plimsoll.Builder once(String endpoints) {
+    return following(endpoints).set("follow", "false");
+  }
+
+  static Plimsoll.Builder reading(Path file) {
+    return Plimsoll.builder().discoverPlugins().set("etcd.snapshot", file.toString());
+  }
+
+  static StorageReport report(Plimsoll.Builder builder) {
+    try (Plimsoll plimsoll = builder.start()) {
+      return plimsoll.storage().report();
+    }
+  }
+
+  static Map<String, Integer> sizes(Plimsoll.Builder builder) {
+    try (Plimsoll plimsoll = builder.start()) {
+      return sizes(plimsoll);
+    }
+  }
+
+  static Map<String, Integer> sizes(Plimsoll plimsoll) {
+    return plimsoll
+        .storage()
+        .keys(place -> true, comparingLong(Usage::valueBytes), Integer.MAX_VALUE)
+        .stream()
+        .filter(key -> key.usage().objects() == 1)
+        .collect(
+            toMap(key -> new String(key.key(), ISO_8859_1), key -> (int) key.usage().valueBytes()));
+  }
+
+  static void awaitTruth(Plimsoll plimsoll, Etcd etcd) {
+    Map<String, Integer> truth = etcd.sizes();
+    long revision = etcd.revision();
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () -> {
+              StorageReport report = plimsoll.storage().report();
+              assertThat(report.status().message()).isEmpty();
+              assertThat(report.revision()).isEqualTo(revision);
+              assertThat(sizes(plimsoll)).isEqualTo(truth);
+              assertThat(report.totals().valueBytes())
+                  .isEqualTo(truth.values().stream().mapToLong(size -> size).sum());
+            });
+  }
+
+  static void awaitStale(Plimsoll plimsoll) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> plimsoll.storage().status().state() == SourceStatus.State.STALE);
+  }
+
+  static void write(Etcd etcd, String name, int count, int bytes) {
+    IntStream.range(0, count)
+        .forEach(n -> etcd.put("/registry/pods/ns-" + n % 3 + "/" + name + "-" + n, bytes + n));
+  }
+
+  /** Returns the first number that etcdctl's {@code -w fields} or JSON gives for a field. */
+  static long field(String output, String name) {
+    return Long.parseLong(
+        Pattern.compile('"' + name + "\" ?: ?(\\d+)")
+            .matcher(output)
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1));
+  }
+}
