@@ -1,0 +1,136 @@
+package dev.plimsoll.cli.internal;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.spi.PlimsollException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.StringJoiner;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLParser;
+
+/**
+ * Reads settings from a file. Nested and dotted names mean the same, and a list is joined with
+ * commas. Messages give a line but never quote it, since it may hold a password.
+ */
+final class ConfigFile {
+  private static final int LARGEST = 1 << 20;
+
+  private final Path file;
+  private final Map<String, String> settings = new LinkedHashMap<>();
+
+  private ConfigFile(Path file) {
+    this.file = file;
+  }
+
+  static Map<String, String> read(Path file) {
+    ConfigFile config = new ConfigFile(file);
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST + 1);
+      if (bytes.length > LARGEST) {
+        throw new PlimsollException(
+            INVALID_INPUT, file + " is over 1 MiB, so it is no settings file");
+      }
+      String text =
+          UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+      if (file.toString().endsWith(".properties")) {
+        config.readProperties(text);
+      } else {
+        config.readYaml(text);
+      }
+      return config.settings;
+    } catch (CharacterCodingException e) {
+      throw new PlimsollException(INVALID_INPUT, file + " is not UTF-8 text", e);
+    } catch (IOException e) {
+      throw UserFiles.cannotRead(file, e);
+    }
+  }
+
+  private void readProperties(String text) throws IOException {
+    Properties properties = new Properties();
+    try {
+      properties.load(new StringReader(text));
+    } catch (IllegalArgumentException e) {
+      throw new PlimsollException(
+          INVALID_INPUT, file + " has a bad escape; write a backslash twice", e);
+    }
+    properties
+        .stringPropertyNames()
+        .forEach(name -> settings.put(name, properties.getProperty(name).strip()));
+  }
+
+  private void readYaml(String text) {
+    // JSON is YAML, but for the tabs that editors indent it with.
+    ObjectMapper mapper = file.toString().endsWith(".json") ? new JsonMapper() : new YAMLMapper();
+    try (JsonParser parser = mapper.createParser(text)) {
+      try {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+          if (token == JsonToken.START_OBJECT) {
+            readMapping(parser, "");
+          } else if (token != JsonToken.VALUE_NULL && !parser.getString().isEmpty()) {
+            throw problem(
+                parser.currentTokenLocation(),
+                "expected lines of `name: value`; name=value needs a file called *.properties");
+          }
+        }
+      } catch (JacksonException e) {
+        throw problem(
+            requireNonNullElse(e.getLocation(), parser.currentLocation()),
+            "bad syntax here or just after; check the indentation (no tabs) and the quotes");
+      }
+    }
+  }
+
+  private void readMapping(JsonParser parser, String prefix) {
+    while (parser.nextToken() == JsonToken.PROPERTY_NAME) {
+      String name = prefix + parser.currentName();
+      JsonToken token = parser.nextToken();
+      if (token == JsonToken.START_OBJECT) {
+        readMapping(parser, name + ".");
+      } else if (token != JsonToken.VALUE_NULL
+          && settings.put(name, readValue(parser, name)) != null) {
+        throw problem(parser.currentTokenLocation(), name + " is set twice");
+      }
+    }
+  }
+
+  private String readValue(JsonParser parser, String name) {
+    if (parser.currentToken() != JsonToken.START_ARRAY) {
+      return scalar(parser, name);
+    }
+    StringJoiner items = new StringJoiner(",");
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      items.add(scalar(parser, name));
+    }
+    return items.toString();
+  }
+
+  private String scalar(JsonParser parser, String name) {
+    if (!parser.currentToken().isScalarValue()
+        || (parser instanceof YAMLParser yaml && yaml.isCurrentAlias())) {
+      throw problem(
+          parser.currentTokenLocation(), name + " must be a plain value or a list of them");
+    }
+    return parser.getString();
+  }
+
+  private PlimsollException problem(TokenStreamLocation at, String what) {
+    return new PlimsollException(INVALID_INPUT, file + ":" + at.getLineNr() + ": " + what);
+  }
+}

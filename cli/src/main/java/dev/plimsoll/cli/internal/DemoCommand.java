@@ -1,0 +1,104 @@
+package dev.plimsoll.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.cli.internal.output.Fields;
+import dev.plimsoll.cli.internal.output.Page;
+import dev.plimsoll.cli.internal.output.Result;
+import dev.plimsoll.cli.internal.storage.Grouping;
+import dev.plimsoll.cli.internal.storage.Query;
+import dev.plimsoll.cli.internal.storage.StorageResult;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.core.Storage;
+import dev.plimsoll.spi.SourceStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import picocli.CommandLine.Command;
+
+/** {@code plimsoll demo}. */
+@Command(name = "demo", description = "Runs every report on a bundled sample cluster.")
+final class DemoCommand extends Subcommand {
+  @Override
+  public Integer call() throws IOException {
+    Path folder = Files.createTempDirectory("plimsoll-demo");
+    Path snapshot = folder.resolve("sample.db");
+    try {
+      unpack(snapshot);
+      // Not root().builder(): the user's own sources and settings have no part in the sample.
+      try (Plimsoll plimsoll =
+          Plimsoll.builder()
+              .discoverPlugins()
+              .set("etcd.snapshot", snapshot.toString())
+              .set("etcd.quota-bytes", "20Mi")
+              .start()) {
+        Storage storage = plimsoll.storage();
+        root()
+            .print(
+                new Tour(
+                    List.of(
+                        new Stop(
+                            "storage",
+                            "storage",
+                            StorageResult.of(
+                                storage, Query.top(Grouping.RESOURCE, 8, root().format()))),
+                        new Stop(
+                            "storageByNamespace",
+                            "storage --by namespace",
+                            StorageResult.of(
+                                    storage, Query.top(Grouping.NAMESPACE, 5, root().format()))
+                                .rowsOnly()),
+                        new Stop(
+                            "storageByKey",
+                            "storage --by key",
+                            StorageResult.of(storage, Query.top(Grouping.KEY, 5, root().format()))
+                                .rowsOnly()))));
+      }
+      return 0;
+    } finally {
+      Files.deleteIfExists(snapshot);
+      Files.delete(folder);
+    }
+  }
+
+  private static void unpack(Path file) throws IOException {
+    try (InputStream packed =
+        new GZIPInputStream(
+            requireNonNull(DemoCommand.class.getResourceAsStream(file.getFileName() + ".gz")))) {
+      Files.copy(packed, file);
+    }
+  }
+
+  private record Stop(String field, String command, Result result) {}
+
+  private record Tour(List<Stop> stops) implements Result {
+    @Override
+    public List<SourceStatus> sources() {
+      return stops.stream().flatMap(stop -> stop.result.sources().stream()).distinct().toList();
+    }
+
+    @Override
+    public Fields fields() {
+      Fields fields = new Fields();
+      stops.forEach(stop -> fields.put(stop.field, stop.result.document()));
+      return fields;
+    }
+
+    /** One CSV has one shape, so it is the first report's. */
+    @Override
+    public Csv csv() {
+      return stops.get(0).result.csv();
+    }
+
+    @Override
+    public void write(Page page) {
+      for (Stop stop : stops) {
+        page.gap().line("$ plimsoll " + stop.command).gap();
+        stop.result.write(page);
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.plimsoll.cli.internal;
+
+import dev.plimsoll.cli.internal.output.Fields;
+import dev.plimsoll.cli.internal.output.Page;
+import dev.plimsoll.cli.internal.output.Result;
+import dev.plimsoll.cli.internal.output.Table;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.storage.StorageStatsProvider;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+/** {@code plimsoll plugins}. */
+@Command(
+    name = "plugins",
+    description = "Lists the plugins, what they provide, and their settings.")
+final class PluginsCommand extends Subcommand {
+  @Override
+  public Integer call() {
+    try (Plimsoll plimsoll = root().builder().set("storage.provider", "none").start()) {
+      root().print(new Listing(plimsoll.plugins()));
+      return 0;
+    }
+  }
+
+  private record Listing(List<Plugin> plugins) implements Result {
+    @Override
+    public List<SourceStatus> sources() {
+      return List.of();
+    }
+
+    @Override
+    public Fields fields() {
+      return new Fields()
+          .put(
+              "plugins",
+              plugins.stream()
+                  .map(
+                      plugin ->
+                          new Fields()
+                              .put("name", plugin.name())
+                              .put("storageStats", storageStats(plugin))
+                              .put("settings", describe(plugin.settings())))
+                  .toList())
+          .put("settings", describe(Plimsoll.coreSettings()));
+    }
+
+    @Override
+    public Csv csv() {
+      List<Fields> rows = new ArrayList<>(describe(Plimsoll.coreSettings()));
+      plugins.forEach(
+          plugin -> {
+            List<Fields> settings =
+                plugin.settings().isEmpty() ? List.of(new Fields()) : describe(plugin.settings());
+            settings.forEach(setting -> rows.add(setting.put("plugin", plugin.name())));
+          });
+      return new Csv(List.of("plugin", "name", "default", "description"), rows);
+    }
+
+    @Override
+    public void write(Page page) {
+      for (Plugin plugin : plugins) {
+        page.line("Plugin " + plugin.name());
+        if (!plugin.storageStats().isEmpty()) {
+          page.line("Storage providers: " + String.join(", ", storageStats(plugin)));
+        }
+        page.table(table(plugin.settings())).gap();
+      }
+      page.line("Core").table(table(Plimsoll.coreSettings()));
+    }
+
+    private static List<String> storageStats(Plugin plugin) {
+      return plugin.storageStats().stream().map(StorageStatsProvider::name).toList();
+    }
+
+    private static List<Fields> describe(List<Setting<?>> settings) {
+      return settings.stream()
+          .map(
+              setting ->
+                  new Fields()
+                      .put("name", setting.name())
+                      .put("default", setting.defaultText())
+                      .put("description", setting.description())
+                      .put("variables", setting.variables()))
+          .toList();
+    }
+
+    private static Table<Setting<?>> table(List<Setting<?>> settings) {
+      return new Table<>(settings)
+          .left("SETTING", Setting::name)
+          .left(
+              "MEANING",
+              setting ->
+                  setting.description()
+                      + setting.defaultText().map(text -> " [" + text + "]").orElse(""));
+    }
+  }
+}

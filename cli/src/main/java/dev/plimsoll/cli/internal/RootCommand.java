@@ -1,0 +1,217 @@
+package dev.plimsoll.cli.internal;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.plimsoll.cli.internal.output.Format;
+import dev.plimsoll.cli.internal.output.Printer;
+import dev.plimsoll.cli.internal.output.Result;
+import dev.plimsoll.cli.internal.storage.StorageCommand;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.SourceStatus;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The options that every command has, and the mapping of failures to exit statuses. */
+@Command(
+    name = "plimsoll",
+    description = "A small, exact, live picture of a Kubernetes cluster. It never writes to one.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = RootCommand.Version.class,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    subcommands = {
+      StorageCommand.class,
+      PluginsCommand.class,
+      DemoCommand.class,
+      CommandLine.HelpCommand.class
+    })
+public final class RootCommand {
+  private static final int BAD_INPUT = 2;
+  private static final int NO_SOURCE = 3;
+  private static final int BUG = 70;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      scope = ScopeType.INHERIT,
+      order = 100,
+      description = "table (the default), json, yaml or csv.")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      order = 101,
+      description = "Settings, as YAML, JSON or .properties.")
+  private @Nullable Path config;
+
+  private final Map<String, String> settings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--request-timeout",
+      paramLabel = "DURATION",
+      scope = ScopeType.INHERIT,
+      order = 103,
+      description = "How long one call to a server may take (30s).")
+  private @Nullable String requestTimeout;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      scope = ScopeType.INHERIT,
+      order = 104,
+      description = "Show retries and stack traces.")
+  private boolean verbose;
+
+  private final Terminal terminal;
+  private boolean printed;
+
+  private RootCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** A setter, so that those before and after the command's name add up. */
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      scope = ScopeType.INHERIT,
+      order = 102,
+      description = "A setting; `plimsoll plugins` lists them.")
+  void set(Map<String, String> given) {
+    settings.putAll(given);
+  }
+
+  /**
+   * Runs a command line and returns its exit status.
+   *
+   * @param logging told whether to be verbose, before the command runs
+   */
+  public static int run(Terminal terminal, Consumer<Boolean> logging, String... args) {
+    RootCommand root = new RootCommand(terminal);
+    CommandLine line =
+        new CommandLine(root)
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setOverwrittenOptionsAllowed(true);
+    try {
+      CommandLine.ParseResult parsed = line.parseArgs(args);
+      if (!parsed.hasSubcommand()
+          && !parsed.isUsageHelpRequested()
+          && !parsed.isVersionHelpRequested()) {
+        line.usage(terminal.err());
+        return BAD_INPUT;
+      }
+      logging.accept(root.verbose);
+      int status = new CommandLine.RunLast().execute(parsed);
+      // A watch has no other way to end than that its reader has gone.
+      if (terminal.out().checkError() && root.printed) {
+        terminal.warn("could not write all of the output");
+        return BAD_INPUT;
+      }
+      return status;
+    } catch (ParameterException e) {
+      terminal.warn(String.valueOf(e.getMessage()));
+      CommandLine.UnmatchedArgumentException.printSuggestions(e, terminal.err());
+      terminal
+          .err()
+          .println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+      return BAD_INPUT;
+    } catch (CommandLine.ExecutionException e) {
+      return root.fail(requireNonNullElse(e.getCause(), e));
+    } catch (RuntimeException | Error e) {
+      return root.fail(e);
+    } finally {
+      terminal.out().flush();
+      terminal.err().flush();
+    }
+  }
+
+  private int fail(Throwable failure) {
+    int status = BUG;
+    if (failure instanceof PlimsollException known) {
+      terminal.warn(known.getMessage());
+      status =
+          switch (known.code()) {
+            case INVALID_SETTINGS, INVALID_INPUT -> BAD_INPUT;
+            case UNAVAILABLE, DENIED -> NO_SOURCE;
+            case PLUGIN_FAILED -> BUG;
+          };
+    } else if (failure instanceof OutOfMemoryError) {
+      terminal.warn("out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less");
+    } else {
+      terminal.warn("this is a bug in Plimsoll (-v shows where): " + failure);
+    }
+    if (verbose) {
+      terminal.warn(Throwables.getStackTraceAsString(failure).replace("\t", "    "));
+    }
+    return status;
+  }
+
+  public Terminal terminal() {
+    return terminal;
+  }
+
+  public Format format() {
+    return format;
+  }
+
+  /** Prints a result in the chosen format, and warns if it is not whole. */
+  public void print(Result result) {
+    new Printer(terminal.out(), format).print(result);
+    printed = true;
+    result.sources().stream()
+        .filter(source -> source.state() != SourceStatus.State.SYNCED)
+        .forEach(
+            source ->
+                terminal.warn(
+                    "the answer may be incomplete: " + source.name() + ": " + source.message()));
+  }
+
+  /** Returns a builder with the file, the environment and {@code --set}; flags go on top. */
+  public Plimsoll.Builder builder() {
+    Plimsoll.Builder builder =
+        Plimsoll.builder().discoverPlugins().environment(terminal.environment());
+    if (config != null) {
+      builder.defaults(ConfigFile.read(config));
+    }
+    settings.forEach(builder::set);
+    if (requestTimeout != null) {
+      // As in kubectl, a bare number is seconds and 0 is no limit worth the name.
+      builder.set(
+          Settings.REQUEST_TIMEOUT.name(),
+          requestTimeout.matches("0+[smh]?")
+              ? "24h"
+              : requestTimeout.replaceFirst("^\\d+$", "$0s"));
+    }
+    return builder;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "plimsoll "
+            + requireNonNullElse(
+                RootCommand.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
+    }
+  }
+}

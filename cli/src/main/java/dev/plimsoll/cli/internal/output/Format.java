@@ -1,0 +1,9 @@
+package dev.plimsoll.cli.internal.output;
+
+/** The values of {@code -o}. */
+public enum Format {
+  TABLE,
+  JSON,
+  YAML,
+  CSV
+}

@@ -1,0 +1,63 @@
+package dev.plimsoll.cli.internal.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.cli.internal.Subcommand;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.SourceStatus;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code plimsoll storage diff}. */
+@Command(
+    name = "diff",
+    description =
+        "Shows what grew and shrank between two snapshots, or two reports saved with -o json.")
+final class DiffCommand extends Subcommand {
+  @ParentCommand private @Nullable StorageCommand storage;
+
+  @Parameters(
+      arity = "2",
+      paramLabel = "OLD NEW",
+      hideParamSyntax = true,
+      description = "The earlier file and the later one.")
+  private List<Path> files = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    if (requireNonNull(storage).etcd.namesSource()) {
+      throw misuse("diff reads its two files, and no other source");
+    }
+    Query query = storage.rows.query(root().format(), false);
+    root().print(new DiffResult(query, read(files.get(0), query), read(files.get(1), query)));
+    return 0;
+  }
+
+  private DiffSide read(Path file, Query query) {
+    if (SavedReport.isOne(file)) {
+      return SavedReport.read(file, query);
+    }
+    Plimsoll.Builder builder =
+        requireNonNull(storage)
+            .etcd
+            .applyTo(root().builder())
+            .set("storage.provider", "etcd-snapshot")
+            .set("etcd.snapshot", file.toString());
+    try (Plimsoll plimsoll = builder.startInBackground()) {
+      StorageResult result =
+          StorageResult.of(
+              StorageCommand.awaitStorage(plimsoll, root().terminal()), query.everyRow());
+      SourceStatus status = result.report.status();
+      return new DiffSide(
+          new SourceStatus(file.toString(), status.state(), status.message()),
+          result.report.revision(),
+          result.report.totals(),
+          result.rows);
+    }
+  }
+}

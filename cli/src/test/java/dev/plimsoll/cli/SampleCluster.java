@@ -1,0 +1,96 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.Etcd;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * Makes the cluster that {@code plimsoll demo} shows; run it with {@code sample/remake}. There are
+ * three things to find in its etcd: release records that nobody prunes, a policy report that is
+ * rewritten again and again, and the free space left by a deleted build cache. Its Secrets hold
+ * only filler.
+ */
+final class SampleCluster {
+  private SampleCluster() {}
+
+  /** Takes the folder of manifests, and the folder to write to. */
+  public static void main(String[] args) throws IOException {
+    Path manifests = Path.of(args[0]);
+    Path output = Files.createDirectories(Path.of(args[1]));
+    // The server's identity lease would carry the name of the machine that ran this.
+    try (Etcd etcd = Etcd.builder().start();
+        ApiServer api = ApiServer.start(etcd, "--feature-gates=APIServerIdentity=false")) {
+      api.apply(Files.readString(manifests.resolve("crds.yaml")));
+      api.kubectl("wait", "--for=condition=Established", "crd", "--all");
+      api.apply(Files.readString(manifests.resolve("cluster.yaml")));
+      fillEtcd(api, etcd);
+
+      Path snapshot = output.resolve("sample.db");
+      etcd.etcdctl("snapshot", "save", snapshot.toString());
+      pack(Files.readAllBytes(snapshot), output.resolve("sample.db.gz"));
+      Files.delete(snapshot);
+    }
+  }
+
+  private static void fillEtcd(ApiServer api, Etcd etcd) {
+    for (int version = 1; version <= 48; version++) {
+      api.send(
+          "POST",
+          "/api/v1/namespaces/shop/secrets",
+          """
+          {"metadata": {"name": "sh.helm.release.v1.storefront.v%d"}, "type": "helm.sh/release.v1",
+           "stringData": {"release": "%s"}}\
+          """
+              .formatted(version, filler(60_000 + 400 * version)));
+    }
+    for (int n = 0; n < 400; n++) {
+      api.send(
+          "POST",
+          "/api/v1/namespaces/ci/events",
+          """
+          {"metadata": {"name": "runner-%d.failed"}, "reason": "FailedScheduling", "type": "Warning",
+           "involvedObject": {"kind": "Pod", "namespace": "ci", "name": "runner-%1$d"},
+           "message": "0/3 nodes are available: 3 Insufficient memory."}\
+          """
+              .formatted(n));
+    }
+    api.send("POST", "/api/v1/namespaces/monitoring/configmaps", configMap("dashboards", 700_000));
+    for (int n = 0; n < 16; n++) {
+      api.send("POST", "/api/v1/namespaces/ci/configmaps", configMap("build-cache-" + n, 500_000));
+    }
+    api.send("DELETE", "/api/v1/namespaces/ci/configmaps", "");
+    etcd.compact();
+
+    String reports = "/apis/wgpolicyk8s.io/v1alpha2/namespaces/shop/policyreports";
+    api.send(
+        "POST",
+        reports,
+        """
+        {"apiVersion": "wgpolicyk8s.io/v1alpha2", "kind": "PolicyReport",
+         "metadata": {"name": "pod-security"}, "results": "%s"}\
+        """
+            .formatted(filler(45_000)));
+    for (int scan = 1; scan <= 90; scan++) {
+      api.send("PATCH", reports + "/pod-security", "{\"scan\": " + scan + "}");
+    }
+  }
+
+  private static String configMap(String name, int bytes) {
+    return "{\"metadata\": {\"name\": \"%s\"}, \"data\": {\"content\": \"%s\"}}"
+        .formatted(name, filler(bytes));
+  }
+
+  private static String filler(int bytes) {
+    return "x".repeat(bytes);
+  }
+
+  private static void pack(byte[] bytes, Path file) throws IOException {
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(bytes);
+    }
+  }
+}
