@@ -37,6 +37,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @RealServers({"etcd", "etcdctl"})
 class ScanningTest {
@@ -164,6 +165,11 @@ class ScanningTest {
           .flatMap(advice -> advice.commands().stream())
           .forEach(
               command -> {
+                if (command.endsWith("disarm")) {
+                  assertThat(report(once(etcd.endpoint())).advice())
+                      .extracting(Advice::code)
+                      .containsExactly("Disarm");
+                }
                 assertThat(command).startsWith(prefix);
                 etcd.etcdctl(command.substring(prefix.length()).split(" "));
               });
@@ -196,6 +202,17 @@ class ScanningTest {
     assertThatThrownBy(once(etcd.endpoint()).set("etcd.user", "nobody:nobody-pw")::start)
         .hasMessageContaining("denied permission");
 
+    Stream.of(
+            "role add reader",
+            "role grant-permission reader read --from-key ",
+            "user grant-role nobody reader")
+        .forEach(command -> etcd.etcdctl(("--user=root:root-pw " + command).split(" ", -1)));
+    assertThat(sizes(once(etcd.endpoint()).set("etcd.user", "nobody:nobody-pw"))).hasSize(1);
+    assertThatThrownBy(
+            once(etcd.endpoint()).set("etcd.user", "nobody:nobody-pw").set("etcd.history", "true")
+                ::start)
+        .hasMessageContaining("be root for --history");
+
     try (Plimsoll plimsoll =
         Hosts.following(etcd.endpoint()).set("etcd.user", "root:root-pw").start()) {
       etcd.stop(0);
@@ -204,6 +221,26 @@ class ScanningTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> plimsoll.storage().of("pods").valueBytes() == 8);
+    }
+  }
+
+  @Test
+  void anExpiredTokenIsRenewedWithoutFallingBehind(@TempDir Path folder) throws IOException {
+    Path secret = Files.writeString(folder.resolve("secret"), "only for this test");
+    try (Etcd etcd =
+        Etcd.builder()
+            .flag("--auth-token=jwt,sign-method=HS256,ttl=1s,priv-key=" + secret)
+            .start()) {
+      Stream.of("user add root:root-pw", "user grant-role root root", "auth enable")
+          .forEach(command -> etcd.etcdctl(command.split(" ")));
+      try (Plimsoll plimsoll =
+          Hosts.following(etcd.endpoint()).set("etcd.user", "root:root-pw").start()) {
+        await()
+            .during(Duration.ofSeconds(3))
+            .pollInterval(Duration.ofMillis(5))
+            .failFast(() -> plimsoll.storage().status().message().contains("refused"))
+            .until(() -> plimsoll.storage().status().message().isEmpty());
+      }
     }
   }
 

@@ -40,7 +40,10 @@ public final class Worker implements AutoCloseable {
           } catch (OutOfMemoryError e) {
             sink.failed(
                 new PlimsollException(
-                    INVALID_INPUT, "etcd's keys do not fit in the heap; raise -Xmx", e));
+                    INVALID_INPUT,
+                    "stopped reading, as etcd's keys do not fit in the heap; raise -Xmx and start"
+                        + " again",
+                    e));
           } catch (RuntimeException | Error e) {
             sink.failed(new PlimsollException(PLUGIN_FAILED, "plugin etcd failed: " + e, e));
           }

@@ -75,8 +75,7 @@ public final class Maintenance {
         " Compacting frees it for reuse; clients that watch from older revisions then list again.";
     OptionalLong history = totals.historyBytes();
     if (history.isPresent()) {
-      boolean helps =
-          isWorthwhile(history.getAsLong()) || (isOutOfSpace() && history.getAsLong() > 0);
+      boolean helps = isWorthwhile(history.getAsLong()) || (needsRoom() && history.getAsLong() > 0);
       return when(
               helps,
               "Compact",
@@ -90,7 +89,7 @@ public final class Maintenance {
     long unexplained =
         largest(StoreMember::inUseBytes) - (isTight() ? 1 : MOST_PAGE_OVERHEAD) * liveBytes();
     return when(
-        isWorthwhile(unexplained) || isOutOfSpace(),
+        isWorthwhile(unexplained) || needsRoom(),
         "Compact",
         "More is in use than live objects take up, probably by old revisions (--history measures"
             + " them)."
@@ -99,7 +98,7 @@ public final class Maintenance {
   }
 
   private Optional<Advice> defragment(boolean afterCompacting) {
-    boolean all = isOutOfSpace() || (afterCompacting && isTight());
+    boolean all = needsRoom() || (afterCompacting && isTight());
     List<StoreMember> members =
         facts.members().stream()
             .filter(
@@ -162,8 +161,15 @@ public final class Maintenance {
     return facts.alarms().contains("NOSPACE");
   }
 
+  /** The alarm outlasts its cause, so once there is room again only disarming is left to do. */
+  private boolean needsRoom() {
+    return isOutOfSpace() && isTight();
+  }
+
   private boolean isTight() {
-    return isOutOfSpace() || isNearQuota(largest(StoreMember::sizeBytes));
+    return facts.quotaBytes().isEmpty()
+        ? isOutOfSpace()
+        : isNearQuota(largest(StoreMember::sizeBytes));
   }
 
   private boolean isNearQuota(long bytes) {

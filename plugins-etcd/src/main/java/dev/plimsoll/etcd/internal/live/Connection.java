@@ -40,6 +40,7 @@ final class Connection implements AutoCloseable {
   private final ManagedChannel transport;
   private final Optional<SSLContext> tls;
   private final Access access;
+  private final Channel anonymous;
   private volatile Channel channel;
 
   Connection(Endpoint endpoint, ManagedChannel transport, Optional<SSLContext> tls, Access access) {
@@ -48,7 +49,8 @@ final class Connection implements AutoCloseable {
     this.tls = tls;
     this.access = access;
     // Without this, a member that is cut off from the others goes quiet instead of failing.
-    channel = withHeader(transport, "hasleader", "true");
+    anonymous = withHeader(transport, "hasleader", "true");
+    channel = anonymous;
   }
 
   Endpoint endpoint() {
@@ -72,9 +74,11 @@ final class Connection implements AutoCloseable {
     try {
       channel =
           withHeader(
-              channel,
+              anonymous,
               "token",
-              call(AuthGrpc.getAuthenticateMethod(), request, access.requestTimeout()).getToken());
+              callOnce(
+                      anonymous, AuthGrpc.getAuthenticateMethod(), request, access.requestTimeout())
+                  .getToken());
     } catch (PlimsollException e) {
       // Authentication is not enabled, which etcdctl accepts too.
       if (!Failures.has(e, Status.Code.FAILED_PRECONDITION)) {
@@ -93,10 +97,24 @@ final class Connection implements AutoCloseable {
     return call(KVGrpc.getRangeMethod(), cheapest, access.dialTimeout()).getHeader().getRevision();
   }
 
+  /** Logs in again if the token has expired, which it may well do during a long scan. */
   <Q, A> A call(MethodDescriptor<Q, A> method, Q request, Duration timeout) {
     try {
+      return callOnce(channel, method, request, timeout);
+    } catch (PlimsollException e) {
+      if (access.login().isEmpty() || !Failures.has(e, Status.Code.UNAUTHENTICATED)) {
+        throw e;
+      }
+      logIn(access.login().get());
+      return callOnce(channel, method, request, timeout);
+    }
+  }
+
+  private <Q, A> A callOnce(
+      Channel through, MethodDescriptor<Q, A> method, Q request, Duration timeout) {
+    try {
       return ClientCalls.blockingUnaryCall(
-          channel, method, CallOptions.DEFAULT.withDeadlineAfter(timeout), request);
+          through, method, CallOptions.DEFAULT.withDeadlineAfter(timeout), request);
     } catch (StatusRuntimeException e) {
       throw e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED
           ? Failures.silent(endpoint, timeout)

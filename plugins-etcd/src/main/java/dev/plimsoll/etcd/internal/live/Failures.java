@@ -66,12 +66,12 @@ final class Failures {
     if (said.contains("authentication failed")) {
       return "refused the user name or password";
     }
-    return switch (status.getCode()) {
-      case PERMISSION_DENIED ->
-          "denied permission; the user must be able to read every key, and be root for --history";
-      case UNAUTHENTICATED -> "refused the login: " + said;
-      default -> null;
-    };
+    // Streaming calls say so in words, under the code UNKNOWN.
+    if (status.getCode() == Status.Code.PERMISSION_DENIED || said.contains("permission denied")) {
+      return "denied permission; the user must be able to read every key, and be root for"
+          + " --history";
+    }
+    return status.getCode() == Status.Code.UNAUTHENTICATED ? "refused the login: " + said : null;
   }
 
   private static String trouble(Endpoint endpoint, Status status, String said) {
@@ -101,8 +101,13 @@ final class Failures {
           + root
           + "); check etcd.cacert (--cacert) and the host name";
     }
-    if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED
-        || status.getCode() == Status.Code.OUT_OF_RANGE) {
+    if (root.contains("decrypt_error")) {
+      return "refused the handshake; etcd.key (--key) is probably not the key of etcd.cert"
+          + " (--cert)";
+    }
+    if (causes.isEmpty()
+        && status.getCode() != Status.Code.UNAVAILABLE
+        && status.getCode() != Status.Code.INTERNAL) {
       return "failed: " + said;
     }
     return "closed the connection ("
