@@ -11,6 +11,10 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.resolver.Question;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
 import java.util.ArrayList;
@@ -33,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
-public final class Plimsoll implements AutoCloseable {
+public final class Plimsoll implements Resolvers, AutoCloseable {
   private final Assembly assembly;
 
   private Plimsoll(Assembly assembly) {
@@ -73,6 +77,20 @@ public final class Plimsoll implements AutoCloseable {
     return assembly.storage().hostFeed();
   }
 
+  /**
+   * Returns the cluster's objects. Nothing is listed until it is read.
+   *
+   * @throws PlimsollException if no lister source is configured
+   */
+  public Listers listers() {
+    return assembly.resolvers().listers();
+  }
+
+  @Override
+  public <A> Resolution<A> resolve(Question<A> question) {
+    return assembly.resolvers().resolve(question);
+  }
+
   /** Closes every source, newest first. Closing again does nothing. */
   @Override
   public void close() {
@@ -89,6 +107,7 @@ public final class Plimsoll implements AutoCloseable {
     private final Map<String, String> explicit = new LinkedHashMap<>();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final Map<String, String> defaults = new LinkedHashMap<>();
+    private final Set<Class<?>> questions = new LinkedHashSet<>();
     private @Nullable KeyLayout hostLayout;
 
     private Builder() {}
@@ -129,6 +148,15 @@ public final class Plimsoll implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Says that a type of question will be asked, so that its resolvers declare their fields before
+     * anything is listed. Without this a question still works, but may cause a second list.
+     */
+    public Builder expect(Class<? extends Question<?>> question) {
+      questions.add(question);
+      return this;
+    }
+
     /** Has the host, not a plugin, report on storage, through {@link Plimsoll#storageFeed}. */
     public Builder feedStorage(KeyLayout layout) {
       hostLayout = requireNonNull(layout);
@@ -152,7 +180,9 @@ public final class Plimsoll implements AutoCloseable {
     private Plimsoll start(boolean wait) {
       Plugins found = Plugins.load(plugins, loaders);
       Settings settings = CheckedSettings.check(found.settings(), explicit, environment, defaults);
-      return new Plimsoll(Assembly.start(found, settings, Optional.ofNullable(hostLayout), wait));
+      Assembly assembly = Assembly.wire(found, settings, Optional.ofNullable(hostLayout));
+      assembly.start(questions, wait);
+      return new Plimsoll(assembly);
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.plimsoll.core;
 
 import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.resolver.Resolvers;
 import jakarta.inject.Singleton;
 
 /**
@@ -25,5 +27,15 @@ public final class PlimsollModule extends AbstractModule {
   @Provides
   Storage storage(Plimsoll plimsoll) {
     return plimsoll.storage();
+  }
+
+  @Provides
+  Listers listers(Plimsoll plimsoll) {
+    return plimsoll.listers();
+  }
+
+  @Provides
+  Resolvers resolvers(Plimsoll plimsoll) {
+    return plimsoll;
   }
 }

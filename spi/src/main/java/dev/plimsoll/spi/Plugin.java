@@ -1,5 +1,7 @@
 package dev.plimsoll.spi;
 
+import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.util.List;
 
@@ -18,6 +20,16 @@ public interface Plugin {
 
   /** Returns the providers that can say what a key-value store holds. */
   default List<StorageStatsProvider> storageStats() {
+    return List.of();
+  }
+
+  /** Returns the providers that can supply a cluster's objects. */
+  default List<ListerProvider> listers() {
+    return List.of();
+  }
+
+  /** Returns the providers that can answer questions. */
+  default List<ResolverProvider<?, ?>> resolvers() {
     return List.of();
   }
 }

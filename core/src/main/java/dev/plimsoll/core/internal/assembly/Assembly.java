@@ -1,12 +1,16 @@
 package dev.plimsoll.core.internal.assembly;
 
 import com.google.inject.Guice;
-import com.google.inject.Injector;
 import com.google.inject.Stage;
+import com.google.inject.TypeLiteral;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.StorageSource;
 import jakarta.inject.Inject;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,21 +18,24 @@ import java.util.Optional;
 public final class Assembly implements AutoCloseable {
   private final Plugins plugins;
   private final StorageService storage;
+  private final ResolverChain resolvers;
   private final Lifecycle lifecycle;
 
   @Inject
-  Assembly(Plugins plugins, StorageService storage, Lifecycle lifecycle) {
+  Assembly(Plugins plugins, StorageService storage, ResolverChain resolvers, Lifecycle lifecycle) {
     this.plugins = plugins;
     this.storage = storage;
+    this.resolvers = resolvers;
     this.lifecycle = lifecycle;
   }
 
-  /** Wires and starts everything, or else closes what it had opened. */
-  public static Assembly start(
-      Plugins plugins, Settings settings, Optional<KeyLayout> hostLayout, boolean wait) {
-    StorageChoice choice = StorageChoice.make(plugins, settings, hostLayout);
-    Injector injector =
-        Guice.createInjector(
+  /** Chooses the sources and wires the services. */
+  public static Assembly wire(Plugins plugins, Settings settings, Optional<KeyLayout> hostLayout) {
+    // Chosen out here, where a refusal is not wrapped in Guice's report.
+    Choice<StorageSource> storage =
+        StorageService.choose(plugins, settings, hostLayout.isPresent());
+    Choice<ListerSource> listers = ListerService.choose(plugins, settings);
+    return Guice.createInjector(
             Stage.PRODUCTION,
             binder -> {
               binder.requireExplicitBindings();
@@ -37,17 +44,27 @@ public final class Assembly implements AutoCloseable {
               binder.disableCircularProxies();
               binder.bind(Plugins.class).toInstance(plugins);
               binder.bind(Settings.class).toInstance(settings);
-              binder.bind(StorageChoice.class).toInstance(choice);
-              binder.bind(Lifecycle.class);
-              binder.bind(StorageService.class);
-              binder.bind(Assembly.class);
-            });
-    Assembly assembly = injector.getInstance(Assembly.class);
+              binder.bind(new TypeLiteral<Choice<StorageSource>>() {}).toInstance(storage);
+              binder.bind(new TypeLiteral<Choice<ListerSource>>() {}).toInstance(listers);
+              binder.bind(new TypeLiteral<Optional<KeyLayout>>() {}).toInstance(hostLayout);
+              List.of(
+                      Lifecycle.class,
+                      StorageService.class,
+                      ListerService.class,
+                      ResolverChain.class,
+                      Assembly.class)
+                  .forEach(binder::bind);
+            })
+        .getInstance(Assembly.class);
+  }
+
+  /** Starts everything, or else closes what it had opened. */
+  public void start(Collection<Class<?>> questions, boolean wait) {
     try {
-      assembly.storage.start(wait);
-      return assembly;
+      questions.forEach(resolvers::prepare);
+      storage.start(wait);
     } catch (RuntimeException | Error e) {
-      assembly.close();
+      close();
       throw e;
     }
   }
@@ -58,6 +75,10 @@ public final class Assembly implements AutoCloseable {
 
   public StorageService storage() {
     return storage;
+  }
+
+  public ResolverContext resolvers() {
+    return resolvers;
   }
 
   @Override

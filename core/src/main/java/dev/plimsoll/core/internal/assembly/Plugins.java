@@ -7,6 +7,8 @@ import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +37,9 @@ public final class Plugins {
   private final List<Setting<?>> settings = new ArrayList<>(CoreSettings.ALL);
   private final List<Provided<StorageStatsProvider>> storageStats = new ArrayList<>();
 
+  private final List<Provided<ListerProvider>> listers = new ArrayList<>();
+  private final List<Provided<ResolverProvider<?, ?>>> resolvers = new ArrayList<>();
+
   private Plugins() {
     settings.forEach(setting -> claim("core", "setting " + setting));
   }
@@ -45,6 +50,8 @@ public final class Plugins {
     given.forEach(plugins::add);
     discover(loaders).forEach(plugins::add);
     plugins.byName.forEach(plugins::readDeclarations);
+    plugins.storageStats.forEach(p -> plugins.claim(p.plugin, "storage provider " + p.name));
+    plugins.listers.forEach(p -> plugins.claim(p.plugin, "lister provider " + p.name));
     return plugins;
   }
 
@@ -82,12 +89,20 @@ public final class Plugins {
       claim(name, "setting " + setting);
       settings.add(setting);
     }
-    for (StorageStatsProvider provider :
-        guard(name, "list its providers", () -> List.copyOf(plugin.storageStats()))) {
-      String providerName = guard(name, "name a provider", provider::name);
-      claim(name, "storage provider " + providerName);
-      storageStats.add(new Provided<>(name, providerName, provider));
-    }
+    storageStats.addAll(provided(name, plugin::storageStats, StorageStatsProvider::name));
+    listers.addAll(provided(name, plugin::listers, ListerProvider::name));
+    resolvers.addAll(provided(name, plugin::resolvers, provider -> provider.question().getName()));
+  }
+
+  private static <T> List<Provided<T>> provided(
+      String plugin, Supplier<List<T>> providers, Function<T, String> name) {
+    return guard(
+        plugin,
+        "list its providers",
+        () ->
+            providers.get().stream()
+                .map(provider -> new Provided<>(plugin, name.apply(provider), provider))
+                .toList());
   }
 
   private void claim(String plugin, String what) {
@@ -113,6 +128,14 @@ public final class Plugins {
   /** Returns core's settings, then each plugin's. */
   public List<Setting<?>> settings() {
     return List.copyOf(settings);
+  }
+
+  List<Provided<ListerProvider>> listers() {
+    return List.copyOf(listers);
+  }
+
+  List<Provided<ResolverProvider<?, ?>>> resolvers() {
+    return List.copyOf(resolvers);
   }
 
   List<Plugin> all() {

@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.assembly;
 
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.Storage;
@@ -10,78 +9,91 @@ import dev.plimsoll.core.internal.ledger.SizeLedger;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
+import dev.plimsoll.spi.storage.StorageStatsProvider;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Connects whoever reports on storage to a ledger. */
 @Singleton
 public final class StorageService {
-  private final StorageChoice choice;
+  private final Choice<StorageSource> choice;
+  private final Optional<KeyLayout> hostLayout;
   private final Settings settings;
   private final Lifecycle lifecycle;
-  private final @Nullable SizeLedger ledger;
+  private volatile @Nullable SizeLedger ledger;
 
   @Inject
-  StorageService(StorageChoice choice, Settings settings, Lifecycle lifecycle) {
+  StorageService(
+      Choice<StorageSource> choice,
+      Optional<KeyLayout> hostLayout,
+      Settings settings,
+      Lifecycle lifecycle) {
     this.choice = choice;
+    this.hostLayout = hostLayout;
     this.settings = settings;
     this.lifecycle = lifecycle;
-    Duration keyInterval = settings.get(CoreSettings.KEY_INTERVAL);
-    if (choice instanceof StorageChoice.FromPlugin plugin) {
-      Provided<StorageSource> source = plugin.source();
-      ledger =
-          lifecycle.own(
-              new SizeLedger(
-                  source.name(),
-                  plugin.layout(),
-                  keyInterval,
-                  (revision, totals, facts) ->
-                      source.call("give advice", s -> s.advise(revision, totals, facts))));
-    } else if (choice instanceof StorageChoice.Host host) {
-      ledger = lifecycle.own(new SizeLedger("host", host.layout(), keyInterval, Advisor.NONE));
-    } else {
-      ledger = null;
+  }
+
+  static Choice<StorageSource> choose(Plugins plugins, Settings settings, boolean hostFeeds) {
+    if (hostFeeds && settings.find(CoreSettings.STORAGE_PROVIDER).isPresent()) {
+      throw Choice.refuse(
+          CoreSettings.STORAGE_PROVIDER, "cannot be set, because this host feeds storage itself");
     }
+    return hostFeeds
+        ? Choice.none("the host feeds storage")
+        : Choice.make(
+            settings,
+            CoreSettings.STORAGE_PROVIDER,
+            plugins.storageStats(),
+            StorageStatsProvider::source,
+            "plimsoll-plugins-etcd");
   }
 
   void start(boolean wait) {
-    if (choice instanceof StorageChoice.Host) {
-      ledger().caughtUp(0);
-    } else if (choice instanceof StorageChoice.FromPlugin plugin) {
-      plugin
-          .source()
-          .call(
-              "start",
-              source -> {
-                lifecycle.own(source).start(ledger());
-                return source;
-              });
-      if (wait && !reader().awaitPicture(settings.get(CoreSettings.STORAGE_SYNC_TIMEOUT))) {
-        throw new PlimsollException(
-            PlimsollException.Code.UNAVAILABLE,
-            plugin.source().name() + " was not read within " + CoreSettings.STORAGE_SYNC_TIMEOUT);
-      }
+    hostLayout.ifPresent(layout -> open("host", layout, Advisor.NONE).caughtUp(0));
+    choice.source().ifPresent(source -> start(source, wait));
+  }
+
+  private void start(Provided<StorageSource> provided, boolean wait) {
+    SizeLedger sink =
+        open(
+            provided.name(),
+            provided.call("give its key layout", StorageSource::layout),
+            (revision, totals, facts) ->
+                provided.call("give advice", source -> source.advise(revision, totals, facts)));
+    provided.call(
+        "start",
+        source -> {
+          lifecycle.own(source).start(sink);
+          return source;
+        });
+    if (wait && !reader().awaitPicture(settings.get(CoreSettings.STORAGE_SYNC_TIMEOUT))) {
+      throw new PlimsollException(
+          PlimsollException.Code.UNAVAILABLE,
+          provided.name() + " was not read within " + CoreSettings.STORAGE_SYNC_TIMEOUT);
     }
+  }
+
+  private SizeLedger open(String name, KeyLayout layout, Advisor advisor) {
+    SizeLedger opened =
+        lifecycle.own(
+            new SizeLedger(name, layout, settings.get(CoreSettings.KEY_INTERVAL), advisor));
+    ledger = opened;
+    return opened;
   }
 
   public Storage reader() {
-    return ledger().reader();
+    return Optional.ofNullable(ledger).orElseThrow(choice::missing).reader();
   }
 
   public StorageSink hostFeed() {
-    if (!(choice instanceof StorageChoice.Host)) {
+    if (hostLayout.isEmpty()) {
       throw new IllegalStateException("call feedStorage(layout) on the builder to feed storage");
-    }
-    return ledger();
-  }
-
-  private SizeLedger ledger() {
-    if (choice instanceof StorageChoice.Nobody nobody) {
-      throw new PlimsollException(INVALID_SETTINGS, nobody.why());
     }
     return requireNonNull(ledger);
   }

@@ -6,6 +6,7 @@ import dev.plimsoll.core.KeyUsage;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.core.WriteMeter;
+import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyPlace;

@@ -2,6 +2,7 @@ package dev.plimsoll.core.internal.ledger;
 
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.WriteMeter;
+import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.KeyLayout;
@@ -133,7 +134,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   @Override
   public void close() {
     keySources.close();
-    failed(new PlimsollException(PlimsollException.Code.UNAVAILABLE, "this Plimsoll is closed"));
+    failed(Freshness.closed());
   }
 
   Picture picture() {

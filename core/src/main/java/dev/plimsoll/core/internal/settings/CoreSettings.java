@@ -21,13 +21,23 @@ public final class CoreSettings {
               "storage.sync-timeout", "How long starting waits for the first read of storage")
           .withDefault("30m");
 
+  public static final Setting<String> LISTER_PROVIDER =
+      Setting.text(
+          "lister.provider",
+          "Which provider supplies objects, or none; by default the one that is configured");
+  public static final Setting<Duration> LISTER_SYNC_TIMEOUT =
+      Setting.duration("lister.sync-timeout", "How long a read waits for the first list of a type")
+          .withDefault("5m");
+
   public static final List<Setting<?>> ALL =
       List.of(
           Settings.FOLLOW,
           Settings.REQUEST_TIMEOUT,
           STORAGE_PROVIDER,
           KEY_INTERVAL,
-          STORAGE_SYNC_TIMEOUT);
+          STORAGE_SYNC_TIMEOUT,
+          LISTER_PROVIDER,
+          LISTER_SYNC_TIMEOUT);
 
   private CoreSettings() {}
 }

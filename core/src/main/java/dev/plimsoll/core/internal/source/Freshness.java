@@ -1,4 +1,4 @@
-package dev.plimsoll.core.internal.ledger;
+package dev.plimsoll.core.internal.source;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -13,22 +13,30 @@ import org.jspecify.annotations.Nullable;
  * volatile fields. A failure matters to waiters only until the first picture: after that it makes
  * the picture stale, and the figures stay readable.
  */
-final class Freshness {
+public final class Freshness {
   private final String name;
   private volatile SourceStatus status;
   private volatile boolean hasPicture;
   private volatile @Nullable PlimsollException failure;
 
-  Freshness(String name) {
+  public Freshness(String name) {
     this.name = name;
     status = new SourceStatus(name, State.SYNCING, "the first read is under way");
   }
 
-  SourceStatus status() {
+  public static PlimsollException closed() {
+    return new PlimsollException(PlimsollException.Code.UNAVAILABLE, "this Plimsoll is closed");
+  }
+
+  public boolean hasPicture() {
+    return hasPicture;
+  }
+
+  public SourceStatus status() {
     return status;
   }
 
-  synchronized void synced() {
+  public synchronized void synced() {
     if (status.state() != State.SYNCED) {
       status = new SourceStatus(name, State.SYNCED, "");
       hasPicture = true;
@@ -36,18 +44,18 @@ final class Freshness {
     }
   }
 
-  synchronized void syncedButBehind(String why) {
+  public synchronized void syncedButBehind(String why) {
     status = new SourceStatus(name, State.STALE, why);
     hasPicture = true;
     notifyAll();
   }
 
-  synchronized void behind(String why) {
+  public synchronized void behind(String why) {
     failure = null;
     status = new SourceStatus(name, hasPicture ? State.STALE : State.SYNCING, why);
   }
 
-  synchronized void failed(PlimsollException cause) {
+  public synchronized void failed(PlimsollException cause) {
     State without =
         cause.code() == PlimsollException.Code.DENIED ? State.DENIED : State.UNAVAILABLE;
     failure = cause;
@@ -55,7 +63,7 @@ final class Freshness {
     notifyAll();
   }
 
-  synchronized boolean await(Duration timeout) {
+  public synchronized boolean await(Duration timeout) {
     long left = NANOSECONDS.convert(timeout);
     long start = System.nanoTime();
     try {
@@ -75,7 +83,7 @@ final class Freshness {
     return true;
   }
 
-  void requirePicture() {
+  public void requirePicture() {
     if (!hasPicture) {
       PlimsollException cause = failure;
       throw cause == null

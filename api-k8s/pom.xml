@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.plimsoll</groupId>
+    <artifactId>plimsoll-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>plimsoll-api-k8s</artifactId>
+  <description>The Kubernetes questions and their answers</description>
+
+  <properties>
+    <module.name>dev.plimsoll.api.k8s</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-spi</artifactId>
+    </dependency>
+  </dependencies>
+</project>

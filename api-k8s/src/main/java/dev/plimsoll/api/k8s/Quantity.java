@@ -1,0 +1,147 @@
+package dev.plimsoll.api.k8s;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.lister.Value;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An exact amount of a resource. Equal amounts are equal, however they were spelled. */
+public final class Quantity implements Comparable<Quantity> {
+  /** Nothing. */
+  public static final Quantity ZERO = new Quantity(BigInteger.ZERO);
+
+  private static final int NANO = 9;
+  private static final Pattern SYNTAX =
+      Pattern.compile(
+          "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:([KMGTPE])i|[eE]([+-]?\\d{1,2})|([numkMGTPE]))?");
+  private static final String BINARY = "KMGTPE";
+  private static final List<String> DECIMAL =
+      List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
+  private static final BigDecimal LARGEST_BINARY = BigDecimal.valueOf(Long.MAX_VALUE);
+
+  private final BigInteger nanos;
+
+  private Quantity(BigInteger nanos) {
+    this.nanos = nanos;
+  }
+
+  /** Returns an amount of cores, bytes or things, rounded away from zero to a billionth. */
+  public static Quantity of(BigDecimal amount) {
+    return new Quantity(amount.setScale(NANO, RoundingMode.UP).unscaledValue());
+  }
+
+  /**
+   * Parses any spelling that Kubernetes takes, such as {@code 250m}, {@code 1.5Gi} or {@code
+   * 129e6}.
+   *
+   * @throws IllegalArgumentException if it is none
+   */
+  public static Quantity parse(String text) {
+    Matcher parts = SYNTAX.matcher(text.strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          '"' + text + "\" is not a quantity such as 250m, 2 or 512Mi");
+    }
+    BigDecimal number = new BigDecimal(parts.group(1));
+    if (parts.group(2) != null) {
+      // Kubernetes caps these, and only these.
+      return of(
+          number
+              .multiply(BigDecimal.valueOf(1024).pow(BINARY.indexOf(parts.group(2)) + 1))
+              .min(LARGEST_BINARY)
+              .max(LARGEST_BINARY.negate()));
+    }
+    return of(
+        number.scaleByPowerOfTen(
+            parts.group(3) != null
+                ? Integer.parseInt(parts.group(3))
+                : 3 * DECIMAL.indexOf(requireNonNullElse(parts.group(4), "")) - NANO));
+  }
+
+  /**
+   * Reads a field that holds a quantity, quoted or not.
+   *
+   * @throws MalformedException if it holds something else
+   */
+  public static Optional<Quantity> from(Value field) {
+    try {
+      return field.scalar().map(Quantity::parse);
+    } catch (IllegalArgumentException e) {
+      throw field.malformed("is wrong: " + e.getMessage());
+    }
+  }
+
+  /** Returns the amount in cores, bytes or things. */
+  public BigDecimal amount() {
+    return new BigDecimal(nanos, NANO);
+  }
+
+  /** Returns the sum. */
+  public Quantity plus(Quantity other) {
+    return new Quantity(nanos.add(other.nanos));
+  }
+
+  /** Returns the difference, which may be negative. */
+  public Quantity minus(Quantity other) {
+    return new Quantity(nanos.subtract(other.nanos));
+  }
+
+  /** Returns the larger of the two. */
+  public Quantity max(Quantity other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+
+  /** Returns the smaller of the two. */
+  public Quantity min(Quantity other) {
+    return compareTo(other) <= 0 ? this : other;
+  }
+
+  /** Returns it rounded away from zero to this many decimals: 3 for millicores, 0 for bytes. */
+  public Quantity roundedUp(int decimals) {
+    return of(amount().setScale(decimals, RoundingMode.UP));
+  }
+
+  /** Returns -1, 0 or 1. */
+  public int signum() {
+    return nanos.signum();
+  }
+
+  @Override
+  public int compareTo(Quantity other) {
+    return nanos.compareTo(other.nanos);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Quantity that && nanos.equals(that.nanos);
+  }
+
+  @Override
+  public int hashCode() {
+    return nanos.hashCode();
+  }
+
+  /** Returns an exact spelling with few digits, such as {@code 1500m} or {@code 384Mi}. */
+  @Override
+  public String toString() {
+    BigDecimal amount = amount().stripTrailingZeros();
+    int step = Math.min(Math.floorDiv(NANO - amount.scale(), 3), DECIMAL.size() - 1);
+    BigInteger digits = amount.movePointLeft(3 * step - NANO).toBigIntegerExact();
+    if (amount.scale() <= 0 && amount.abs().compareTo(LARGEST_BINARY) <= 0) {
+      BigInteger whole = amount.toBigIntegerExact();
+      int power = whole.getLowestSetBit() / 10;
+      if (power > 0 && whole.shiftRight(10 * power).abs().compareTo(digits.abs()) < 0) {
+        return whole.shiftRight(10 * power) + BINARY.substring(power - 1, power) + "i";
+      }
+    }
+    return digits + DECIMAL.get(step);
+  }
+}

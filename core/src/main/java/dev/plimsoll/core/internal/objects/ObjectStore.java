@@ -1,0 +1,184 @@
+package dev.plimsoll.core.internal.objects;
+
+import static java.util.Comparator.comparing;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Index;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One cache for each type that anyone has asked for, over one source. */
+public final class ObjectStore implements Listers, AutoCloseable {
+  private final ListerSource source;
+  private final Duration patience;
+  private final Sharing sharing = new Sharing();
+  private final Map<ResourceKind, TypeCache> caches = new ConcurrentHashMap<>();
+
+  public ObjectStore(ListerSource source, Duration patience) {
+    this.source = source;
+    this.patience = patience;
+  }
+
+  @Override
+  public Lister lister(ResourceKind kind, Projection fields) {
+    if (kind.version().isEmpty()) {
+      cache(kind).declare(fields);
+    }
+    return new View(kind, fields);
+  }
+
+  @Override
+  public List<ResourceType> types() {
+    return source.types();
+  }
+
+  @Override
+  public Optional<ResourceType> type(ResourceKind kind) {
+    return source.type(kind);
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return source.namespace();
+  }
+
+  @Override
+  public Value fetch(String path, Projection fields) {
+    return source.fetch(path, fields);
+  }
+
+  @Override
+  public List<SourceStatus> statuses() {
+    return caches.values().stream()
+        .flatMap(cache -> cache.status().stream())
+        .sorted(comparing(SourceStatus::name))
+        .toList();
+  }
+
+  private TypeCache cache(ResourceKind kind) {
+    return caches.computeIfAbsent(kind, absent -> new TypeCache(kind, source, sharing, patience));
+  }
+
+  @Override
+  public void close() {
+    caches.values().forEach(TypeCache::close);
+  }
+
+  private final class View implements Lister {
+    private final ResourceKind kind;
+    private final Projection fields;
+    private volatile @Nullable TypeCache cache;
+    private volatile boolean ready;
+
+    View(ResourceKind kind, Projection fields) {
+      this.kind = kind;
+      this.fields = fields;
+      cache = kind.version().isEmpty() ? ObjectStore.this.cache(kind) : null;
+    }
+
+    /** Naming the preferred version must not start a second watch; knowing it may take I/O. */
+    private TypeCache cache() {
+      TypeCache known = cache;
+      if (known == null) {
+        boolean preferred =
+            type(kind.anyVersion()).map(type -> type.kind().equals(kind)).orElse(false);
+        known = ObjectStore.this.cache(preferred ? kind.anyVersion() : kind);
+        cache = known;
+      }
+      return known;
+    }
+
+    private TypeCache ready() {
+      if (!ready) {
+        cache().await(fields);
+        ready = true;
+      }
+      return cache();
+    }
+
+    @Override
+    public Lister start() {
+      cache().start(fields);
+      return this;
+    }
+
+    @Override
+    public SourceStatus status() {
+      return Optional.ofNullable(cache)
+          .flatMap(TypeCache::status)
+          .orElse(
+              new SourceStatus(
+                  kind.toString(), SourceStatus.State.SYNCING, "it starts when first read"));
+    }
+
+    @Override
+    public Optional<KubeObject> get(String namespace, String name) {
+      Optional<KubeObject> found =
+          ready()
+              .read(
+                  table ->
+                      Optional.<KubeObject>ofNullable(table.get(namespace, name))
+                          .or(() -> Optional.ofNullable(table.get("", name))));
+      if (found.isEmpty()) {
+        requireInScope(namespace);
+      }
+      return found;
+    }
+
+    @Override
+    public List<KubeObject> all() {
+      return sorted(ObjectTable::all);
+    }
+
+    @Override
+    public List<KubeObject> select(String namespace, LabelSelector selector) {
+      requireInScope(namespace);
+      return sorted(table -> table.select(namespace, selector));
+    }
+
+    @Override
+    public <K> List<KubeObject> by(Index<K> index, K key) {
+      return sorted(table -> table.by(index, key).stream());
+    }
+
+    @Override
+    public Subscription listen(Listener listener) {
+      return ready().listen(listener);
+    }
+
+    private List<KubeObject> sorted(Function<ObjectTable, Stream<StoredObject>> query) {
+      KubeObject[] found = ready().read(table -> query.apply(table).toArray(KubeObject[]::new));
+      Arrays.sort(found, StoredObject.BY_NAME);
+      return List.of(found);
+    }
+
+    private void requireInScope(String namespace) {
+      Optional<String> only = namespace();
+      if (only.isPresent()
+          && !only.get().equals(namespace)
+          && type(kind).map(ResourceType::namespaced).orElse(false)) {
+        throw new PlimsollException(
+            PlimsollException.Code.UNAVAILABLE,
+            "only namespace " + only.get() + " is read, and not " + namespace);
+      }
+    }
+  }
+}

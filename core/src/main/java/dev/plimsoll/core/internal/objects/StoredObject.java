@@ -1,0 +1,130 @@
+package dev.plimsoll.core.internal.objects;
+
+import static java.util.Comparator.comparing;
+
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Origin;
+import dev.plimsoll.spi.lister.Owner;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Value;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An object as the store keeps it. All but its name and UID is shared with its like. */
+record StoredObject(
+    ResourceKind kind,
+    String namespace,
+    String name,
+    String uid,
+    Map<String, String> labels,
+    List<Owner> owners,
+    Map<String, Object> fields,
+    @Nullable Origin writtenAt,
+    @Nullable String problem)
+    implements KubeObject {
+  /** What is read of every object, whatever is declared. */
+  static final Projection IDENTITY =
+      Projection.of(
+          "apiVersion",
+          "kind",
+          "metadata.namespace",
+          "metadata.name",
+          "metadata.uid",
+          "metadata.labels",
+          "metadata.ownerReferences");
+
+  static final Comparator<KubeObject> BY_NAME =
+      comparing(KubeObject::namespace).thenComparing(KubeObject::name);
+
+  static StoredObject of(
+      Value json,
+      ResourceKind listed,
+      Projection fields,
+      @Nullable Origin origin,
+      Sharing sharing) {
+    Value metadata = json.get("metadata");
+    String name =
+        metadata
+            .get("name")
+            .scalar()
+            .orElseThrow(() -> metadata.get("name").malformed("is missing"));
+    String namespace = sharing.share(metadata.get("namespace").scalar().orElse(""));
+    String apiVersion = json.get("apiVersion").text();
+    ResourceKind kind =
+        sharing.share(
+            apiVersion.isEmpty() ? listed : ResourceKind.parse(apiVersion, listed.kind()));
+    Map<String, String> labels = Map.of();
+    List<Owner> owners = List.of();
+    String problem = null;
+    try {
+      Map<String, String> texts = new HashMap<>();
+      metadata
+          .get("labels")
+          .textMembers()
+          .forEach((key, value) -> texts.put(sharing.share(key), sharing.share(value)));
+      labels = sharing.share(Map.copyOf(texts));
+      owners =
+          sharing.share(
+              List.copyOf(
+                  metadata.get("ownerReferences").elements().stream()
+                      .map(owner -> owner(owner, namespace, sharing))
+                      .toList()));
+    } catch (MalformedException e) {
+      problem = e.getMessage();
+    }
+    return new StoredObject(
+        kind,
+        namespace,
+        name,
+        metadata.get("uid").scalar().orElse(""),
+        labels,
+        owners,
+        sharing.share(sharing.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields)),
+        origin,
+        problem);
+  }
+
+  private static Owner owner(Value reference, String namespace, Sharing sharing) {
+    return new Owner(
+        new ObjectRef(
+            sharing.share(reference.get("apiVersion").text()),
+            sharing.share(reference.get("kind").text()),
+            namespace,
+            reference.get("name").scalar().orElse(""),
+            reference.get("uid").scalar().orElse("")),
+        reference.get("controller").isTrue());
+  }
+
+  @Override
+  public ObjectRef ref() {
+    return new ObjectRef(kind.apiVersion(), kind.kind(), namespace, name, uid);
+  }
+
+  @Override
+  public Value field(String path) {
+    return Value.of(fields).at(path);
+  }
+
+  @Override
+  public Optional<Origin> origin() {
+    return Optional.ofNullable(writtenAt);
+  }
+
+  @Override
+  public Optional<String> defect() {
+    return Optional.ofNullable(problem);
+  }
+
+  /** Leaves out the fields, which could be a Secret's. */
+  @Override
+  public String toString() {
+    return ref().toString();
+  }
+}

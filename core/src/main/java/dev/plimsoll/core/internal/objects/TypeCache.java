@@ -1,0 +1,275 @@
+package dev.plimsoll.core.internal.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.core.internal.source.Freshness;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Origin;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * One type's objects, and the one watch that feeds them.
+ *
+ * The source's thread writes. It holds `changes` while it applies a change and tells the listeners,
+ * and within that holds the table's monitor only to apply it. Readers take just the monitor, so
+ * they never wait for a listener, and a listener may read. A relist is gathered aside and applied
+ * under one hold of the monitor, so a reader may lag the server but never sees half of one.
+ */
+final class TypeCache implements AutoCloseable {
+  private static final Logger LOG = System.getLogger(TypeCache.class.getName());
+
+  private record Change(@Nullable StoredObject before, @Nullable StoredObject after) {}
+
+  private final ResourceKind kind;
+  private final ListerSource source;
+  private final Sharing sharing;
+  private final Duration patience;
+  private final ObjectTable table = new ObjectTable();
+  private final Object changes = new Object();
+  private final List<Lister.Listener> listeners = new CopyOnWriteArrayList<>();
+
+  private Projection declared = Projection.NONE;
+  private Subscription watch = () -> {};
+  private boolean closed;
+  private volatile @Nullable Feed feed;
+
+  /** What the objects in the table have; null until there is a picture. */
+  private volatile @Nullable Projection kept;
+
+  TypeCache(ResourceKind kind, ListerSource source, Sharing sharing, Duration patience) {
+    this.kind = kind;
+    this.source = source;
+    this.sharing = sharing;
+    this.patience = patience;
+  }
+
+  synchronized void declare(Projection fields) {
+    declared = declared.and(fields);
+  }
+
+  /** Makes sure that the watch keeps these fields, and returns its state. */
+  Freshness start(Projection fields) {
+    Feed starting;
+    synchronized (this) {
+      Feed current = feed;
+      if (closed) {
+        throw Freshness.closed();
+      }
+      if (current != null && current.fields.covers(fields)) {
+        return current.freshness;
+      }
+      declare(fields);
+      synchronized (table) {
+        starting = new Feed(declared, current);
+        feed = starting;
+      }
+    }
+    // Outside the lock, since a source may report from this very call.
+    try {
+      adopt(starting, source.watch(kind, starting.fields.and(StoredObject.IDENTITY), starting));
+    } catch (PlimsollException e) {
+      starting.failed(e);
+    }
+    return starting.freshness;
+  }
+
+  private void adopt(Feed owner, Subscription started) {
+    Subscription obsolete = started;
+    synchronized (this) {
+      if (!closed && owner.isCurrent()) {
+        obsolete = watch;
+        watch = started;
+      }
+    }
+    obsolete.close();
+  }
+
+  /** Waits until the table has these fields. The wait is counted from the watch's start. */
+  void await(Projection fields) {
+    for (Projection have = kept; have == null || !have.covers(fields); have = kept) {
+      Freshness freshness = start(fields);
+      Feed awaited = requireNonNull(feed);
+      if (!freshness.await(patience.minusNanos(System.nanoTime() - awaited.startedAt))) {
+        throw new PlimsollException(
+            PlimsollException.Code.UNAVAILABLE,
+            kind + " was not listed within lister.sync-timeout");
+      }
+    }
+  }
+
+  Optional<SourceStatus> status() {
+    return Optional.ofNullable(feed)
+        .map(current -> current.freshness.status())
+        .map(
+            status ->
+                kept != null && status.state() != SourceStatus.State.SYNCED
+                    ? new SourceStatus(status.name(), SourceStatus.State.STALE, status.message())
+                    : status);
+  }
+
+  <T> T read(Function<ObjectTable, T> query) {
+    synchronized (table) {
+      return query.apply(table);
+    }
+  }
+
+  Subscription listen(Lister.Listener listener) {
+    synchronized (changes) {
+      read(objects -> objects.all().toList())
+          .forEach(object -> tell(listener, new Change(null, object)));
+      listeners.add(listener);
+    }
+    return () -> listeners.remove(listener);
+  }
+
+  private void tell(Lister.Listener listener, Change change) {
+    if (change.before != null
+        && change.after != null
+        && change.before.uid().equals(change.after.uid())) {
+      contain(() -> listener.updated(change.before, change.after));
+      return;
+    }
+    Optional.ofNullable(change.before).ifPresent(object -> contain(() -> listener.deleted(object)));
+    Optional.ofNullable(change.after).ifPresent(object -> contain(() -> listener.created(object)));
+  }
+
+  private void contain(Runnable callback) {
+    try {
+      callback.run();
+    } catch (RuntimeException | LinkageError e) {
+      LOG.log(Level.WARNING, "a listener to " + kind + " failed", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Subscription open;
+    synchronized (this) {
+      closed = true;
+      open = watch;
+    }
+    open.close();
+    Optional.ofNullable(feed).ifPresent(current -> current.failed(Freshness.closed()));
+  }
+
+  /** The sink of one watch. Once a wider watch has replaced it, what it reports is ignored. */
+  private final class Feed implements ListerSink {
+    final Projection fields;
+    final Freshness freshness;
+    final long startedAt = System.nanoTime();
+
+    /** Readers who were waiting for the narrower watch are served by this one. */
+    Feed(Projection fields, @Nullable Feed replaced) {
+      this.fields = fields;
+      freshness =
+          replaced == null || replaced.freshness.hasPicture()
+              ? new Freshness(kind.toString())
+              : replaced.freshness;
+    }
+
+    boolean isCurrent() {
+      return equals(feed);
+    }
+
+    @Override
+    public Relist relist() {
+      ObjectTable listed = new ObjectTable();
+      return new Relist() {
+        @Override
+        public void add(Value object) {
+          listed.put(reuse(StoredObject.of(object, kind, fields, null, sharing)));
+        }
+
+        @Override
+        public void add(Value object, Origin origin) {
+          listed.put(reuse(StoredObject.of(object, kind, fields, origin, sharing)));
+        }
+
+        @Override
+        public void commit() {
+          apply(
+              made -> {
+                table
+                    .all()
+                    .filter(old -> listed.get(old.namespace(), old.name()) == null)
+                    .toList()
+                    .forEach(
+                        gone ->
+                            made.add(
+                                new Change(table.remove(gone.namespace(), gone.name()), null)));
+                listed.all().forEach(object -> store(object, made));
+                kept = fields;
+                freshness.synced();
+              });
+        }
+      };
+    }
+
+    /** An object that has not changed is not held twice during a relist. */
+    private StoredObject reuse(StoredObject object) {
+      return read(objects -> Optional.ofNullable(objects.get(object.namespace(), object.name())))
+          .filter(object::equals)
+          .orElse(object);
+    }
+
+    @Override
+    public void put(Value json) {
+      StoredObject object = StoredObject.of(json, kind, fields, null, sharing);
+      apply(made -> store(object, made));
+    }
+
+    @Override
+    public void delete(String namespace, String name) {
+      apply(made -> made.add(new Change(table.remove(namespace, name), null)));
+    }
+
+    private void store(StoredObject object, List<Change> made) {
+      if (!object.equals(table.get(object.namespace(), object.name()))) {
+        made.add(new Change(table.put(object), object));
+      }
+    }
+
+    private void apply(Consumer<List<Change>> edit) {
+      List<Change> made = new ArrayList<>();
+      synchronized (changes) {
+        synchronized (table) {
+          if (isCurrent()) {
+            edit.accept(made);
+          }
+        }
+        listeners.forEach(listener -> made.forEach(change -> tell(listener, change)));
+      }
+    }
+
+    @Override
+    public void behind(String why) {
+      if (isCurrent()) {
+        freshness.behind(why);
+      }
+    }
+
+    @Override
+    public void failed(PlimsollException cause) {
+      if (isCurrent()) {
+        freshness.failed(cause);
+      }
+    }
+  }
+}

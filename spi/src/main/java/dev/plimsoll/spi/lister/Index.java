@@ -1,0 +1,26 @@
+package dev.plimsoll.spi.lister;
+
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * A way to look objects up. A lister builds it on first use and keeps it current from then on, so
+ * make each a constant. It must be a pure function of declared fields; an object for which it
+ * throws {@link MalformedException} is under no key.
+ *
+ * @param <K> the type of its keys, which need {@code equals} and {@code hashCode}
+ */
+@FunctionalInterface
+public interface Index<K> {
+  /** By the UID of each owner. */
+  Index<String> OWNER_UID =
+      object -> object.owners().stream().map(owner -> owner.ref().uid()).toList();
+
+  /**
+   * By {@code spec.nodeName}, which must be declared. An unscheduled pod is under the empty name.
+   */
+  Index<String> NODE = object -> List.of(object.field("spec.nodeName").scalar().orElse(""));
+
+  /** Returns the keys that an object is found under. */
+  Collection<K> keys(KubeObject object);
+}

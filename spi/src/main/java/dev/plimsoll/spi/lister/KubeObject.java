@@ -1,0 +1,45 @@
+package dev.plimsoll.spi.lister;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What is kept of one object: its identity, labels and owners, and the fields that somebody
+ * declared. Immutable, and equal to another if all of that is. Core implements it.
+ */
+public interface KubeObject {
+  /** Returns a reference to it. */
+  ObjectRef ref();
+
+  /** Returns its namespace, or empty if it is cluster-scoped. */
+  String namespace();
+
+  /** Returns its name. */
+  String name();
+
+  /** Returns its labels. */
+  Map<String, String> labels();
+
+  /** Returns its owners, in the order in which it lists them. */
+  List<Owner> owners();
+
+  /** Returns a field by its dotted path. One that nobody declared is missing. */
+  Value field(String path);
+
+  /** Returns where it was written, if it came from a file. */
+  Optional<Origin> origin();
+
+  /** Returns what is wrong with its labels or owners, which then read as empty. */
+  Optional<String> defect();
+
+  /** Returns the owner that has the {@code controller} flag. */
+  default Optional<ObjectRef> controller() {
+    return owners().stream().filter(Owner::controller).map(Owner::ref).findFirst();
+  }
+
+  /** Returns an annotation, if it was declared and is there. */
+  default Optional<String> annotation(String key) {
+    return field("metadata.annotations").get(key).scalar();
+  }
+}

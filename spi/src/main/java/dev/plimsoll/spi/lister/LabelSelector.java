@@ -1,0 +1,193 @@
+package dev.plimsoll.spi.lister;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A condition on labels, in Kubernetes' grammar. Immutable. */
+public final class LabelSelector {
+  /** The selector with no conditions, which matches everything. */
+  public static final LabelSelector EVERYTHING = new LabelSelector(List.of());
+
+  private static final String WORD = "[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?";
+  private static final Pattern VALUE = Pattern.compile("(?:" + WORD + ")?");
+  private static final Pattern KEY = Pattern.compile("(?:[a-z0-9][-a-z0-9.]{0,252}/)?" + WORD);
+  private static final Pattern TERM =
+      Pattern.compile(
+          "\\G\\s*+(?:!\\s*+(?<absent>[^\\s,]++)|(?<key>[^\\s,=!<>()]++)\\s*+"
+              + "(?:(?<sign>==|=|!=|<|>)\\s*+(?<value>[^\\s,]*+)|(?<set>in|notin)\\s*+\\((?<values>[^)]*+)\\))?)\\s*+(?:,(?!$)|$)");
+
+  private record Term(String key, String operator, SortedSet<String> values) {
+    static Term of(String key, String operator, Collection<String> values) {
+      if (!KEY.matcher(key).matches()) {
+        throw new IllegalArgumentException('"' + key + "\" is not a label's key");
+      }
+      Pattern syntax =
+          operator.equals("<") || operator.equals(">") ? Pattern.compile("\\d{1,18}") : VALUE;
+      for (String value : values) {
+        if (!syntax.matcher(value).matches()) {
+          throw new IllegalArgumentException(
+              '"' + value + "\" is not a value for " + key + operator.stripTrailing());
+        }
+      }
+      return new Term(key, operator, Collections.unmodifiableSortedSet(new TreeSet<>(values)));
+    }
+
+    boolean matches(@Nullable String label) {
+      return switch (operator) {
+        case "" -> label != null;
+        case "!" -> label == null;
+        case "=", " in " -> label != null && values.contains(label);
+        case "!=", " notin " -> label == null || !values.contains(label);
+        default ->
+            label != null
+                && label.matches("\\d{1,18}")
+                && Long.compare(Long.parseLong(label), Long.parseLong(values.first()))
+                    == (operator.equals(">") ? 1 : -1);
+      };
+    }
+
+    @Override
+    public String toString() {
+      String list = String.join(",", values);
+      return operator.equals("!")
+          ? "!" + key
+          : key + operator + (operator.startsWith(" ") ? "(" + list + ")" : list);
+    }
+  }
+
+  private final List<Term> terms;
+
+  private LabelSelector(List<Term> terms) {
+    this.terms = terms.stream().sorted(comparing(Term::key)).toList();
+  }
+
+  /**
+   * Parses what kubectl's {@code -l} takes, such as {@code app=web,tier in (a,b),!canary}.
+   *
+   * @throws IllegalArgumentException if it is no selector
+   */
+  public static LabelSelector parse(String text) {
+    String bare = text.strip();
+    List<Term> terms = new ArrayList<>();
+    Matcher term = TERM.matcher(bare);
+    for (int end = 0; end < bare.length(); end = term.end()) {
+      if (!term.find()) {
+        throw new IllegalArgumentException(
+            "cannot read the selector from \"" + bare.substring(end) + '"');
+      }
+      if (term.group("absent") != null) {
+        terms.add(Term.of(term.group("absent"), "!", List.of()));
+      } else if (term.group("sign") != null) {
+        terms.add(
+            Term.of(
+                term.group("key"),
+                term.group("sign").replace("==", "="),
+                List.of(term.group("value"))));
+      } else if (term.group("set") != null) {
+        terms.add(
+            Term.of(
+                term.group("key"),
+                " " + term.group("set") + " ",
+                Stream.of(term.group("values").split(",", -1)).map(String::strip).toList()));
+      } else {
+        terms.add(Term.of(term.group("key"), "", List.of()));
+      }
+    }
+    return new LabelSelector(terms);
+  }
+
+  /**
+   * Reads a selector field in any form that objects use: {@code matchLabels} with {@code
+   * matchExpressions}, a flat map of labels, or a string. A missing one matches everything.
+   *
+   * @throws MalformedException if it is none of these
+   */
+  public static LabelSelector from(Value field) {
+    try {
+      if (field.json().orElse(null) instanceof String text) {
+        return parse(text);
+      }
+      boolean flat =
+          !field.get("matchLabels").isPresent() && !field.get("matchExpressions").isPresent();
+      List<Term> terms = new ArrayList<>();
+      (flat ? field : field.get("matchLabels"))
+          .textMembers()
+          .forEach((key, value) -> terms.add(Term.of(key, "=", List.of(value))));
+      field.get("matchExpressions").elements().forEach(expression -> terms.add(termOf(expression)));
+      return new LabelSelector(terms);
+    } catch (IllegalArgumentException e) {
+      throw field.malformed("is no selector: " + e.getMessage());
+    }
+  }
+
+  private static Term termOf(Value expression) {
+    String operator =
+        switch (expression.get("operator").text()) {
+          case "In" -> " in ";
+          case "NotIn" -> " notin ";
+          case "Exists" -> "";
+          case "DoesNotExist" -> "!";
+          default ->
+              throw expression
+                  .get("operator")
+                  .malformed("is not In, NotIn, Exists or DoesNotExist");
+        };
+    List<String> values =
+        expression.get("values").elements().stream()
+            .map(value -> value.scalar().orElse(""))
+            .toList();
+    if (values.isEmpty() == operator.startsWith(" ")) {
+      throw expression.get("values").malformed("must be given for In and NotIn, and only for them");
+    }
+    return Term.of(expression.get("key").text(), operator, values);
+  }
+
+  /** Returns whether it has no conditions. */
+  public boolean isEmpty() {
+    return terms.isEmpty();
+  }
+
+  /** Returns whether the labels meet every condition. */
+  public boolean matches(Map<String, String> labels) {
+    return terms.stream().allMatch(term -> term.matches(labels.get(term.key)));
+  }
+
+  /**
+   * Returns labels that a match must have, each with its possible values, for use with an index.
+   */
+  public Map<String, Set<String>> requiredLabels() {
+    return terms.stream()
+        .filter(term -> term.operator.equals("=") || term.operator.equals(" in "))
+        .collect(toMap(Term::key, Term::values, (first, second) -> first));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LabelSelector that && terms.equals(that.terms);
+  }
+
+  @Override
+  public int hashCode() {
+    return terms.hashCode();
+  }
+
+  /** Returns it as the API server spells it. */
+  @Override
+  public String toString() {
+    return terms.stream().map(Term::toString).collect(joining(","));
+  }
+}

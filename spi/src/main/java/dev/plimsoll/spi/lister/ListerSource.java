@@ -1,0 +1,46 @@
+package dev.plimsoll.spi.lister;
+
+import dev.plimsoll.spi.PlimsollException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One cluster, which opens when first asked. Any thread may call; failures are {@link
+ * PlimsollException}s.
+ */
+public interface ListerSource extends AutoCloseable {
+  /** Returns every type that can be listed; of one type's versions, the preferred comes first. */
+  List<ResourceType> types();
+
+  /** Returns one type, if it exists. This is called often, so a large source should index. */
+  default Optional<ResourceType> type(ResourceKind kind) {
+    return types().stream()
+        .filter(
+            type -> kind.equals(kind.version().isEmpty() ? type.kind().anyVersion() : type.kind()))
+        .findFirst();
+  }
+
+  /** Returns the one namespace that it reports on, or nothing if it reports on all. */
+  default Optional<String> namespace() {
+    return Optional.empty();
+  }
+
+  /**
+   * Starts reporting a type's objects, on a thread of its own unless it is quick. A type that does
+   * not exist is reported as an empty list.
+   *
+   * @param fields what will be kept, identity included; the rest need not be decoded
+   */
+  Subscription watch(ResourceKind kind, Projection fields, ListerSink sink);
+
+  /** Gets a document by its path on the API server. */
+  default Value fetch(String path, Projection fields) {
+    throw new PlimsollException(
+        PlimsollException.Code.UNAVAILABLE,
+        "this source is no API server, so it cannot get " + path);
+  }
+
+  /** Returns once its threads and connections are gone. Its watches have been closed before. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,34 @@
+package dev.plimsoll.spi.lister;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A cluster's objects, from whichever source is configured. Thread-safe. Methods that must ask the
+ * source throw {@link PlimsollException} if it fails. Core implements it; methods may be added.
+ */
+public interface Listers {
+  /**
+   * Declares a need for these fields, and returns a lister that has not yet started. All listers of
+   * a type share one watch, which keeps every field declared before it starts. Reading through a
+   * later, wider one lists the type again; so declare first and read afterwards.
+   */
+  Lister lister(ResourceKind kind, Projection fields);
+
+  /** Returns every type that can be listed; of one type's versions, the preferred comes first. */
+  List<ResourceType> types();
+
+  /** Returns one type, if it exists. */
+  Optional<ResourceType> type(ResourceKind kind);
+
+  /** Returns the one namespace that is read, or nothing if all are. */
+  Optional<String> namespace();
+
+  /** Gets a document that no lister has, such as a subresource, by its path on the API server. */
+  Value fetch(String path, Projection fields);
+
+  /** Returns the state of each type that has been started. */
+  List<SourceStatus> statuses();
+}

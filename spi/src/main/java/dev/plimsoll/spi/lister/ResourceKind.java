@@ -1,0 +1,37 @@
+package dev.plimsoll.spi.lister;
+
+/**
+ * Names a type of object.
+ *
+ * @param group empty for the core group
+ * @param version empty for whichever the source prefers
+ * @param kind such as {@code Deployment}
+ */
+public record ResourceKind(String group, String version, String kind) {
+  /** Returns a kind at the version that the source prefers. */
+  public static ResourceKind of(String group, String kind) {
+    return new ResourceKind(group, "", kind);
+  }
+
+  /** Returns the kind that an object's {@code apiVersion} and {@code kind} name. */
+  public static ResourceKind parse(String apiVersion, String kind) {
+    int slash = apiVersion.indexOf('/');
+    return new ResourceKind(
+        slash < 0 ? "" : apiVersion.substring(0, slash), apiVersion.substring(slash + 1), kind);
+  }
+
+  /** Returns the same kind with no version: equal for all versions of one type. */
+  public ResourceKind anyVersion() {
+    return version.isEmpty() ? this : of(group, kind);
+  }
+
+  /** Returns the group and the version as an object spells them. */
+  public String apiVersion() {
+    return group.isEmpty() ? version : group + "/" + version;
+  }
+
+  @Override
+  public String toString() {
+    return group.isEmpty() ? kind : kind + "." + group;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.plimsoll.spi.lister;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a JSON tree, which may be missing; null counts as missing. Reading a missing value
+ * gives an empty result. Reading one as the wrong type throws {@link MalformedException}.
+ */
+public final class Value {
+  private final @Nullable Object json;
+  private final @Nullable Value parent;
+  private final String step;
+
+  private Value(@Nullable Object json, @Nullable Value parent, String step) {
+    this.json = json;
+    this.parent = parent;
+    this.step = step;
+  }
+
+  /** Wraps a tree of maps with string keys, lists, strings, numbers and booleans. */
+  public static Value of(@Nullable Object json) {
+    return new Value(json, null, "");
+  }
+
+  /** Returns whether there is a value here. */
+  public boolean isPresent() {
+    return json != null;
+  }
+
+  /** Returns the tree as it was wrapped. */
+  public Optional<Object> json() {
+    return Optional.ofNullable(json);
+  }
+
+  /** Returns a member of this object. */
+  public Value get(String name) {
+    return new Value(object().get(name), this, name);
+  }
+
+  /** Returns what a dotted path leads to. */
+  public Value at(String path) {
+    int dot = path.indexOf('.');
+    return dot < 0 ? get(path) : get(path.substring(0, dot)).at(path.substring(dot + 1));
+  }
+
+  /** Returns this object's members, sorted by name. */
+  public Map<String, Value> members() {
+    Map<String, Value> members = new TreeMap<>();
+    object()
+        .forEach(
+            (name, member) -> {
+              if (member != null) {
+                members.put(name.toString(), new Value(member, this, name.toString()));
+              }
+            });
+    return members;
+  }
+
+  /** Returns this object's members as text, as labels are. */
+  public Map<String, String> textMembers() {
+    Map<String, String> texts = new TreeMap<>();
+    members().forEach((name, member) -> texts.put(name, member.scalar().orElseThrow()));
+    return texts;
+  }
+
+  /** Returns this array's elements. */
+  public List<Value> elements() {
+    List<?> list = json == null ? List.of() : as(List.class, "a list");
+    return IntStream.range(0, list.size())
+        .mapToObj(i -> new Value(list.get(i), this, "[" + i + "]"))
+        .toList();
+  }
+
+  /** Returns this string, or the empty one if it is missing, as the API server reads it. */
+  public String text() {
+    return json == null ? "" : as(String.class, "a string");
+  }
+
+  /** Returns this string, number or boolean as text, for fields that people leave unquoted. */
+  public Optional<String> scalar() {
+    if (json instanceof Map || json instanceof List) {
+      throw malformed("is not a string");
+    }
+    return json().map(Object::toString);
+  }
+
+  /** Returns this whole number. */
+  public OptionalLong integer() {
+    if (json == null) {
+      return OptionalLong.empty();
+    }
+    try {
+      return OptionalLong.of(
+          new BigDecimal(as(Number.class, "a whole number").toString()).longValueExact());
+    } catch (ArithmeticException | NumberFormatException e) {
+      throw malformed("is not a whole number");
+    }
+  }
+
+  /** Returns this boolean, or false if it is missing. */
+  public boolean isTrue() {
+    return json != null && as(Boolean.class, "true or false");
+  }
+
+  /** Returns the exception that says what is wrong here, given words such as "is negative". */
+  public MalformedException malformed(String problem) {
+    return new MalformedException((this + " " + problem).strip());
+  }
+
+  private Map<?, ?> object() {
+    return json == null ? Map.of() : as(Map.class, "an object");
+  }
+
+  private <T> T as(Class<T> type, String what) {
+    if (!type.isInstance(json)) {
+      throw malformed("is not " + what);
+    }
+    return type.cast(json);
+  }
+
+  /** Returns the path to here, and never the value. */
+  @Override
+  public String toString() {
+    String before = parent == null ? "" : parent.toString();
+    return before.isEmpty() || step.startsWith("[") ? before + step : before + "." + step;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.plimsoll.spi.resolver;
+
+/**
+ * Something to ask, usually a record. A plugin may define its own.
+ *
+ * @param <A> the type of the answer
+ */
+@SuppressWarnings("unused") // The parameter ties a question to its answer at compile time.
+public interface Question<A> {}

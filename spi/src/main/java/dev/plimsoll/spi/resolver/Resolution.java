@@ -1,0 +1,86 @@
+package dev.plimsoll.spi.resolver;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An answer or the reason why there is none, with the steps that led there. Immutable.
+ *
+ * @param <A> the type of the answer
+ */
+public final class Resolution<A> {
+  private final @Nullable A answer;
+  private final List<Reason> reasons;
+  private final List<String> steps;
+
+  private Resolution(@Nullable A answer, List<Reason> reasons, List<String> steps) {
+    this.answer = answer;
+    this.reasons = reasons;
+    this.steps = steps;
+  }
+
+  /** Returns an answer. */
+  public static <A> Resolution<A> of(A answer) {
+    return new Resolution<>(requireNonNull(answer), List.of(), List.of());
+  }
+
+  /** Returns the finding that there is no answer. No other resolver is asked. */
+  public static <A> Resolution<A> none(Reason reason) {
+    return new Resolution<>(null, List.of(reason), List.of());
+  }
+
+  /** Like {@link #none(Reason)}, where there is no fix to suggest. */
+  public static <A> Resolution<A> none(String code, String message) {
+    return none(new Reason(code, message, ""));
+  }
+
+  /** Leaves the question to the resolver that is next in priority. */
+  public static <A> Resolution<A> pass() {
+    return new Resolution<>(null, List.of(), List.of());
+  }
+
+  /** Returns a copy with these reasons added. */
+  public Resolution<A> withReasons(List<Reason> more) {
+    return new Resolution<>(answer, Stream.concat(reasons.stream(), more.stream()).toList(), steps);
+  }
+
+  /** Returns a copy with one more step, in words. */
+  public Resolution<A> withStep(String step) {
+    return new Resolution<>(
+        answer, reasons, Stream.concat(steps.stream(), Stream.of(step)).toList());
+  }
+
+  /** Goes on from the answer, if there is one. Reasons and steps so far are kept either way. */
+  public <B> Resolution<B> then(Function<A, Resolution<B>> next) {
+    Resolution<B> later = answer == null ? pass() : next.apply(answer);
+    return new Resolution<>(
+        later.answer,
+        Stream.concat(reasons.stream(), later.reasons.stream()).toList(),
+        Stream.concat(steps.stream(), later.steps.stream()).toList());
+  }
+
+  /** Returns the answer. */
+  public Optional<A> answer() {
+    return Optional.ofNullable(answer);
+  }
+
+  /** Returns why there is no answer or, if there is one, what to know about it. */
+  public List<Reason> reasons() {
+    return reasons;
+  }
+
+  /** Returns what was looked at, in order. */
+  public List<String> steps() {
+    return steps;
+  }
+
+  @Override
+  public String toString() {
+    return (answer == null ? "none" : answer) + " " + reasons;
+  }
+}
