@@ -19,9 +19,11 @@
 
   <modules>
     <module>spi</module>
+    <module>api-k8s</module>
     <module>testkit</module>
     <module>core</module>
     <module>plugins-etcd</module>
+    <module>plugins-k8s</module>
     <module>cli</module>
   </modules>
 
@@ -30,6 +32,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <fabric8.version>8.0.0</fabric8.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -42,12 +45,22 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-api-k8s</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-plugins-etcd</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-plugins-k8s</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -123,6 +136,16 @@
         <version>0.8.7</version>
       </dependency>
       <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-api</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
@@ -156,6 +179,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-jdk14</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -21,6 +21,10 @@
       <artifactId>plimsoll-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-api-k8s</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
@@ -43,6 +47,11 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-plugins-etcd</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-plugins-k8s</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -21,12 +21,12 @@ public final class Main {
     System.setProperty("io.netty.noUnsafe", "true");
     Terminal terminal =
         new Terminal(
-            System.in,
             writer(FileDescriptor.out),
             writer(FileDescriptor.err),
             System.getenv(),
-            Boolean.getBoolean("plimsoll.terminal.out"),
+            Terminal.Screen.parse(System.getProperty("plimsoll.terminal.out", "")),
             Boolean.getBoolean("plimsoll.terminal.err"));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> terminal.progress("")));
     System.exit(RootCommand.run(terminal, verbose -> Logs.sendTo(terminal, verbose), args));
   }
 

@@ -28,9 +28,11 @@ class ArchitectureTest {
         "core | com.google.inject.. jakarta.inject..",
         "etcd | io.etcd.jetcd.api.. io.grpc.. io.netty.. com.google.protobuf.. com.google.common.."
             + " org.bouncycastle..",
+        "api | ",
+        "k8s | dev.plimsoll.api.. io.fabric8.. tools.jackson.core.. org.snakeyaml..",
         "testkit | org.junit..",
-        "cli | dev.plimsoll.core picocli.. tools.jackson.. com.fasterxml.jackson.annotation.."
-            + " com.google.common.."
+        "cli | dev.plimsoll.core dev.plimsoll.api.. picocli.. tools.jackson.."
+            + " com.fasterxml.jackson.annotation.. com.google.common.."
       })
   void aModuleUsesOnlyTheSpiAndWhatIsListed(String module, String allowed) {
     String packages =

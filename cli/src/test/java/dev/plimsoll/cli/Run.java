@@ -1,16 +1,15 @@
 package dev.plimsoll.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.cli.internal.Terminal;
-import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -22,19 +21,14 @@ record Run(int status, String out, String err) {
   }
 
   static Run in(Map<String, String> environment, Object... args) {
-    return to(new StringWriter(), environment, "", args);
+    return to(new StringWriter(), environment, args);
   }
 
-  static Run to(Writer out, Map<String, String> environment, String input, Object... args) {
+  static Run to(Writer out, Map<String, String> environment, Object... args) {
     StringWriter err = new StringWriter();
     Terminal terminal =
         new Terminal(
-            new ByteArrayInputStream(input.getBytes(UTF_8)),
-            new PrintWriter(out),
-            new PrintWriter(err),
-            environment,
-            false,
-            false);
+            new PrintWriter(out), new PrintWriter(err), environment, Optional.empty(), false);
     int status =
         RootCommand.run(
             terminal, verbose -> {}, Stream.of(args).map(String::valueOf).toArray(String[]::new));

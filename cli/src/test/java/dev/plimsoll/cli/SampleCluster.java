@@ -1,11 +1,15 @@
 package dev.plimsoll.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -15,6 +19,10 @@ import java.util.zip.GZIPOutputStream;
  * only filler.
  */
 final class SampleCluster {
+  private static final String DUMPED =
+      "nodes,pods,deployments,replicasets,statefulsets,daemonsets,crd,rollouts,vpa,hpa,pdb";
+  private static final int PODS = 11;
+
   private SampleCluster() {}
 
   /** Takes the folder of manifests, and the folder to write to. */
@@ -27,13 +35,47 @@ final class SampleCluster {
       api.apply(Files.readString(manifests.resolve("crds.yaml")));
       api.kubectl("wait", "--for=condition=Established", "crd", "--all");
       api.apply(Files.readString(manifests.resolve("cluster.yaml")));
+      api.startControllers();
+      runPods(api);
       fillEtcd(api, etcd);
 
       Path snapshot = output.resolve("sample.db");
       etcd.etcdctl("snapshot", "save", snapshot.toString());
       pack(Files.readAllBytes(snapshot), output.resolve("sample.db.gz"));
       Files.delete(snapshot);
+      pack(
+          api.kubectl("get", DUMPED, "-A", "-o", "json").getBytes(UTF_8),
+          output.resolve("sample.json.gz"));
     }
+  }
+
+  /** The manifests name each pod's node; this plays the part of the kubelets. */
+  private static void runPods(ApiServer api) {
+    Supplier<List<String>> paths =
+        () ->
+            api.kubectl(
+                    "get",
+                    "pods",
+                    "-A",
+                    "-o",
+                    "jsonpath={range .items[*]}{.metadata.namespace}/pods/{.metadata.name}{\"\\n"
+                        + "\"}{end}")
+                .lines()
+                .toList();
+    for (int tries = 0; paths.get().size() < PODS; tries++) {
+      if (tries == 600) {
+        throw new IllegalStateException("the controllers made only " + paths.get());
+      }
+    }
+    paths
+        .get()
+        .forEach(
+            path ->
+                api.send(
+                    "PATCH",
+                    "/api/v1/namespaces/" + path + "/status",
+                    "{\"status\": {\"phase\": \"Running\", \"conditions\": [{\"type\": \"Ready\","
+                        + " \"status\": \"True\"}]}}"));
   }
 
   private static void fillEtcd(ApiServer api, Etcd etcd) {

@@ -193,7 +193,6 @@ class StorageCommandTest {
           Run.to(
               reader,
               Map.of(),
-              "",
               "storage",
               "--endpoints",
               busy.endpoint(),

@@ -2,20 +2,29 @@ package dev.plimsoll.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.cli.internal.cluster.Cluster;
+import dev.plimsoll.cli.internal.node.NodeOrder;
+import dev.plimsoll.cli.internal.node.NodesResult;
 import dev.plimsoll.cli.internal.output.Fields;
 import dev.plimsoll.cli.internal.output.Page;
 import dev.plimsoll.cli.internal.output.Result;
 import dev.plimsoll.cli.internal.storage.Grouping;
 import dev.plimsoll.cli.internal.storage.Query;
 import dev.plimsoll.cli.internal.storage.StorageResult;
+import dev.plimsoll.cli.internal.workload.OwnersResult;
+import dev.plimsoll.cli.internal.workload.ReplicasResult;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Projection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import picocli.CommandLine.Command;
 
@@ -26,15 +35,20 @@ final class DemoCommand extends Subcommand {
   public Integer call() throws IOException {
     Path folder = Files.createTempDirectory("plimsoll-demo");
     Path snapshot = folder.resolve("sample.db");
+    Path dump = folder.resolve("sample.json");
     try {
       unpack(snapshot);
+      unpack(dump);
       // Not root().builder(): the user's own sources and settings have no part in the sample.
       try (Plimsoll plimsoll =
           Plimsoll.builder()
               .discoverPlugins()
               .set("etcd.snapshot", snapshot.toString())
-              .set("etcd.quota-bytes", "20Mi")
+              .set("etcd.quota-bytes", "24Mi")
+              .set("files.paths", dump + "\n")
+              .set("usage.source", "declared")
               .start()) {
+        Cluster cluster = new Cluster(plimsoll, LabelSelector.EVERYTHING, true);
         Storage storage = plimsoll.storage();
         root()
             .print(
@@ -55,13 +69,29 @@ final class DemoCommand extends Subcommand {
                             "storageByKey",
                             "storage --by key",
                             StorageResult.of(storage, Query.top(Grouping.KEY, 5, root().format()))
-                                .rowsOnly()))));
+                                .rowsOnly()),
+                        new Stop(
+                            "nodes",
+                            "nodes --usage declared",
+                            NodesResult.of(cluster, Optional.empty(), NodeOrder.BY_NAME, false)),
+                        new Stop(
+                            "replicas", "replicas -A", ReplicasResult.ofEverything(cluster, false)),
+                        new Stop(
+                            "owners",
+                            "owners -n shop " + firstPod(plimsoll),
+                            OwnersResult.of(cluster, cluster.find(firstPod(plimsoll)))))));
       }
       return 0;
     } finally {
       Files.deleteIfExists(snapshot);
+      Files.deleteIfExists(dump);
       Files.delete(folder);
     }
+  }
+
+  private static String firstPod(Plimsoll plimsoll) {
+    return "pod/"
+        + plimsoll.listers().lister(Kinds.POD, Projection.NONE).inNamespace("shop").get(0).name();
   }
 
   private static void unpack(Path file) throws IOException {

@@ -8,9 +8,12 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 
 /** {@code plimsoll plugins}. */
@@ -20,7 +23,8 @@ import picocli.CommandLine.Command;
 final class PluginsCommand extends Subcommand {
   @Override
   public Integer call() {
-    try (Plimsoll plimsoll = root().builder().set("storage.provider", "none").start()) {
+    try (Plimsoll plimsoll =
+        root().builder().set("storage.provider", "none").set("lister.provider", "none").start()) {
       root().print(new Listing(plimsoll.plugins()));
       return 0;
     }
@@ -42,7 +46,7 @@ final class PluginsCommand extends Subcommand {
                       plugin ->
                           new Fields()
                               .put("name", plugin.name())
-                              .put("storageStats", storageStats(plugin))
+                              .put("provides", provides(plugin))
                               .put("settings", describe(plugin.settings())))
                   .toList())
           .put("settings", describe(Plimsoll.coreSettings()));
@@ -64,16 +68,28 @@ final class PluginsCommand extends Subcommand {
     public void write(Page page) {
       for (Plugin plugin : plugins) {
         page.line("Plugin " + plugin.name());
-        if (!plugin.storageStats().isEmpty()) {
-          page.line("Storage providers: " + String.join(", ", storageStats(plugin)));
-        }
+        provides(plugin)
+            .forEach(
+                (what, names) -> {
+                  if (!names.isEmpty()) {
+                    page.paragraph("Provides " + what + ": " + String.join(", ", names), "  ");
+                  }
+                });
         page.table(table(plugin.settings())).gap();
       }
       page.line("Core").table(table(Plimsoll.coreSettings()));
     }
 
-    private static List<String> storageStats(Plugin plugin) {
-      return plugin.storageStats().stream().map(StorageStatsProvider::name).toList();
+    private static Map<String, List<String>> provides(Plugin plugin) {
+      return new TreeMap<>(
+          Map.of(
+              "storageStats",
+                  plugin.storageStats().stream().map(StorageStatsProvider::name).toList(),
+              "listers", plugin.listers().stream().map(ListerProvider::name).toList(),
+              "resolvers",
+                  plugin.resolvers().stream()
+                      .map(resolver -> resolver.question().getSimpleName())
+                      .toList()));
     }
 
     private static List<Fields> describe(List<Setting<?>> settings) {

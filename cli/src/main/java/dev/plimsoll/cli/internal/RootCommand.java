@@ -6,17 +6,22 @@ import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.plimsoll.cli.internal.node.NodesCommand;
 import dev.plimsoll.cli.internal.output.Format;
 import dev.plimsoll.cli.internal.output.Printer;
 import dev.plimsoll.cli.internal.output.Result;
 import dev.plimsoll.cli.internal.storage.StorageCommand;
+import dev.plimsoll.cli.internal.workload.OwnersCommand;
+import dev.plimsoll.cli.internal.workload.ReplicasCommand;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,6 +42,9 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     subcommands = {
       StorageCommand.class,
+      NodesCommand.class,
+      ReplicasCommand.class,
+      OwnersCommand.class,
       PluginsCommand.class,
       DemoCommand.class,
       CommandLine.HelpCommand.class
@@ -155,7 +163,9 @@ public final class RootCommand {
             case PLUGIN_FAILED -> BUG;
           };
     } else if (failure instanceof OutOfMemoryError) {
-      terminal.warn("out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less");
+      terminal.warn(
+          "out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less with --top or -n");
+      status = BAD_INPUT;
     } else {
       terminal.warn("this is a bug in Plimsoll (-v shows where): " + failure);
     }
@@ -175,6 +185,7 @@ public final class RootCommand {
 
   /** Prints a result in the chosen format, and warns if it is not whole. */
   public void print(Result result) {
+    terminal.progress("");
     new Printer(terminal.out(), format).print(result);
     printed = true;
     result.sources().stream()
@@ -189,6 +200,10 @@ public final class RootCommand {
   public Plimsoll.Builder builder() {
     Plimsoll.Builder builder =
         Plimsoll.builder().discoverPlugins().environment(terminal.environment());
+    Optional.ofNullable(terminal.environment().get("HOME"))
+        .map(home -> Path.of(home, ".kube", "config"))
+        .filter(Files::exists)
+        .ifPresent(usual -> builder.defaults(Map.of("kubernetes.kubeconfig", usual.toString())));
     if (config != null) {
       builder.defaults(ConfigFile.read(config));
     }
@@ -201,6 +216,18 @@ public final class RootCommand {
               ? "24h"
               : requestTimeout.replaceFirst("^\\d+$", "$0s"));
     }
+    return builder;
+  }
+
+  /** Sets those of a command's flags that were given. */
+  public static Plimsoll.Builder setGiven(
+      Plimsoll.Builder builder, Map<String, @Nullable String> flags) {
+    flags.forEach(
+        (name, value) -> {
+          if (value != null) {
+            builder.set(name, value);
+          }
+        });
     return builder;
   }
 

@@ -22,7 +22,7 @@ final class DiffCommand extends Subcommand {
   @ParentCommand private @Nullable StorageCommand storage;
 
   @Parameters(
-      arity = "2",
+      arity = "0..*",
       paramLabel = "OLD NEW",
       hideParamSyntax = true,
       description = "The earlier file and the later one.")
@@ -30,10 +30,10 @@ final class DiffCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    if (requireNonNull(storage).etcd.namesSource()) {
-      throw misuse("diff reads its two files, and no other source");
+    if (requireNonNull(storage).etcd.namesSource() || files.size() != 2) {
+      throw misuse("diff takes two files, OLD and NEW, and no other source");
     }
-    Query query = storage.rows.query(root().format(), false);
+    Query query = storage.rows.query(root().format(), false, QueryOptions.TABLE_ROWS);
     root().print(new DiffResult(query, read(files.get(0), query), read(files.get(1), query)));
     return 0;
   }

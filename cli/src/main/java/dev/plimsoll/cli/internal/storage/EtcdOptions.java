@@ -2,6 +2,7 @@ package dev.plimsoll.cli.internal.storage;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 
+import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.PlimsollException;
 import java.util.ArrayList;
@@ -109,12 +110,7 @@ final class EtcdOptions {
     settings.put("etcd.snapshot", snapshot);
     settings.put("etcd.prefix", prefix);
     settings.put("etcd.quota-bytes", quota);
-    settings.forEach(
-        (name, value) -> {
-          if (value != null) {
-            builder.set(name, value);
-          }
-        });
-    return builder;
+    settings.put("lister.provider", "none");
+    return RootCommand.setGiven(builder, settings);
   }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 
 /** The flags that choose rows. {@code diff} inherits them. */
 final class QueryOptions {
-  private static final int TABLE_ROWS = 20;
+  static final int TABLE_ROWS = 20;
 
   @Option(
       names = "--by",
@@ -63,7 +63,7 @@ final class QueryOptions {
       description = "A field of the JSON's rows, such as objects or historyBytes, or name.")
   private @Nullable SortKey order;
 
-  Query query(Format format, boolean watching) {
+  Query query(Format format, boolean watching, int tableRows) {
     if (top != null && top < 0) {
       throw new PlimsollException(INVALID_INPUT, "--top cannot be negative");
     }
@@ -71,7 +71,7 @@ final class QueryOptions {
       throw new PlimsollException(INVALID_INPUT, "--sort-by " + order.field() + " needs --watch");
     }
     boolean table = format == Format.TABLE;
-    int rows = requireNonNullElse(top, table ? TABLE_ROWS : 0);
+    int rows = requireNonNullElse(top, table ? tableRows : 0);
     // A watch's table is cut short, and must not cut off what is small but busy.
     SortKey usual =
         watching && table && by != Grouping.KEY

@@ -34,7 +34,7 @@ final class SavedReport {
     }
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(8), ISO_8859_1).contains("{")
-          || file.toString().endsWith(".json");
+          || file.toString().matches(".*\\.(json|ya?ml|csv)");
     } catch (IOException e) {
       throw UserFiles.cannotRead(file, e);
     }

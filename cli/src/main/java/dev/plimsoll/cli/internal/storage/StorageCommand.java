@@ -1,9 +1,12 @@
 package dev.plimsoll.cli.internal.storage;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.plimsoll.cli.internal.Subcommand;
 import dev.plimsoll.cli.internal.Terminal;
 import dev.plimsoll.cli.internal.output.Format;
 import dev.plimsoll.cli.internal.output.Printer;
+import dev.plimsoll.cli.internal.output.Result;
 import dev.plimsoll.cli.internal.output.Units;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
@@ -14,6 +17,8 @@ import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.KeyPlace;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -64,7 +69,15 @@ public final class StorageCommand extends Subcommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    Query query = rows.query(root().format(), watch);
+    // On a screen, leave room for the headline, the busiest keys and the members.
+    int tableRows =
+        root()
+            .terminal()
+            .screen()
+            .filter(screen -> watch)
+            .map(screen -> Math.max(3, screen.lines() - 18))
+            .orElse(QueryOptions.TABLE_ROWS);
+    Query query = rows.query(root().format(), watch, tableRows);
     Duration every = interval();
     Plimsoll.Builder builder =
         etcd.applyTo(root().builder()).set(Settings.FOLLOW.name(), String.valueOf(watch));
@@ -76,6 +89,10 @@ public final class StorageCommand extends Subcommand {
       if (watch) {
         watch(storage, query, every);
       } else {
+        if (query.order == SortKey.HISTORY_BYTES
+            && storage.report().totals().historyBytes().isEmpty()) {
+          throw misuse("--sort-by historyBytes needs --history or --snapshot");
+        }
         root().print(StorageResult.of(storage, query));
         warnOfUnknownPrefix(storage.report());
       }
@@ -137,23 +154,24 @@ public final class StorageCommand extends Subcommand {
     try (WriteMeter meter = storage.meterWrites()) {
       Activity activity = new Activity(Instant.now(), every, Optional.empty());
       for (long last = System.nanoTime(); !terminal.out().checkError(); ) {
-        if (root().format() == Format.TABLE) {
-          terminal.out().print(terminal.outIsScreen() ? "\033[H\033[J" : "\n");
-        }
         SourceStatus before = storage.status();
-        printer.printNext(new StorageResult(storage, query, Optional.of(activity)));
+        show(new StorageResult(storage, query, Optional.of(activity)), printer);
         Thread.sleep(every.toMillis());
 
         long now = System.nanoTime();
         SourceStatus after = storage.status();
-        boolean steady = before.equals(after) && after.state() == SourceStatus.State.SYNCED;
+        boolean steady =
+            before.equals(after)
+                && after.state() == SourceStatus.State.SYNCED
+                // A process that was suspended wakes to a backlog, not to a rate.
+                && now - last < 2 * every.toNanos() + SECONDS.toNanos(2);
         activity =
             new Activity(
                 Instant.now(),
                 Duration.ofNanos(now - last),
                 Optional.of(meter.take()).filter(reading -> steady));
         last = now;
-        if (after.state() != before.state() && root().format() != Format.TABLE) {
+        if (!after.equals(before) && root().format() != Format.TABLE) {
           terminal.warn(
               after.state() == SourceStatus.State.SYNCED
                   ? "current again"
@@ -161,5 +179,24 @@ public final class StorageCommand extends Subcommand {
         }
       }
     }
+  }
+
+  private void show(Result result, Printer printer) {
+    if (root().format() != Format.TABLE) {
+      printer.printNext(result);
+      return;
+    }
+    StringWriter text = new StringWriter();
+    new Printer(new PrintWriter(text), Format.TABLE).print(result);
+    root()
+        .terminal()
+        .out()
+        .print(
+            root()
+                .terminal()
+                .screen()
+                .map(screen -> screen.frame(text.toString()))
+                .orElse(text + "\n"));
+    root().terminal().out().flush();
   }
 }

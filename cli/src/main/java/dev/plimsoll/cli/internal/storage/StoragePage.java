@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 /** The answer of {@code plimsoll storage}, for a person. */
 final class StoragePage {
   private static final int BAR = 20;
+  private static final int BUSIEST_KEYS = 5;
 
   private final StorageResult result;
   private final StorageReport report;
@@ -32,8 +33,10 @@ final class StoragePage {
         activity ->
             page.gap()
                 .table(
-                    activity.addColumns(
-                        new Table<>(result.busiestKeys).left("BUSIEST KEY", Row::label))));
+                    activity
+                        .addColumns(
+                            new Table<>(result.busiestKeys.stream().limit(BUSIEST_KEYS).toList()))
+                        .left("BUSIEST KEY", Row::label)));
     writeMembers();
     writeAdvice();
   }
@@ -79,6 +82,7 @@ final class StoragePage {
                 row ->
                     row.label()
                         + (by == Grouping.KEY && row.usage().objects() == 0 ? " (deleted)" : ""));
+    result.activity.ifPresent(activity -> activity.addColumns(table));
     if (by == Grouping.KEY) {
       table.right(
           "VALUE",
@@ -100,7 +104,7 @@ final class StoragePage {
                   ? Units.count(row.listSeats().getAsLong())
                   : Units.UNKNOWN);
     }
-    result.activity.ifPresent(activity -> activity.addColumns(table));
+
     page.gap()
         .table(
             table

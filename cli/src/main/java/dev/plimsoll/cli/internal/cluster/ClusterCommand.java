@@ -1,0 +1,123 @@
+package dev.plimsoll.cli.internal.cluster;
+
+import dev.plimsoll.cli.internal.RootCommand;
+import dev.plimsoll.cli.internal.Subcommand;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.LabelSelector;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that reads a cluster's objects, and the flags that say which. */
+public abstract class ClusterCommand extends Subcommand {
+  private static final String HOW_TO_GIVE_A_SOURCE =
+      """
+      Say which cluster to read:
+        --kubeconfig FILE   a live one (or KUBECONFIG, ~/.kube/config, or a pod's own credentials)
+        -f FILE|DIR|-       dumps or manifests
+      or try `plimsoll demo`.\
+      """;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAMESPACE",
+      order = 20,
+      description = "Only this namespace.")
+  private @Nullable String namespace;
+
+  @Option(
+      names = {"-A", "--all-namespaces"},
+      order = 21,
+      description = "Every namespace, in place of the context's own.")
+  private boolean allNamespaces;
+
+  @Option(
+      names = {"-l", "--selector"},
+      paramLabel = "SELECTOR",
+      order = 22,
+      description = "Only what has these labels.")
+  private String selector = "";
+
+  @Option(
+      names = {"-f", "--filename"},
+      paramLabel = "FILE|DIR|-",
+      order = 23,
+      description = "Dumps or manifests, in place of a live cluster. Repeatable.")
+  private List<String> files = new ArrayList<>();
+
+  @Option(
+      names = {"-R", "--recursive"},
+      order = 24,
+      description = "With -f, read folders within folders too.")
+  private boolean recursive;
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      order = 25,
+      description = "The kubeconfig to use.")
+  private @Nullable String kubeconfig;
+
+  @Option(
+      names = "--context",
+      paramLabel = "NAME",
+      order = 26,
+      description = "The kubeconfig's context to use.")
+  private @Nullable String context;
+
+  @Option(names = "--as", paramLabel = "USER", order = 27, description = "A user to impersonate.")
+  private @Nullable String impersonate;
+
+  /** Adds the command's own settings, and the questions that it will ask. */
+  protected abstract Plimsoll.Builder prepare(Plimsoll.Builder builder);
+
+  /** Prints the answer and returns the exit status. */
+  protected abstract int run(Cluster cluster);
+
+  /** Returns whether a live cluster is read in every namespace even without {@code -A}. */
+  protected boolean spansNamespaces() {
+    return false;
+  }
+
+  @Override
+  public final Integer call() {
+    LabelSelector labels;
+    try {
+      labels = LabelSelector.parse(selector);
+    } catch (IllegalArgumentException e) {
+      throw misuse("-l: " + e.getMessage());
+    }
+    try (Plimsoll plimsoll = start()) {
+      root().terminal().progress("Reading the cluster...");
+      return run(new Cluster(plimsoll, labels, !files.isEmpty()));
+    } finally {
+      root().terminal().progress("");
+    }
+  }
+
+  private Plimsoll start() {
+    Map<String, @Nullable String> flags = new LinkedHashMap<>();
+    flags.put("follow", "false");
+    flags.put("storage.provider", "none");
+    flags.put(
+        "lister.provider", !files.isEmpty() ? "files" : kubeconfig != null ? "kubernetes" : null);
+    flags.put("files.paths", files.isEmpty() ? null : String.join("\n", files) + "\n");
+    flags.put("files.recursive", recursive ? "true" : null);
+    flags.put("kubernetes.kubeconfig", kubeconfig);
+    flags.put("kubernetes.context", context);
+    flags.put("kubernetes.as", impersonate);
+    flags.put("kubernetes.namespace", allNamespaces ? null : namespace);
+    flags.put("kubernetes.own-namespace", String.valueOf(!allNamespaces && !spansNamespaces()));
+    try {
+      return prepare(RootCommand.setGiven(root().builder(), flags)).start();
+    } catch (PlimsollException e) {
+      throw e.getMessage().startsWith("no lister source")
+          ? new PlimsollException(e.code(), e.getMessage() + "\n" + HOW_TO_GIVE_A_SOURCE, e)
+          : e;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.plimsoll.k8s.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One version of a type, as discovery or a definition describes it. */
+public record KnownType(
+    ResourceKind kind,
+    String plural,
+    boolean namespaced,
+    boolean scalable,
+    List<String> aliases,
+    boolean watchable)
+    implements ResourceType {
+  /** Returns the path of its objects, in one namespace if it has namespaces and one is given. */
+  public static String path(ResourceType type, Optional<String> namespace) {
+    return (type.kind().group().isEmpty() ? "/api/" : "/apis/")
+        + type.kind().apiVersion()
+        + namespace
+            .filter(any -> type.namespaced())
+            .map(name -> "/namespaces/" + escape(name))
+            .orElse("")
+        + "/"
+        + type.plural();
+  }
+
+  /** Makes text safe as one segment of a path, or as a query's value. */
+  public static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** Indexes types by their kind, and the first version of each by its kind without a version. */
+  public static Map<ResourceKind, KnownType> index(List<KnownType> types) {
+    Map<ResourceKind, KnownType> byKind = new HashMap<>();
+    for (KnownType type : types) {
+      byKind.putIfAbsent(type.kind, type);
+      byKind.putIfAbsent(type.kind.anyVersion(), type);
+    }
+    return byKind;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.plimsoll.k8s.internal;
+
+import dev.plimsoll.k8s.internal.node.UsageSource;
+import dev.plimsoll.spi.Setting;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The plugin's settings. */
+public final class KubernetesSettings {
+  public static final Setting<List<Path>> KUBECONFIG =
+      Setting.of(
+              "kubernetes.kubeconfig",
+              "Kubeconfig files, separated as in PATH",
+              text -> paths(text, File.pathSeparator))
+          .withVariable("KUBECONFIG");
+  public static final Setting<String> CONTEXT =
+      Setting.text("kubernetes.context", "The kubeconfig's context; by default its current one");
+  public static final Setting<String> IMPERSONATE =
+      Setting.text("kubernetes.as", "A user to impersonate");
+  public static final Setting<String> NAMESPACE =
+      Setting.of(
+          "kubernetes.namespace",
+          "The one namespace to read; by default all",
+          KubernetesSettings::namespace);
+  public static final Setting<Boolean> OWN_NAMESPACE =
+      Setting.flag(
+          "kubernetes.own-namespace",
+          "Without kubernetes.namespace, read only the context's or the pod's own");
+  public static final Setting<String> SERVICE_HOST =
+      Setting.text("kubernetes.service-host", "Inside a cluster, the API server's host")
+          .withVariable("KUBERNETES_SERVICE_HOST");
+  public static final Setting<String> SERVICE_PORT =
+      Setting.text("kubernetes.service-port", "Inside a cluster, the API server's port")
+          .withDefault("443")
+          .withVariable("KUBERNETES_SERVICE_PORT");
+  public static final Setting<Path> SERVICE_ACCOUNT =
+      Setting.path("kubernetes.service-account", "Inside a cluster, the folder with the token")
+          .withDefault("/var/run/secrets/kubernetes.io/serviceaccount");
+  public static final Setting<String> PROXY =
+      Setting.text("kubernetes.proxy", "A proxy, if the kubeconfig names none")
+          .withVariable("HTTPS_PROXY")
+          .withVariable("https_proxy");
+  public static final Setting<String> NO_PROXY =
+      Setting.text("kubernetes.no-proxy", "Hosts to reach without the proxy")
+          .withVariable("NO_PROXY")
+          .withVariable("no_proxy");
+  public static final Setting<Duration> WATCH_RENEWAL =
+      Setting.duration(
+              "kubernetes.watch-renewal",
+              "How often a watch is renewed, which is when a silent connection is noticed")
+          .withDefault("1m");
+  public static final Setting<Duration> POLL_INTERVAL =
+      Setting.duration(
+              "kubernetes.poll-interval",
+              "How often to ask again for what cannot be watched, such as usage")
+          .withDefault("15s");
+
+  /** Lines, if there are any, so that a name may hold a comma. */
+  public static final Setting<List<Path>> FILES =
+      Setting.of(
+          "files.paths",
+          "Dumps, manifests, folders of them or -, separated by commas",
+          text -> paths(text, text.contains("\n") ? "\n" : ","));
+
+  public static final Setting<Boolean> RECURSIVE =
+      Setting.flag("files.recursive", "Read folders within folders too");
+
+  public static final Setting<UsageSource> USAGE =
+      Setting.of(
+              "usage.source",
+              "Where usage comes from: metrics, kubelet, declared or none",
+              UsageSource::parse)
+          .withDefault("metrics");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          KUBECONFIG,
+          CONTEXT,
+          IMPERSONATE,
+          NAMESPACE,
+          OWN_NAMESPACE,
+          SERVICE_HOST,
+          SERVICE_PORT,
+          SERVICE_ACCOUNT,
+          PROXY,
+          NO_PROXY,
+          WATCH_RENEWAL,
+          POLL_INTERVAL,
+          FILES,
+          RECURSIVE,
+          USAGE);
+
+  private KubernetesSettings() {}
+
+  private static List<Path> paths(String text, String separator) {
+    List<Path> paths =
+        Stream.of(text.split(Pattern.quote(separator)))
+            .filter(path -> !path.isEmpty())
+            .distinct()
+            .map(Path::of)
+            .toList();
+    if (paths.isEmpty()) {
+      throw new IllegalArgumentException("names no file");
+    }
+    return paths;
+  }
+
+  private static String namespace(String text) {
+    if (!text.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+      throw new IllegalArgumentException('"' + text + "\" is not a namespace's name");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.plimsoll.k8s.internal;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.Subscription;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** The threads of one source. None keeps the JVM alive, and all end when it is closed. */
+public final class Threads implements AutoCloseable {
+  private static final Logger LOG = System.getLogger(Threads.class.getName());
+
+  private final ExecutorService executor =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "plimsoll-lister");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  /** Runs a task that feeds a sink. However it fails, the sink hears of it. */
+  public Subscription start(ListerSink sink, Runnable task) {
+    Future<?> running =
+        executor.submit(
+            () -> {
+              try {
+                task.run();
+              } catch (PlimsollException e) {
+                sink.failed(e);
+              } catch (OutOfMemoryError e) {
+                sink.failed(
+                    new PlimsollException(
+                        INVALID_INPUT, "the objects do not fit in the heap; raise -Xmx", e));
+              } catch (RuntimeException | Error e) {
+                sink.failed(
+                    new PlimsollException(PLUGIN_FAILED, "plugin kubernetes failed: " + e, e));
+              }
+            });
+    return () -> running.cancel(true);
+  }
+
+  /** Restores the interrupt, and returns the exception that unwinds the task. */
+  public static PlimsollException interrupted(InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new PlimsollException(
+        PlimsollException.Code.UNAVAILABLE, "stopped while reading objects", e);
+  }
+
+  @Override
+  public void close() {
+    executor.shutdownNow();
+    try {
+      if (!executor.awaitTermination(5, SECONDS)) {
+        LOG.log(Level.DEBUG, "a lister's thread has yet to stop");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.plimsoll.k8s.internal.files;
+
+import dev.plimsoll.k8s.internal.JsonTrees;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
+
+/**
+ * YAML documents, with anchors and merge keys, built from events so that a List can be streamed.
+ */
+final class YamlDocuments implements Documents {
+  private static final int MOST_ALIASED_VALUES = 1_000_000;
+  private static final String MERGE = "<<";
+  private static final Pattern INTEGER = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})");
+  private static final Pattern DECIMAL =
+      Pattern.compile(
+          "[-+]?(?!0\\d)(\\d{1,40}\\.\\d{0,40}|\\.\\d{1,40}|\\d{1,40})([eE][-+]?\\d{1,2})?");
+
+  private final Parser parser;
+  private final Map<String, @Nullable Object> anchors = new HashMap<>();
+  private @Nullable Event current;
+  private int aliased;
+
+  YamlDocuments(Reader text) {
+    LoadSettings settings =
+        LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 14).build();
+    parser = new ParserImpl(settings, new StreamReader(settings, text));
+  }
+
+  @Override
+  public boolean nextDocument() {
+    while (advance() != Event.ID.DocumentStart) {
+      if (is(Event.ID.StreamEnd)) {
+        return false;
+      }
+    }
+    aliased = 0;
+    advance();
+    return true;
+  }
+
+  /** An anchored value is not stepped into, since it must be kept whole. */
+  @Override
+  public boolean enterObject() {
+    return is(Event.ID.MappingStart) && anchor().isEmpty();
+  }
+
+  @Override
+  public @Nullable String nextMember() {
+    if (advance() == Event.ID.MappingEnd) {
+      return null;
+    }
+    if (!(current instanceof ScalarEvent name)) {
+      throw new BadSyntax(
+          line(), "a key is not plain text; if this is a template, render it first");
+    }
+    anchor().ifPresent(anchor -> anchors.put(anchor, name.getValue()));
+    advance();
+    return name.getValue();
+  }
+
+  @Override
+  public boolean enterList() {
+    return is(Event.ID.SequenceStart) && anchor().isEmpty();
+  }
+
+  @Override
+  public boolean nextElement() {
+    return advance() != Event.ID.SequenceEnd;
+  }
+
+  @Override
+  public @Nullable Object read() {
+    return read(0);
+  }
+
+  @Override
+  public int line() {
+    return current == null ? 1 : lineOf(current.getStartMark());
+  }
+
+  private @Nullable Object read(int depth) {
+    requireShallow(depth);
+    if (current instanceof AliasEvent alias) {
+      String name = alias.getAlias().getValue();
+      if (!anchors.containsKey(name)) {
+        throw new BadSyntax(line(), "an alias has no anchor; quote a value that starts with *");
+      }
+      return copy(anchors.get(name), depth);
+    }
+    Optional<String> anchor = anchor();
+    Object value =
+        current instanceof ScalarEvent scalar
+            ? scalar(scalar)
+            : is(Event.ID.MappingStart) ? readMapping(depth) : readSequence(depth);
+    anchor.ifPresent(name -> anchors.put(name, copy(value, depth)));
+    return value;
+  }
+
+  private Map<String, @Nullable Object> readMapping(int depth) {
+    Map<String, @Nullable Object> mapping = new HashMap<>();
+    for (String name = nextMember(); name != null; name = nextMember()) {
+      boolean bulk = depth <= 1 && name.equals("managedFields");
+      Object value = read(depth + 1);
+      if (!bulk) {
+        putMember(mapping, name, value, line());
+      }
+    }
+    return mapping;
+  }
+
+  /** Adds a member. Those that a merge key brings give way to those written out. */
+  static void putMember(
+      Map<String, @Nullable Object> mapping, String name, @Nullable Object value, int line) {
+    if (!name.equals(MERGE)) {
+      mapping.put(name, value);
+      return;
+    }
+    for (Object merged :
+        value instanceof List<?> several ? several : Collections.singletonList(value)) {
+      if (!(merged instanceof Map<?, ?> members)) {
+        throw new BadSyntax(line, "<< merges only mappings");
+      }
+      members.forEach((key, member) -> mapping.putIfAbsent(key.toString(), member));
+    }
+  }
+
+  private List<@Nullable Object> readSequence(int depth) {
+    List<@Nullable Object> sequence = new ArrayList<>();
+    while (nextElement()) {
+      sequence.add(read(depth + 1));
+    }
+    return sequence;
+  }
+
+  /** YAML 1.2's types, so that an unquoted {@code Off} is the word that its writer meant. */
+  private static @Nullable Object scalar(ScalarEvent event) {
+    String text = event.getValue();
+    if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
+      return text;
+    }
+    return switch (text) {
+      case "", "~", "null", "Null", "NULL" -> null;
+      case "true", "True", "TRUE" -> true;
+      case "false", "False", "FALSE" -> false;
+      default ->
+          text.charAt(0) > '9'
+              ? text
+              : INTEGER.matcher(text).matches()
+                  ? (Object) Long.valueOf(text)
+                  : DECIMAL.matcher(text).matches() ? new BigDecimal(text) : text;
+    };
+  }
+
+  /** Defaults are later written into objects, so no two may share a part. */
+  private @Nullable Object copy(@Nullable Object value, int depth) {
+    requireShallow(depth);
+    if (++aliased > MOST_ALIASED_VALUES) {
+      throw new BadSyntax(line(), "aliases expand to over a million values in one document");
+    }
+    if (value instanceof Map<?, ?> mapping) {
+      Map<Object, @Nullable Object> copy = new HashMap<>();
+      mapping.forEach((name, member) -> copy.put(name, copy(member, depth + 1)));
+      return copy;
+    }
+    return value instanceof List<?> list
+        ? list.stream()
+            .map(element -> copy(element, depth + 1))
+            .collect(Collectors.toCollection(ArrayList::new))
+        : value;
+  }
+
+  private void requireShallow(int depth) {
+    if (depth > JsonTrees.DEEPEST) {
+      throw new BadSyntax(line(), "values are nested over " + JsonTrees.DEEPEST + " deep");
+    }
+  }
+
+  private Optional<String> anchor() {
+    return current instanceof NodeEvent node
+        ? node.getAnchor().map(Anchor::getValue)
+        : Optional.empty();
+  }
+
+  private boolean is(Event.ID id) {
+    return current != null && current.getEventId() == id;
+  }
+
+  private Event.ID advance() {
+    try {
+      current = parser.next();
+      return current.getEventId();
+    } catch (MarkedYamlEngineException e) {
+      throw new BadSyntax(
+          lineOf(e.getProblemMark()),
+          "bad YAML: " + e.getProblem().replaceFirst(",? but (found|got).*", ""));
+    } catch (ReaderException e) {
+      throw new BadSyntax(
+          line(), "there is a control character here or soon after; is this a text file?");
+    } catch (YamlEngineException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw new UncheckedIOException(cause);
+      }
+      throw new BadSyntax(line(), "bad YAML");
+    }
+  }
+
+  private static int lineOf(Optional<Mark> mark) {
+    return mark.map(at -> at.getLine() + 1).orElse(1);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.plimsoll.k8s.internal.node;
+
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolver;
+import dev.plimsoll.spi.resolver.ResolverContext;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The built-in answers to {@link UsageOf}. A reason names no pod, so that a node reports it once.
+ */
+public enum UsageSource {
+  METRICS,
+  KUBELET,
+  DECLARED,
+  NONE;
+
+  static final String EPHEMERAL_STORAGE = "ephemeral-storage";
+  static final String STORAGE = "storage";
+
+  public static UsageSource parse(String text) {
+    return Stream.of(values())
+        .filter(source -> source.name().equalsIgnoreCase(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    '"' + text + "\" is not metrics, kubelet, declared or none"));
+  }
+
+  public Resolver<UsageOf, Map<String, Quantity>> resolver(ResolverContext context) {
+    return switch (this) {
+      case METRICS -> new MetricsUsage(context.listers());
+      case KUBELET ->
+          new KubeletUsage(
+              context.listers(), context.settings().get(KubernetesSettings.POLL_INTERVAL));
+      case DECLARED -> new DeclaredUsage(context.listers());
+      case NONE -> question -> Resolution.none(UsageOf.NO_USAGE, "usage was not asked for");
+    };
+  }
+
+  static Resolution<Map<String, Quantity>> known(Map<String, Quantity> usage, String whyNot) {
+    return usage.isEmpty() ? Resolution.none(UsageOf.NO_USAGE, whyNot) : Resolution.of(usage);
+  }
+}

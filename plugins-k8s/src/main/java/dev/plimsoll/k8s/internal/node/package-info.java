@@ -1,0 +1,5 @@
+/** Node summaries, and the sources of usage. Not public API. */
+@NullMarked
+package dev.plimsoll.k8s.internal.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,74 @@
+package dev.plimsoll.k8s.internal.server;
+
+import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.util.List;
+import java.util.Optional;
+
+/** A live cluster, with one thread and one connection for each type that is watched. */
+public final class ServerSource implements ListerSource {
+  final Settings settings;
+  final ApiClient client;
+  final Discovery discovery;
+  private final Threads threads = new Threads();
+  private final Optional<String> namespace;
+  private final boolean ownNamespace;
+
+  private ServerSource(Settings settings) {
+    this.settings = settings;
+    client = new ApiClient(settings);
+    discovery = new Discovery(client, settings.get(Settings.FOLLOW));
+    namespace = settings.find(KubernetesSettings.NAMESPACE);
+    ownNamespace = settings.get(KubernetesSettings.OWN_NAMESPACE);
+  }
+
+  public static Optional<ListerSource> of(Settings settings) {
+    boolean configured =
+        settings.find(KubernetesSettings.KUBECONFIG).isPresent()
+            || settings.find(KubernetesSettings.SERVICE_HOST).isPresent();
+    return configured ? Optional.of(new ServerSource(settings)) : Optional.empty();
+  }
+
+  @Override
+  public List<ResourceType> types() {
+    return List.copyOf(discovery.types());
+  }
+
+  @Override
+  public Optional<ResourceType> type(ResourceKind kind) {
+    return discovery.type(kind).map(ResourceType.class::cast);
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return namespace.isEmpty() && ownNamespace ? Optional.of(client.ownNamespace()) : namespace;
+  }
+
+  @Override
+  public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
+    return threads.start(sink, new Reflector(this, kind, new JsonDecoder(fields), sink));
+  }
+
+  @Override
+  public Value fetch(String path, Projection fields) {
+    if (!path.startsWith("/")) {
+      throw new IllegalArgumentException(
+          "a path starts with a slash, or it could name another host: " + path);
+    }
+    return client.getDocument("get " + path, path, ApiClient.JSON, fields);
+  }
+
+  @Override
+  public void close() {
+    threads.close();
+    client.close();
+  }
+}

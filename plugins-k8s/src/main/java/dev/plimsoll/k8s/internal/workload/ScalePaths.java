@@ -1,0 +1,68 @@
+package dev.plimsoll.k8s.internal.workload;
+
+import dev.plimsoll.api.k8s.Replicas;
+import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** Where a type keeps what its scale subresource shows, as dotted paths. */
+record ScalePaths(String spec, String status, Optional<String> selector, boolean builtIn) {
+  static final ScalePaths BUILT_IN =
+      new ScalePaths("spec.replicas", "status.replicas", Optional.of("spec.selector"), true);
+
+  /** Those of a Scale object itself. */
+  static final ScalePaths OF_SCALE =
+      new ScalePaths("spec.replicas", "status.replicas", Optional.of("status.selector"), false);
+
+  static ScalePaths of(Value scale) {
+    return new ScalePaths(
+        path(scale.get("specReplicasPath")),
+        path(scale.get("statusReplicasPath")),
+        Optional.of(path(scale.get("labelSelectorPath"))).filter(path -> !path.isEmpty()),
+        false);
+  }
+
+  private static String path(Value field) {
+    return field.text().replaceFirst("^\\.", "");
+  }
+
+  Projection fields() {
+    return Projection.of(spec, status, selector.orElse(spec));
+  }
+
+  /** Reads as the server does, which casts to 32 bits without a check. */
+  Resolution<Replicas> read(ObjectRef ref, Function<String, Value> field) {
+    record Scale(int replicas, int statusReplicas, String selector) implements Replicas {}
+    try {
+      OptionalLong wanted = field.apply(spec).integer();
+      int have = (int) field.apply(status).integer().orElse(0);
+      String pods =
+          selector
+              .map(field)
+              .map(value -> builtIn ? LabelSelector.from(value).toString() : value.text())
+              .orElse("");
+      return wanted.isPresent()
+          ? Resolution.<Replicas>of(new Scale((int) wanted.getAsLong(), have, pods))
+              .withStep("read ." + spec + " of " + ref)
+          : Resolution.none(
+              new Reason(
+                  ReplicasOf.SCALE_UNREADABLE,
+                  "." + spec + " is not set on " + ref,
+                  "Set it, or give it a default in the CRD's schema."));
+    } catch (MalformedException e) {
+      return Resolution.none(
+          new Reason(
+              ReplicasOf.WRONG_TYPE,
+              ref + ": ." + e.getMessage(),
+              "Correct that field, or the path to it."));
+    }
+  }
+}
