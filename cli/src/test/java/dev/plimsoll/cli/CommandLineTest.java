@@ -19,6 +19,9 @@ class CommandLineTest {
     JsonNode demo = Run.of("demo", "-o", "json").json();
     assertThat(demo.at("/storageByKey/rows/0/key").asString())
         .endsWith("policyreports/shop/pod-security");
+    assertThat(demo.at("/vpaAudit/findings").findValuesAsString("code"))
+        .containsExactly("TargetMissing", "TooFewReplicas");
+    assertThat(demo.at("/vpaExplain/pods/0/action").asString()).isEqualTo("evict");
     assertThat(Run.of("demo").out()).contains("secrets", "Compact (", "Defragment (");
   }
 

@@ -6,9 +6,12 @@ import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.autoscaling.Autoscalers;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
 import dev.plimsoll.k8s.internal.server.ServerSource;
+import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
+import dev.plimsoll.k8s.internal.vpa.kubernetes.Thresholds;
 import dev.plimsoll.k8s.internal.workload.OwnersResolver;
 import dev.plimsoll.k8s.internal.workload.PodsResolver;
 import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
@@ -21,6 +24,7 @@ import dev.plimsoll.spi.resolver.ResolverProvider;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Listers from an API server ({@code kubernetes}) or from dumps and manifests ({@code files}), and
@@ -37,7 +41,7 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<Setting<?>> settings() {
-    return KubernetesSettings.ALL;
+    return Stream.concat(KubernetesSettings.ALL.stream(), Thresholds.SETTINGS.stream()).toList();
   }
 
   @Override
@@ -48,14 +52,18 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
-    return List.of(
-        ResolverProvider.of(ReplicasOf.class, ReplicasResolver::new),
-        ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
-        ResolverProvider.of(PodsOf.class, PodsResolver::new),
-        ResolverProvider.of(
-            UsageOf.class,
-            context -> context.settings().get(KubernetesSettings.USAGE).resolver(context)),
-        ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new));
+    List<ResolverProvider<?, ?>> general =
+        List.of(
+            ResolverProvider.of(ReplicasOf.class, ReplicasResolver::new),
+            ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
+            ResolverProvider.of(PodsOf.class, PodsResolver::new),
+            ResolverProvider.of(
+                UsageOf.class,
+                context -> context.settings().get(KubernetesSettings.USAGE).resolver(context)),
+            ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new));
+    return Stream.of(general, Autoscalers.providers(), KatalystResolvers.providers())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private record Provider(String name, Function<Settings, Optional<ListerSource>> factory)

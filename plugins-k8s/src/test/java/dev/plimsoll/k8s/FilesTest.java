@@ -67,6 +67,7 @@ class FilesTest {
         "{\"items\": [{" + MEMBERS + "}], \"kind\": \"PodList\", \"apiVersion\": \"v1\"}",
         "[" + JSON + "]",
         JSON + "\n" + JSON,
+        JSON + "\n---\n" + JSON,
         "{apiVersion: v1, kind: Pod, x: &x {name: b, labels: {v: 1.10}}, metadata: {name: a, <<:"
             + " *x}, spec: {note: é🙂}}");
   }
@@ -97,6 +98,7 @@ class FilesTest {
         Arguments.of(YAML + "data:\n  password: hunter2: x\n", ":8: bad YAML"),
         Arguments.of(YAML + "status:\n\tphase: hunter2\n", ":8: bad YAML"),
         Arguments.of(YAML + YAML, ":7: apiVersion is given twice"),
+        Arguments.of("kind: List\nitems:\n- kind: Pod\n  kind: Pod\n", ":4: kind is given twice"),
         Arguments.of(YAML + "---\nreplicas: 3\n", ":8: this is not a Kubernetes object"),
         Arguments.of(
             YAML.replace("name: a", "name: {{ .Release.Name }}"), ":4: a key is not plain text"),

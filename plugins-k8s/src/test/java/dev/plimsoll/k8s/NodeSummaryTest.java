@@ -50,7 +50,9 @@ class NodeSummaryTest {
               "containers: ["
                   + container("a", "requests: {cpu: 100m, memory: 1Gi}")
                   + "], initContainers: ["
-                  + container("before", "requests: {cpu: 30m, memory: 1Mi}")
+                  + container(
+                          "before",
+                          "requests: {cpu: 30m, memory: 1_000_000, ephemeral-storage: 010}")
                       .replace("image", "restartPolicy: Always, image")
                   + ","
                   + container("setup", "requests: {cpu: 700m}")

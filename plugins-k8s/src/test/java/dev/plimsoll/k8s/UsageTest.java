@@ -104,7 +104,11 @@ class UsageTest {
         exchange -> {
           try (exchange) {
             String document = documents.get(exchange.getRequestURI().getPath());
-            exchange.sendResponseHeaders(document == null ? 403 : 200, 0);
+            exchange.sendResponseHeaders(
+                document != null
+                    ? 200
+                    : exchange.getRequestURI().getPath().contains("proxy") ? 403 : 404,
+                0);
             exchange.getResponseBody().write(requireNonNullElse(document, "").getBytes(UTF_8));
           }
         });
@@ -184,6 +188,15 @@ class UsageTest {
       assertThat(figures(plimsoll, "n")).isEqualTo("?/? ?/? ?/? ?/?");
       assertThat(Hosts.codes(plimsoll.resolve(new NodeSummaryOf("n"))))
           .containsExactly(Reason.DENIED);
+    }
+  }
+
+  @Test
+  void aTypeThatIsDiscoveredButNotFoundIsNotEmpty() {
+    documents.remove("/api/v1/pods");
+    try (Plimsoll plimsoll = host("none").start()) {
+      assertThat(Hosts.codes(plimsoll.resolve(new NodeSummaryOf("n"))))
+          .containsExactly(Reason.UNAVAILABLE);
     }
   }
 

@@ -71,7 +71,7 @@ class WorkloadsTest {
       - {apiVersion: v1, kind: Pod, metadata: {name: web, labels: {app: web}}, spec: *spec}
       - {apiVersion: v1, kind: Pod, metadata: {name: canary, labels: {app: web, canary: "1"}}, spec: *spec}
       - {apiVersion: v1, kind: Pod, metadata: {name: elsewhere, namespace: kube-public, labels: {app: web}}, spec: *spec}
-      - {apiVersion: example.com/v2, kind: Fleet, metadata: {name: big}, spec: {size: {wanted: 7}, count: 3, pods: canary}, status: {have: 6}}
+      - {apiVersion: example.com/v1, kind: Fleet, metadata: {name: big}, spec: {size: {wanted: 7}, count: 3, pods: canary}, status: {have: 6}}
       - {apiVersion: example.com/v2, kind: Fleet, metadata: {name: zero}, spec: {size: {wanted: 0}}}
       - {apiVersion: example.com/v2, kind: Fleet, metadata: {name: unset}, spec: {}}
       - {apiVersion: example.com/v1alpha1, kind: Fleet, metadata: {name: wrong}, spec: {size: {wanted: many}}}

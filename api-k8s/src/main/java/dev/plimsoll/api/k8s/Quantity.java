@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** An exact amount of a resource. Equal amounts are equal, however they were spelled. */
 public final class Quantity implements Comparable<Quantity> {
   /** Nothing. */
-  public static final Quantity ZERO = new Quantity(BigInteger.ZERO);
+  public static final Quantity ZERO = new Quantity(BigInteger.ZERO, Notation.DECIMAL);
 
   private static final int NANO = 9;
   private static final Pattern SYNTAX =
@@ -27,15 +27,29 @@ public final class Quantity implements Comparable<Quantity> {
       List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
   private static final BigDecimal LARGEST_BINARY = BigDecimal.valueOf(Long.MAX_VALUE);
 
-  private final BigInteger nanos;
+  private static final BigDecimal KIBI = BigDecimal.valueOf(1024);
 
-  private Quantity(BigInteger nanos) {
+  private enum Notation {
+    DECIMAL,
+    BINARY,
+    EXPONENT
+  }
+
+  private final BigInteger nanos;
+  private final Notation notation;
+
+  private Quantity(BigInteger nanos, Notation notation) {
     this.nanos = nanos;
+    this.notation = notation;
   }
 
   /** Returns an amount of cores, bytes or things, rounded away from zero to a billionth. */
   public static Quantity of(BigDecimal amount) {
-    return new Quantity(amount.setScale(NANO, RoundingMode.UP).unscaledValue());
+    return of(amount, Notation.DECIMAL);
+  }
+
+  private static Quantity of(BigDecimal amount, Notation notation) {
+    return new Quantity(amount.setScale(NANO, RoundingMode.UP).unscaledValue(), notation);
   }
 
   /**
@@ -55,15 +69,16 @@ public final class Quantity implements Comparable<Quantity> {
       // Kubernetes caps these, and only these.
       return of(
           number
-              .multiply(BigDecimal.valueOf(1024).pow(BINARY.indexOf(parts.group(2)) + 1))
+              .multiply(KIBI.pow(BINARY.indexOf(parts.group(2)) + 1))
               .min(LARGEST_BINARY)
-              .max(LARGEST_BINARY.negate()));
+              .max(LARGEST_BINARY.negate()),
+          Notation.BINARY);
     }
-    return of(
-        number.scaleByPowerOfTen(
-            parts.group(3) != null
-                ? Integer.parseInt(parts.group(3))
-                : 3 * DECIMAL.indexOf(requireNonNullElse(parts.group(4), "")) - NANO));
+    return parts.group(3) != null
+        ? of(number.scaleByPowerOfTen(Integer.parseInt(parts.group(3))), Notation.EXPONENT)
+        : of(
+            number.scaleByPowerOfTen(
+                3 * DECIMAL.indexOf(requireNonNullElse(parts.group(4), "")) - NANO));
   }
 
   /**
@@ -84,14 +99,19 @@ public final class Quantity implements Comparable<Quantity> {
     return new BigDecimal(nanos, NANO);
   }
 
+  /** Returns another amount, which is written in this one's notation. */
+  public Quantity withAmount(BigDecimal amount) {
+    return of(amount, notation);
+  }
+
   /** Returns the sum. */
   public Quantity plus(Quantity other) {
-    return new Quantity(nanos.add(other.nanos));
+    return new Quantity(nanos.add(other.nanos), signum() == 0 ? other.notation : notation);
   }
 
   /** Returns the difference, which may be negative. */
   public Quantity minus(Quantity other) {
-    return new Quantity(nanos.subtract(other.nanos));
+    return new Quantity(nanos.subtract(other.nanos), notation);
   }
 
   /** Returns the larger of the two. */
@@ -106,7 +126,7 @@ public final class Quantity implements Comparable<Quantity> {
 
   /** Returns it rounded away from zero to this many decimals: 3 for millicores, 0 for bytes. */
   public Quantity roundedUp(int decimals) {
-    return of(amount().setScale(decimals, RoundingMode.UP));
+    return withAmount(amount().setScale(decimals, RoundingMode.UP));
   }
 
   /** Returns -1, 0 or 1. */
@@ -129,19 +149,20 @@ public final class Quantity implements Comparable<Quantity> {
     return nanos.hashCode();
   }
 
-  /** Returns an exact spelling with few digits, such as {@code 1500m} or {@code 384Mi}. */
+  /**
+   * Returns it as Kubernetes would write it: in the notation it came in, with the fewest digits.
+   */
   @Override
   public String toString() {
     BigDecimal amount = amount().stripTrailingZeros();
-    int step = Math.min(Math.floorDiv(NANO - amount.scale(), 3), DECIMAL.size() - 1);
-    BigInteger digits = amount.movePointLeft(3 * step - NANO).toBigIntegerExact();
-    if (amount.scale() <= 0 && amount.abs().compareTo(LARGEST_BINARY) <= 0) {
+    if (notation == Notation.BINARY && amount.scale() <= 0 && amount.abs().compareTo(KIBI) >= 0) {
       BigInteger whole = amount.toBigIntegerExact();
-      int power = whole.getLowestSetBit() / 10;
-      if (power > 0 && whole.shiftRight(10 * power).abs().compareTo(digits.abs()) < 0) {
-        return whole.shiftRight(10 * power) + BINARY.substring(power - 1, power) + "i";
-      }
+      int power = Math.min(whole.getLowestSetBit() / 10, BINARY.length());
+      return whole.shiftRight(10 * power) + (power == 0 ? "" : BINARY.charAt(power - 1) + "i");
     }
-    return digits + DECIMAL.get(step);
+    int step = Math.min(Math.floorDiv(NANO - amount.scale(), 3), DECIMAL.size() - 1);
+    int exponent = 3 * step - NANO;
+    return amount.movePointLeft(exponent).toBigIntegerExact()
+        + (notation == Notation.EXPONENT && exponent != 0 ? "e" + exponent : DECIMAL.get(step));
   }
 }

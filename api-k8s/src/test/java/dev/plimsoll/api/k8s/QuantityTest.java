@@ -42,13 +42,15 @@ class QuantityTest {
   @CsvSource({
     "0,0",
     "1.5,1500m",
-    "402653184,384Mi",
-    "1e9,1G",
-    "262144k,250Mi",
-    "1234567891,1234567891",
-    "1e21,1000E"
+    "402653184,402653184",
+    "2048Mi,2Gi",
+    "1.5Gi,1536Mi",
+    "0.5Ki,512",
+    "12e8,1200e6",
+    "262144000,262144k",
+    "1000E,1000E"
   })
-  void spellingIsShort(String text, String spelled) {
+  void spellingIsKubernetesCanonicalOne(String text, String spelled) {
     assertThat(Quantity.parse(text)).hasToString(spelled);
   }
 

@@ -12,13 +12,15 @@ import dev.plimsoll.cli.internal.output.Result;
 import dev.plimsoll.cli.internal.storage.Grouping;
 import dev.plimsoll.cli.internal.storage.Query;
 import dev.plimsoll.cli.internal.storage.StorageResult;
+import dev.plimsoll.cli.internal.vpa.AuditResult;
+import dev.plimsoll.cli.internal.vpa.ExplainResult;
 import dev.plimsoll.cli.internal.workload.OwnersResult;
 import dev.plimsoll.cli.internal.workload.ReplicasResult;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
-import dev.plimsoll.spi.lister.Projection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -49,6 +51,7 @@ final class DemoCommand extends Subcommand {
               .set("usage.source", "declared")
               .start()) {
         Cluster cluster = new Cluster(plimsoll, LabelSelector.EVERYTHING, true);
+        KubeObject pod = cluster.lister(Kinds.POD).inNamespace("shop").get(0);
         Storage storage = plimsoll.storage();
         root()
             .print(
@@ -78,8 +81,13 @@ final class DemoCommand extends Subcommand {
                             "replicas", "replicas -A", ReplicasResult.ofEverything(cluster, false)),
                         new Stop(
                             "owners",
-                            "owners -n shop " + firstPod(plimsoll),
-                            OwnersResult.of(cluster, cluster.find(firstPod(plimsoll)))))));
+                            "owners -n shop pod/" + pod.name(),
+                            OwnersResult.of(cluster, pod)),
+                        new Stop(
+                            "vpaExplain",
+                            "vpa explain -n shop pod/" + pod.name(),
+                            ExplainResult.of(cluster, List.of(pod.ref()))),
+                        new Stop("vpaAudit", "vpa audit -A", AuditResult.of(cluster, List.of())))));
       }
       return 0;
     } finally {
@@ -87,11 +95,6 @@ final class DemoCommand extends Subcommand {
       Files.deleteIfExists(dump);
       Files.delete(folder);
     }
-  }
-
-  private static String firstPod(Plimsoll plimsoll) {
-    return "pod/"
-        + plimsoll.listers().lister(Kinds.POD, Projection.NONE).inNamespace("shop").get(0).name();
   }
 
   private static void unpack(Path file) throws IOException {

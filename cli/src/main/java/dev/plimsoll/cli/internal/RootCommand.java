@@ -11,6 +11,7 @@ import dev.plimsoll.cli.internal.output.Format;
 import dev.plimsoll.cli.internal.output.Printer;
 import dev.plimsoll.cli.internal.output.Result;
 import dev.plimsoll.cli.internal.storage.StorageCommand;
+import dev.plimsoll.cli.internal.vpa.VpaCommand;
 import dev.plimsoll.cli.internal.workload.OwnersCommand;
 import dev.plimsoll.cli.internal.workload.ReplicasCommand;
 import dev.plimsoll.core.Plimsoll;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       NodesCommand.class,
       ReplicasCommand.class,
       OwnersCommand.class,
+      VpaCommand.class,
       PluginsCommand.class,
       DemoCommand.class,
       CommandLine.HelpCommand.class

@@ -41,10 +41,14 @@ public interface Lister {
   /** Returns the objects that an index has under a key. */
   <K> List<KubeObject> by(Index<K> index, K key);
 
+  /** Returns how many objects an index has under a key, in constant time. */
+  <K> int count(Index<K> index, K key);
+
   /**
    * Tells the listener of every object there is, on this thread, and of every change after, on the
    * source's thread. There is no queue: a slow listener holds up this type and no other. What it
-   * throws is logged.
+   * throws is logged. It may read, but only fields of this type that were declared before it
+   * started.
    */
   Subscription listen(Listener listener);
 

@@ -73,6 +73,8 @@ public record Cluster(Plimsoll plimsoll, LabelSelector labels, boolean offline) 
                     .filter(kind -> kind.group().startsWith(rest))
                     .findFirst()
                     .map(ResourceKind::anyVersion))
+        // This finds nothing new, but throws if the group's server is down.
+        .or(() -> listers().type(ResourceKind.of(rest, name)).map(ResourceType::kind))
         .orElseThrow(
             () ->
                 new PlimsollException(
@@ -94,6 +96,9 @@ public record Cluster(Plimsoll plimsoll, LabelSelector labels, boolean offline) 
   }
 
   public KubeObject find(ResourceKind kind, String name) {
+    if (!labels.isEmpty()) {
+      throw new PlimsollException(INVALID_INPUT, "give either a name or -l, not both");
+    }
     List<KubeObject> found =
         lister(kind).all().stream().filter(object -> object.name().equals(name)).toList();
     if (found.size() > 1) {

@@ -110,7 +110,7 @@ public abstract class ClusterCommand extends Subcommand {
     flags.put("kubernetes.kubeconfig", kubeconfig);
     flags.put("kubernetes.context", context);
     flags.put("kubernetes.as", impersonate);
-    flags.put("kubernetes.namespace", allNamespaces ? null : namespace);
+    flags.put("kubernetes.namespace", allNamespaces || "".equals(namespace) ? null : namespace);
     flags.put("kubernetes.own-namespace", String.valueOf(!allNamespaces && !spansNamespaces()));
     try {
       return prepare(RootCommand.setGiven(root().builder(), flags)).start();

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
     description = "Shows how many replicas a workload has, whatever its kind.")
 public final class ReplicasCommand extends ClusterCommand {
   @Parameters(
-      arity = "0..2",
+      arity = "0..*",
       paramLabel = "[TYPE[/NAME]]",
       hideParamSyntax = true,
       description = "As kubectl takes them. Without one, everything scalable.")
@@ -41,7 +41,18 @@ public final class ReplicasCommand extends ClusterCommand {
     if (what.isEmpty() || what.equals("all")) {
       root().print(ReplicasResult.ofEverything(cluster, pods));
     } else if (what.contains("/")) {
-      root().print(ReplicasResult.of(cluster, List.of(cluster.find(what)), pods, List.of()));
+      root()
+          .print(
+              ReplicasResult.of(
+                  cluster,
+                  words.get(0).contains("/")
+                      ? words.stream().map(cluster::find).toList()
+                      : words.stream()
+                          .skip(1)
+                          .map(name -> cluster.find(cluster.kind(words.get(0)), name))
+                          .toList(),
+                  pods,
+                  List.of()));
     } else {
       List<KubeObject> workloads =
           Stream.of(what.split(","))

@@ -18,12 +18,15 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -57,8 +60,7 @@ public final class ReplicasResult implements Result {
                     type.scalable()
                         && (type.namespaced() || !oneNamespace)
                         && seen.add(type.kind().anyVersion()))
-            // Files hold each object at the version it was written in, whichever is asked for.
-            .map(type -> cluster.offline() ? type.kind().anyVersion() : type.kind())
+            .map(ResourceType::kind)
             .toList();
     kinds.forEach(kind -> cluster.lister(kind).start());
 
@@ -70,6 +72,20 @@ public final class ReplicasResult implements Result {
       } catch (PlimsollException e) {
         gaps.add(Reason.of(e));
       }
+    }
+    if (cluster.offline()) {
+      // What has replicas but no known scale gets a row that says why, rather than none.
+      cluster.listers().types().stream()
+          .map(type -> type.kind().anyVersion())
+          .filter(seen::add)
+          .flatMap(
+              kind -> cluster.listers().lister(kind, Projection.of("spec.replicas")).all().stream())
+          .filter(
+              object ->
+                  cluster.labels().matches(object.labels())
+                      && object.field("spec").json().orElse(null) instanceof Map<?, ?> spec
+                      && spec.containsKey("replicas"))
+          .forEach(objects::add);
     }
     if (!gaps.isEmpty() && gaps.size() == kinds.size()) {
       Cluster.fail(gaps.get(0));

@@ -160,6 +160,11 @@ public final class ObjectStore implements Listers, AutoCloseable {
     }
 
     @Override
+    public <K> int count(Index<K> index, K key) {
+      return ready().read(table -> table.by(index, key).size());
+    }
+
+    @Override
     public Subscription listen(Listener listener) {
       return ready().listen(listener);
     }

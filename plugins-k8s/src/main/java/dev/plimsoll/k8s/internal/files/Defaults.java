@@ -22,6 +22,7 @@ final class Defaults {
   static void apply(ResourceKind kind, Map<String, @Nullable Object> object) {
     Map<String, @Nullable Object> spec = members(object.get("spec"));
     if (ReplicasResolver.BUILT_IN.contains(kind)) {
+      object.putIfAbsent("spec", spec);
       spec.putIfAbsent("replicas", 1);
     }
     if (kind.equals(Kinds.REPLICATION_CONTROLLER) && members(spec.get("selector")).isEmpty()) {

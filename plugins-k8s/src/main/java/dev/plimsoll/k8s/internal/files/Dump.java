@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
+import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.k8s.internal.BuiltInTypes;
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.spi.PlimsollException;
@@ -26,10 +28,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,10 +42,13 @@ import org.jspecify.annotations.Nullable;
 /** Everything in the files, read once: which types there are, and the objects of each. */
 final class Dump {
   private static final int MOST_KINDS = 2_000;
+  private static final Map<ResourceKind, List<String>> SHORT_NAMES =
+      Map.of(AutoscalerOf.VPA, List.of("vpa"), Katalyst.VPA, List.of("kvpa"));
   private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
 
   private final Map<ResourceKind, Shelf> shelves = new LinkedHashMap<>();
   private final Map<ResourceKind, Value> schemas = new HashMap<>();
+  private final Set<ResourceKind> relabelled = new HashSet<>();
   private final Map<ResourceKind, KnownType> builtIn = KnownType.index(BuiltInTypes.ALL);
   final List<KnownType> types = new ArrayList<>(BuiltInTypes.ALL);
   final Map<ResourceKind, KnownType> byKind = new HashMap<>();
@@ -75,7 +82,6 @@ final class Dump {
         FileSource.isStandardInput(file) ? null : Files.newInputStream(file)) {
       ObjectReader.read(
           opened == null ? System.in : opened,
-          name,
           (kind, object, line) -> add(kind, object, new Origin(name, line)));
     } catch (BadSyntax e) {
       throw new PlimsollException(INVALID_INPUT, name + ":" + e.line + ": " + e.getMessage(), e);
@@ -151,9 +157,9 @@ final class Dump {
                               ? new KnownType(
                                   written,
                                   BuiltInTypes.plural(kind.kind()),
-                                  !shelf.looksClusterScoped,
+                                  !shelf.looksClusterScoped || SHORT_NAMES.containsKey(kind),
                                   false,
-                                  List.of(),
+                                  SHORT_NAMES.getOrDefault(kind, List.of()),
                                   true)
                               : new KnownType(
                                   written,
@@ -183,6 +189,9 @@ final class Dump {
                       version.get("name").text(),
                       names.get("kind").text());
               schemas.put(kind, version.at("schema.openAPIV3Schema"));
+              if (!spec.at("conversion.strategy").text().equals("Webhook")) {
+                relabelled.add(kind.anyVersion());
+              }
               types.add(
                   new KnownType(
                       kind,
@@ -206,7 +215,7 @@ final class Dump {
         : "";
   }
 
-  /** Lists a kind's objects as they were written, whatever the version asked for. */
+  /** An object is given the version asked for, as the server would, unless that takes a webhook. */
   void list(ResourceKind kind, Projection fields, Optional<String> only, ListerSink.Relist into) {
     Shelf shelf = shelves.get(kind.anyVersion());
     KnownType type = byKind.get(kind);
@@ -229,6 +238,9 @@ final class Dump {
                     schemas.get(
                         ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind())))
                 .ifPresent(schema -> Defaults.applySchema(object, schema));
+            if (relabelled.contains(kind.anyVersion())) {
+              object.put("apiVersion", type.kind().apiVersion());
+            }
             into.add(Value.of(object), origin);
           }
         });

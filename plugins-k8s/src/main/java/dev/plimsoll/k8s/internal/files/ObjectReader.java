@@ -31,23 +31,21 @@ final class ObjectReader {
     this.receiver = receiver;
   }
 
-  static void read(InputStream in, String name, Receiver receiver) throws IOException {
+  static void read(InputStream in, Receiver receiver) throws IOException {
     Reader text = new BufferedReader(new YamlUnicodeReader(in), 1 << 16);
-    new ObjectReader(
-            isJson(text, name) ? new JsonDocuments(text) : new YamlDocuments(text), receiver)
+    new ObjectReader(isJson(text) ? new JsonDocuments(text) : new YamlDocuments(text), receiver)
         .readAll();
   }
 
   /** JSON is YAML too, but its own parser is many times faster and allows tabs. */
-  private static boolean isJson(Reader text, String name) throws IOException {
-    char[] head = new char[256];
+  private static boolean isJson(Reader text) throws IOException {
+    char[] head = new char[1 << 16];
     text.mark(head.length);
     int length = Math.max(0, text.read(head));
     text.reset();
-    return !name.matches(".*\\.ya?ml")
-        && Pattern.compile("[\\s\\[]*\\{\\s*\"")
-            .matcher(CharBuffer.wrap(head, 0, length))
-            .lookingAt();
+    CharBuffer start = CharBuffer.wrap(head, 0, length);
+    return Pattern.compile("[\\s\\[]*\\{\\s*\"").matcher(start).lookingAt()
+        && !Pattern.compile("(?m)^(---| *#)").matcher(start).find();
   }
 
   private void readAll() {

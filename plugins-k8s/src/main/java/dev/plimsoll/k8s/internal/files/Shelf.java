@@ -42,7 +42,7 @@ final class Shelf {
     Value metadata = Value.of(object).get("metadata");
     looksClusterScoped &=
         !metadata.get("namespace").isPresent()
-            && (metadata.get("uid").isPresent() || kind.kind().startsWith("Cluster"));
+            && (metadata.get("resourceVersion").isPresent() || kind.kind().startsWith("Cluster"));
     versions.add(kind.version());
     origins.add(origin);
     write(object);

@@ -8,9 +8,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,8 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 final class YamlDocuments implements Documents {
   private static final int MOST_ALIASED_VALUES = 1_000_000;
   private static final String MERGE = "<<";
-  private static final Pattern INTEGER = Pattern.compile("[-+]?(0|[1-9]\\d{0,17})");
+  private static final Pattern INTEGER =
+      Pattern.compile("[-+]?(0[0-7]{0,17}|[1-9]\\d{0,17}|0x\\p{XDigit}{1,15})");
   private static final Pattern DECIMAL =
       Pattern.compile(
           "[-+]?(?!0\\d)(\\d{1,40}\\.\\d{0,40}|\\.\\d{1,40}|\\d{1,40})([eE][-+]?\\d{1,2})?");
@@ -122,7 +125,11 @@ final class YamlDocuments implements Documents {
 
   private Map<String, @Nullable Object> readMapping(int depth) {
     Map<String, @Nullable Object> mapping = new HashMap<>();
+    Set<String> written = new HashSet<>();
     for (String name = nextMember(); name != null; name = nextMember()) {
+      if (!written.add(name) && depth == 0 && !name.equals(MERGE)) {
+        throw new BadSyntax(line(), name + " is given twice; is a - missing between two items?");
+      }
       boolean bulk = depth <= 1 && name.equals("managedFields");
       Object value = read(depth + 1);
       if (!bulk) {
@@ -156,7 +163,18 @@ final class YamlDocuments implements Documents {
     return sequence;
   }
 
-  /** YAML 1.2's types, so that an unquoted {@code Off} is the word that its writer meant. */
+  /** As in kubectl, a leading 0 means octal and underscores are for the eye. */
+  private static Object number(String text) {
+    String digits = text.startsWith("_") ? text : text.replace("_", "");
+    if (INTEGER.matcher(digits).matches()) {
+      return Long.decode(digits);
+    }
+    return DECIMAL.matcher(digits).matches() ? new BigDecimal(digits) : text;
+  }
+
+  /**
+   * Unlike in kubectl, an unquoted {@code Off} is the word that its writer meant, and not false.
+   */
   private static @Nullable Object scalar(ScalarEvent event) {
     String text = event.getValue();
     if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
@@ -166,12 +184,7 @@ final class YamlDocuments implements Documents {
       case "", "~", "null", "Null", "NULL" -> null;
       case "true", "True", "TRUE" -> true;
       case "false", "False", "FALSE" -> false;
-      default ->
-          text.charAt(0) > '9'
-              ? text
-              : INTEGER.matcher(text).matches()
-                  ? (Object) Long.valueOf(text)
-                  : DECIMAL.matcher(text).matches() ? new BigDecimal(text) : text;
+      default -> text.charAt(0) > '9' ? text : number(text);
     };
   }
 

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.resources;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.lister.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -10,6 +11,9 @@ import java.util.function.BinaryOperator;
 public final class ResourceLists {
   public static final String CPU = "cpu";
   public static final String MEMORY = "memory";
+
+  /** The resources that decide a QoS class, and the only ones that may be resized. */
+  public static final List<String> COMPUTE = List.of(CPU, MEMORY);
 
   private ResourceLists() {}
 

@@ -22,11 +22,18 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -44,22 +51,6 @@ final class ApiClient implements AutoCloseable {
   private static final int FORBIDDEN = 403;
   private static final int TOO_MANY_REQUESTS = 429;
   private static final int MOST_ATTEMPTS = 4;
-
-  /** The server's answer to a request that failed; the cause of the exception that is thrown. */
-  static final class Refusal extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    private final int status;
-
-    Refusal(int status, String message) {
-      super(message);
-      this.status = status;
-    }
-
-    static boolean is(PlimsollException e, int status) {
-      return e.getCause() instanceof Refusal refusal && refusal.status == status;
-    }
-  }
 
   /** Reads a response's body. */
   interface Reader<T> {
@@ -150,8 +141,7 @@ final class ApiClient implements AutoCloseable {
             : message.isEmpty() ? "HTTP " + status : message;
     return new PlimsollException(
         status == UNAUTHORIZED || status == FORBIDDEN ? Code.DENIED : Code.UNAVAILABLE,
-        "cannot " + doing + ": " + why,
-        new Refusal(status, why));
+        "cannot " + doing + ": " + why);
   }
 
   private int send(Session used, String path, String accept, Body body)
@@ -194,6 +184,10 @@ final class ApiClient implements AutoCloseable {
     if (cause instanceof ConnectException) {
       return "no connection; is the server up, and is that its address?";
     }
+    if (cause instanceof SSLHandshakeException
+        && String.valueOf(cause.getMessage()).startsWith("PKIX")) {
+      return "its certificate is not signed by the authority in the kubeconfig, or has expired";
+    }
     // A parser's message quotes what it read.
     return cause instanceof JacksonException
         ? "the answer cannot be decoded"
@@ -206,11 +200,12 @@ final class ApiClient implements AutoCloseable {
       throw new PlimsollException(Code.UNAVAILABLE, "this Plimsoll is closed");
     }
     if (session == null || session.equals(refused)) {
-      Config config = Credentials.load(settings);
+      Credentials.Loaded loaded = Credentials.load(settings);
+      Config config = loaded.config();
       try {
         // The old client is not closed: other threads' watches run on it until they are renewed.
-        session = new Session(config, new JdkHttpClientFactory().newBuilder(config).build());
-      } catch (RuntimeException e) {
+        session = new Session(config, connect(config, loaded.serverName()));
+      } catch (RuntimeException | UnknownHostException e) {
         throw new PlimsollException(
             INVALID_INPUT,
             "cannot use the cluster's certificates or proxy: "
@@ -219,6 +214,34 @@ final class ApiClient implements AutoCloseable {
       }
     }
     return session;
+  }
+
+  /** The JDK sends and verifies another name than the URL's only if the URL has an address. */
+  private static HttpClient connect(Config config, Optional<String> serverName)
+      throws UnknownHostException {
+    if (serverName.isPresent()) {
+      String host = URI.create(config.getMasterUrl()).getHost();
+      config.setMasterUrl(
+          config
+              .getMasterUrl()
+              .replace(
+                  "//" + host,
+                  "//"
+                      + InetAddress.getByName(host)
+                          .getHostAddress()
+                          .replaceFirst(".*:.*", "[$0]")));
+    }
+    return new JdkHttpClientFactory() {
+      @Override
+      protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
+        serverName.ifPresent(
+            name -> {
+              SSLParameters parameters = new SSLParameters();
+              parameters.setServerNames(List.of(new SNIHostName(name)));
+              builder.sslParameters(parameters);
+            });
+      }
+    }.newBuilder(config).build();
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
@@ -32,21 +33,29 @@ import org.jspecify.annotations.Nullable;
 final class Credentials {
   private Credentials() {}
 
+  /** A configuration, and the kubeconfig's {@code tls-server-name}, for which it has no place. */
+  record Loaded(Config config, Optional<String> serverName) {}
+
   /** Reads the files, and runs any credential plugin, afresh. */
-  static Config load(Settings settings) {
+  static Loaded load(Settings settings) {
     Config config = Config.empty();
+    Optional<String> serverName = Optional.empty();
     try {
       if (settings.find(KubernetesSettings.KUBECONFIG).isPresent()) {
-        fromKubeconfig(config, settings);
+        serverName = given(fromKubeconfig(config, settings).getTlsServerName());
       } else {
         fromServiceAccount(config, settings);
       }
+      ClientKey.identify(config);
     } catch (IOException e) {
       throw new PlimsollException(INVALID_INPUT, "cannot read the credentials: " + e, e);
     }
     settings.find(KubernetesSettings.IMPERSONATE).ifPresent(config::setImpersonateUsername);
-    if (config.getHttpsProxy() == null
-        && config.getHttpProxy() == null
+    if (config.getHttpProxy() != null) {
+      // fabric8 files a proxy-url under its own scheme, and then looks under the server's.
+      config.setHttpsProxy(config.getHttpProxy());
+    } else if (config.getHttpsProxy() == null
+        && !settings.find(KubernetesSettings.NO_PROXY).orElse("").equals("*")
         && !config.getMasterUrl().matches("https?://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
       settings.find(KubernetesSettings.PROXY).ifPresent(config::setHttpsProxy);
       settings
@@ -58,10 +67,15 @@ final class Credentials {
     config.setHttp2Disable(true);
     config.setRequestRetryBackoffLimit(0);
     config.setUserAgent("plimsoll");
-    return config;
+    return new Loaded(config, serverName);
   }
 
-  private static void fromKubeconfig(Config config, Settings settings) throws IOException {
+  private static Optional<String> given(@Nullable String field) {
+    return Optional.ofNullable(field).filter(text -> !text.isEmpty());
+  }
+
+  /** Returns the context's cluster. */
+  private static Cluster fromKubeconfig(Config config, Settings settings) throws IOException {
     List<Path> named = settings.get(KubernetesSettings.KUBECONFIG);
     // As in kubectl, files in the list may be missing, and the first to define a name wins.
     List<io.fabric8.kubernetes.api.model.Config> files =
@@ -90,23 +104,27 @@ final class Credentials {
                 () ->
                     new PlimsollException(
                         INVALID_INPUT, where + " has no context \"" + name + '"'));
-    if (find(
-            files.stream().map(file -> file.getClusters()),
-            NamedCluster::getName,
-            context.getContext().getCluster())
-        .map(NamedCluster::getCluster)
-        .map(cluster -> cluster.getServer())
-        .filter(server -> server.matches("https?://.+"))
-        .isEmpty()) {
-      throw new PlimsollException(
-          INVALID_INPUT, where + " has no server's URL for context \"" + name + '"');
-    }
+    Cluster cluster =
+        find(
+                files.stream().map(file -> file.getClusters()),
+                NamedCluster::getName,
+                context.getContext().getCluster())
+            .map(NamedCluster::getCluster)
+            .filter(found -> requireNonNullElse(found.getServer(), "").matches("https?://.+"))
+            .orElseThrow(
+                () ->
+                    new PlimsollException(
+                        INVALID_INPUT, where + " has no server's URL for context \"" + name + '"'));
     Optional<AuthInfo> user =
         find(
                 files.stream().map(file -> file.getUsers()),
                 NamedAuthInfo::getName,
                 context.getContext().getUser())
             .map(NamedAuthInfo::getUser);
+    if (user.isEmpty() && given(context.getContext().getUser()).isPresent()) {
+      throw new PlimsollException(
+          INVALID_INPUT, where + " has no user \"" + context.getContext().getUser() + '"');
+    }
     Optional<ExecConfig> exec = user.map(AuthInfo::getExec);
     user.ifPresent(own -> own.setExec(null));
     try {
@@ -118,18 +136,23 @@ final class Credentials {
           "cannot get the credentials of context \"" + name + "\"; does kubectl work with it?");
     }
 
-    exec.ifPresent(
-        plugin -> ExecPlugin.authenticate(config, plugin, config.getFileWithAuthInfo().toPath()));
+    exec.ifPresent(plugin -> ExecPlugin.authenticate(config, plugin, cluster));
     // Fields that fabric8 does not read.
     user.map(AuthInfo::getAs).ifPresent(config::setImpersonateUsername);
     user.map(AuthInfo::getAsGroups)
         .ifPresent(groups -> config.setImpersonateGroups(groups.toArray(String[]::new)));
-    Optional<String> tokenFile = user.map(AuthInfo::getTokenFile);
+    Optional<String> tokenFile = user.flatMap(own -> given(own.getTokenFile()));
     if (tokenFile.isPresent()) {
-      config.setOauthToken(
-          Files.readString(config.getFileWithAuthInfo().toPath().resolveSibling(tokenFile.get()))
-              .strip());
+      config.setOauthToken(Files.readString(besideUser(config, tokenFile.get())).strip());
     }
+    return cluster;
+  }
+
+  /** A user's paths are relative to the file that defines the user. */
+  static Path besideUser(Config config, String path) {
+    return Optional.ofNullable(config.getFileWithAuthInfo())
+        .map(file -> file.toPath().toAbsolutePath().resolveSibling(path))
+        .orElse(Path.of(path));
   }
 
   private static <T> Optional<T> find(
@@ -143,7 +166,10 @@ final class Credentials {
 
   private static io.fabric8.kubernetes.api.model.Config parse(Path file) {
     try {
-      return Files.isRegularFile(file) && Files.size(file) == 0
+      if (!Files.isRegularFile(file)) {
+        return KubeConfigUtils.parseConfigFromString(Files.readString(file));
+      }
+      return Files.size(file) == 0
           ? new io.fabric8.kubernetes.api.model.Config()
           : KubeConfigUtils.parseConfig(file.toFile());
     } catch (IOException | RuntimeException e) {

@@ -40,6 +40,8 @@ final class Discovery {
   private final ApiClient client;
   private final boolean follow;
   private volatile @Nullable Catalogue catalogue;
+  private @Nullable PlimsollException failure;
+  private long failedAt;
 
   Discovery(ApiClient client, boolean follow) {
     this.client = client;
@@ -68,7 +70,22 @@ final class Discovery {
     return Optional.ofNullable(type);
   }
 
+  /** Those who waited for a failure share it, rather than each wait or log in again. */
   private synchronized Catalogue recent() {
+    if (failure != null && System.nanoTime() - failedAt < FRESH.toNanos() / 2) {
+      throw new PlimsollException(failure.code(), failure.getMessage(), failure);
+    }
+    try {
+      return refreshed();
+    } catch (PlimsollException e) {
+      // One caller's interruption says nothing of the server.
+      failure = Thread.currentThread().isInterrupted() ? null : e;
+      failedAt = System.nanoTime();
+      throw e;
+    }
+  }
+
+  private Catalogue refreshed() {
     Catalogue known = catalogue;
     if (known == null || (follow && System.nanoTime() - known.takenAt > FRESH.toNanos())) {
       List<KnownType> types = new ArrayList<>();

@@ -8,13 +8,15 @@ import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -30,27 +32,30 @@ final class ExecPlugin {
 
   private ExecPlugin() {}
 
-  static void authenticate(Config config, ExecConfig exec, Path kubeconfig) {
+  static void authenticate(Config config, ExecConfig exec, Cluster cluster) {
     String command = requireNonNullElse(exec.getCommand(), "");
-    Value status = run(command, builder(command, exec, kubeconfig)).get("status");
+    String program =
+        command.contains("/") ? Credentials.besideUser(config, command).toString() : command;
+    Value status =
+        run(
+                command,
+                builder(program, exec, cluster),
+                requireNonNullElse(exec.getInstallHint(), "is it installed?"))
+            .get("status");
     if (status.get("token").isPresent()) {
       config.setOauthToken(status.get("token").text());
     } else if (status.get("clientKeyData").isPresent()) {
       config.setClientCertData(status.get("clientCertificateData").text());
       config.setClientKeyData(status.get("clientKeyData").text());
-      config.setClientKeyAlgo(Config.getKeyAlgorithm(null, config.getClientKeyData()));
+
     } else {
       throw failed(command, "gave neither a token nor a certificate");
     }
   }
 
-  private static ProcessBuilder builder(String command, ExecConfig exec, Path kubeconfig) {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                command.contains("/")
-                    ? kubeconfig.toAbsolutePath().resolveSibling(command).toString()
-                    : command));
+  @SuppressWarnings("SystemConsoleNull") // On JDK 22 to 24 a plugin is wrongly offered the input.
+  private static ProcessBuilder builder(String program, ExecConfig exec, Cluster cluster) {
+    List<String> line = new ArrayList<>(List.of(program));
     line.addAll(requireNonNullElse(exec.getArgs(), List.of()));
     // Its notices and prompts are for the user, as under kubectl.
     ProcessBuilder builder =
@@ -62,16 +67,28 @@ final class ExecPlugin {
                 builder
                     .environment()
                     .put(variable.getName(), requireNonNullElse(variable.getValue(), "")));
+    boolean interactive = System.console() != null && !"Never".equals(exec.getInteractiveMode());
+    Map<String, Object> spec =
+        Boolean.TRUE.equals(exec.getProvideClusterInfo())
+            ? Map.of("interactive", interactive, "cluster", cluster)
+            : Map.of("interactive", interactive);
     builder
         .environment()
         .put(
             "KUBERNETES_EXEC_INFO",
-            "{\"apiVersion\":\"%s\",\"kind\":\"ExecCredential\",\"spec\":{\"interactive\":false}}"
-                .formatted(exec.getApiVersion()));
-    return builder;
+            new KubernetesSerialization()
+                .asJson(
+                    Map.of(
+                        "apiVersion",
+                        requireNonNullElse(exec.getApiVersion(), ""),
+                        "kind",
+                        "ExecCredential",
+                        "spec",
+                        spec)));
+    return interactive ? builder.redirectInput(ProcessBuilder.Redirect.INHERIT) : builder;
   }
 
-  private static Value run(String command, ProcessBuilder builder) {
+  private static Value run(String command, ProcessBuilder builder, String installHint) {
     Process process = null;
     try {
       process = builder.start();
@@ -89,7 +106,7 @@ final class ExecPlugin {
                 : null);
       }
     } catch (IOException e) {
-      throw failed(command, "cannot be run; is it installed?");
+      throw failed(command, "cannot be run; " + installHint);
     } catch (JacksonException e) {
       throw failed(command, "did not print an ExecCredential");
     } catch (InterruptedException e) {

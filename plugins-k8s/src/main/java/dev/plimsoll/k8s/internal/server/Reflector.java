@@ -26,7 +26,7 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Reflector implements Runnable {
   private static final Logger LOG = System.getLogger(Reflector.class.getName());
-  private static final int NOT_FOUND = 404;
+
   private static final int GONE = 410;
   private static final int PAGE = 5_000;
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
@@ -66,10 +66,11 @@ final class Reflector implements Runnable {
   private Duration attempt(boolean follow) {
     try {
       Optional<KnownType> type = source.discovery.recentType(kind);
-      if (type.isEmpty() || !list(type.get())) {
+      if (type.isEmpty()) {
         sink.relist().commit();
         return WHILE_ABSENT;
       }
+      list(type.get());
       while (follow && type.get().watchable()) {
         watch(type.get());
       }
@@ -85,34 +86,27 @@ final class Reflector implements Runnable {
     }
   }
 
-  /** Returns false if the type has gone since it was discovered. */
-  private boolean list(KnownType type) {
+  /** A 404 is a failure like any other: only discovery can say that a type has gone. */
+  private void list(KnownType type) {
     String path = KnownType.path(type, source.namespace()) + "?limit=" + PAGE;
     ListerSink.Relist relist = sink.relist();
     Decoder.Page page = new Decoder.Page("", "");
-    try {
-      do {
-        String query =
-            page.continueToken().isEmpty()
-                ? ""
-                : "&continue=" + KnownType.escape(page.continueToken());
-        page =
-            source.client.get(
-                "list " + type.name(),
-                path + query,
-                decoder.accept(true),
-                Duration.ZERO,
-                body -> decoder.readList(body, item -> relist.add(typed(item, type))));
-      } while (!page.continueToken().isEmpty());
-    } catch (PlimsollException e) {
-      if (ApiClient.Refusal.is(e, NOT_FOUND)) {
-        return false;
-      }
-      throw e;
-    }
+    do {
+      String query =
+          page.continueToken().isEmpty()
+              ? ""
+              : "&continue=" + KnownType.escape(page.continueToken());
+      page =
+          source.client.get(
+              "list " + type.name(),
+              path + query,
+              decoder.accept(true),
+              Duration.ZERO,
+              body -> decoder.readList(body, item -> relist.add(typed(item, type))));
+    } while (!page.continueToken().isEmpty());
+
     version = page.resourceVersion();
     relist.commit();
-    return true;
   }
 
   private void watch(KnownType type) {

@@ -1,0 +1,35 @@
+package dev.plimsoll.api.k8s;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A container's requests and limits, each by resource and sorted by name.
+ *
+ * @param requests what it is guaranteed
+ * @param limits what it may not pass
+ */
+public record Requirements(Map<String, Quantity> requests, Map<String, Quantity> limits) {
+  /** No requests and no limits. */
+  public static final Requirements NONE = new Requirements(Map.of(), Map.of());
+
+  /** Copies both maps. */
+  public Requirements {
+    requests = Collections.unmodifiableMap(new TreeMap<>(requests));
+    limits = Collections.unmodifiableMap(new TreeMap<>(limits));
+  }
+
+  /** Returns these with the other's amounts written over them. Nothing is removed. */
+  public Requirements overlaidWith(Requirements other) {
+    return new Requirements(overlay(requests, other.requests), overlay(limits, other.limits));
+  }
+
+  private static Map<String, Quantity> overlay(
+      Map<String, Quantity> under, Map<String, Quantity> over) {
+    Map<String, Quantity> both = new HashMap<>(under);
+    both.putAll(over);
+    return both;
+  }
+}

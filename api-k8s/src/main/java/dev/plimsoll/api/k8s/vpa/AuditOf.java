@@ -1,0 +1,12 @@
+package dev.plimsoll.api.k8s.vpa;
+
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.resolver.Question;
+
+/**
+ * Asks for every problem with the VPAs of both kinds. There is no answer if a type that the audit
+ * needs cannot be read.
+ *
+ * @param selector which VPAs to check, by their labels
+ */
+public record AuditOf(LabelSelector selector) implements Question<Audit> {}

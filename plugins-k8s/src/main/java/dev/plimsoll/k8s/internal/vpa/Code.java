@@ -1,0 +1,83 @@
+package dev.plimsoll.k8s.internal.vpa;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.plimsoll.spi.resolver.Reason;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Every reason that the autoscalers' resolvers give, and what an audit makes of it. */
+public enum Code {
+  TARGET_MISSING(Severity.ERROR),
+  TARGET_NOT_TOPMOST(Severity.ERROR),
+  TARGET_NOT_SCALABLE(Severity.ERROR),
+  TARGET_HAS_NO_SELECTOR(Severity.ERROR),
+  SCALE_UNREADABLE(Severity.ERROR),
+  OWNER_CYCLE(Severity.ERROR),
+  NEGATIVE_QUANTITY(Severity.ERROR),
+  REQUEST_ABOVE_LIMIT(Severity.ERROR),
+  LIMIT_RANGE_VIOLATED(Severity.ERROR),
+  HPA_CONFLICT(Severity.ERROR),
+  AUTOSCALER_CONFLICT(Severity.ERROR),
+  MALFORMED(Severity.ERROR),
+
+  SELECTOR_MISMATCH(Severity.WARNING),
+  SELECTOR_OVERLAP(Severity.WARNING),
+  SUPERSEDED(Severity.WARNING),
+  OWNER_MISSING(Severity.WARNING),
+  STALE_ANNOTATION(Severity.WARNING),
+  NO_RECOMMENDATION(Severity.WARNING),
+  TOO_FEW_REPLICAS(Severity.WARNING),
+  QOS_CHANGE(Severity.WARNING),
+  RESIZE_INFEASIBLE(Severity.WARNING),
+  EVICTION_BLOCKED(Severity.WARNING),
+  ADMISSION_UNAVAILABLE(Severity.WARNING),
+  MODE_UNSUPPORTED(Severity.WARNING),
+
+  NO_AUTOSCALER(Severity.NONE),
+  NO_CONTROLLER(Severity.NONE),
+  MODE_OFF(Severity.NONE),
+  MODE_INITIAL(Severity.NONE),
+  CONTAINER_MODE_OFF(Severity.NONE),
+  WITHIN_BOUNDS(Severity.NONE),
+  POD_EXCLUDED(Severity.NONE),
+  NO_PROFILE(Severity.NONE),
+
+  DEFINITION_MISSING(Severity.SKIPPED),
+  NO_PODS(Severity.SKIPPED),
+  ADMISSION_UNKNOWN(Severity.SKIPPED);
+
+  public enum Severity {
+    ERROR,
+    WARNING,
+    NONE,
+    SKIPPED
+  }
+
+  private final Severity severity;
+  private final String word;
+
+  Code(Severity severity) {
+    this.severity = severity;
+    word =
+        Stream.of(name().split("_"))
+            .map(part -> part.charAt(0) + part.substring(1).toLowerCase(Locale.ROOT))
+            .collect(joining());
+  }
+
+  public static Severity severityOf(Reason reason) {
+    return Stream.of(values())
+        .filter(code -> code.is(reason))
+        .map(code -> code.severity)
+        .findFirst()
+        .orElse(Severity.NONE);
+  }
+
+  public Reason because(String message, String fix) {
+    return new Reason(word, message, fix);
+  }
+
+  public boolean is(Reason reason) {
+    return reason.code().equals(word);
+  }
+}

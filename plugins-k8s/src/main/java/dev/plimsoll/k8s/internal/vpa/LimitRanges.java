@@ -1,0 +1,190 @@
+package dev.plimsoll.k8s.internal.vpa;
+
+import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.k8s.internal.resources.PodShape;
+import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.resolver.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The LimitRanges of one namespace, as VPA merges them and as the API server enforces them. */
+public record LimitRanges(List<Item> items) {
+  public static final ResourceKind KIND = ResourceKind.of("", "LimitRange");
+  public static final Projection FIELDS = Projection.of("spec.limits");
+  public static final String CONTAINER = "Container";
+  public static final String POD = "Pod";
+
+  /** One entry of one LimitRange. */
+  public record Item(
+      String source,
+      String type,
+      Map<String, Quantity> min,
+      Map<String, Quantity> max,
+      Map<String, Quantity> ratio,
+      Requirements defaults) {}
+
+  /** One that is malformed is left out. */
+  public static LimitRanges of(List<KubeObject> ranges) {
+    return new LimitRanges(
+        ranges.stream()
+            .flatMap(
+                range ->
+                    Lenient.read(range, LimitRanges::itemsOf).answer().orElse(List.of()).stream())
+            .toList());
+  }
+
+  /** Fills in the defaults that the server gives a container's entry, which a manifest lacks. */
+  public static List<Item> itemsOf(KubeObject range) {
+    return range.field("spec.limits").elements().stream()
+        .map(
+            item -> {
+              String type = item.get("type").text();
+              Map<String, Quantity> min = ResourceLists.readStored(item.get("min"));
+              Map<String, Quantity> max = ResourceLists.readStored(item.get("max"));
+              Map<String, Quantity> limits = ResourceLists.readStored(item.get("default"));
+              Map<String, Quantity> requests = ResourceLists.readStored(item.get("defaultRequest"));
+              if (type.equals(CONTAINER)) {
+                max.forEach(limits::putIfAbsent);
+                limits.forEach(requests::putIfAbsent);
+                min.forEach(requests::putIfAbsent);
+              }
+              return new Item(
+                  range.ref().toString(),
+                  type,
+                  min,
+                  max,
+                  ResourceLists.readStored(item.get("maxLimitRequestRatio")),
+                  new Requirements(requests, limits));
+            })
+        .toList();
+  }
+
+  /** Returns VPA's view of a type: the highest minimum, the lowest maximum and the last default. */
+  public Optional<Item> merged(String type) {
+    return items.stream()
+        .filter(
+            item ->
+                item.type.equals(type)
+                    && !(item.min.isEmpty()
+                        && item.max.isEmpty()
+                        && item.defaults.limits().isEmpty()))
+        .reduce(
+            (a, b) ->
+                new Item(
+                    b.source,
+                    type,
+                    ResourceLists.max(a.min, b.min),
+                    ResourceLists.merge(a.max, b.max, Quantity::min),
+                    Map.of(),
+                    b.defaults.limits().isEmpty() ? a.defaults : b.defaults));
+  }
+
+  /** The server fills in what a container lacks on a resize, as it does on creation. */
+  PodShape withDefaults(PodShape pod) {
+    Requirements defaults =
+        items.stream()
+            .filter(item -> item.type.equals(CONTAINER))
+            .map(Item::defaults)
+            .reduce(Requirements.NONE, (first, next) -> next.overlaidWith(first));
+    UnaryOperator<List<PodShape.Container>> fill =
+        containers ->
+            containers.stream()
+                .map(
+                    c ->
+                        new PodShape.Container(
+                            c.name(), defaults.overlaidWith(c.spec()), c.current(), c.sidecar()))
+                .toList();
+    return new PodShape(
+        fill.apply(pod.containers()), fill.apply(pod.initContainers()), pod.podLevel());
+  }
+
+  List<Reason> violations(ObjectRef pod, PodShape shape) {
+    List<Reason> reasons = new ArrayList<>();
+    for (Item item : items) {
+      if (item.type.equals(CONTAINER)) {
+        shape
+            .allContainers()
+            .forEach(
+                container ->
+                    check(
+                        item,
+                        container.spec(),
+                        "container " + container.name() + " of " + pod,
+                        reasons));
+      } else if (item.type.equals(POD)) {
+        check(
+            item,
+            new Requirements(shape.total(Requirements::requests), shape.total(Requirements::limits))
+                .overlaidWith(shape.podLevel()),
+            pod.toString(),
+            reasons);
+      }
+    }
+    return reasons;
+  }
+
+  private static void check(Item item, Requirements given, String whose, List<Reason> reasons) {
+    BiConsumer<String, String> breach =
+        (resource, rule) ->
+            reasons.add(
+                Code.LIMIT_RANGE_VIOLATED.because(
+                    "%s would have a %s request of %s and a limit of %s, but %s has %s"
+                        .formatted(
+                            whose,
+                            resource,
+                            spell(given.requests(), resource),
+                            spell(given.limits(), resource),
+                            item.source,
+                            rule),
+                    "Keep the VPA's minAllowed and maxAllowed, and the limits in proportion to"
+                        + " them, within the LimitRange."));
+    item.min.forEach(
+        (resource, min) -> {
+          if (!given.requests().containsKey(resource)
+              || amounts(given, resource).anyMatch(amount -> amount.compareTo(min) < 0)) {
+            breach.accept(resource, "a minimum of " + min);
+          }
+        });
+    item.max.forEach(
+        (resource, max) -> {
+          if (!given.limits().containsKey(resource)
+              || amounts(given, resource).anyMatch(amount -> amount.compareTo(max) > 0)) {
+            breach.accept(resource, "a maximum of " + max);
+          }
+        });
+    item.ratio.forEach(
+        (resource, ratio) -> {
+          Quantity limit = amount(given.limits(), resource);
+          if (limit.signum() == 0
+              || limit
+                      .amount()
+                      .compareTo(
+                          ratio.amount().multiply(amount(given.requests(), resource).amount()))
+                  > 0) {
+            breach.accept(resource, "a maxLimitRequestRatio of " + ratio);
+          }
+        });
+  }
+
+  private static Stream<Quantity> amounts(Requirements given, String resource) {
+    return Stream.of(given.requests(), given.limits())
+        .flatMap(side -> Stream.ofNullable(side.get(resource)));
+  }
+
+  private static String spell(Map<String, Quantity> side, String resource) {
+    return Objects.toString(side.get(resource), "none");
+  }
+}

@@ -1,0 +1,239 @@
+package dev.plimsoll.k8s.internal.vpa.katalyst;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.vpa.Explanation.Action;
+import dev.plimsoll.k8s.internal.resources.PodShape;
+import dev.plimsoll.k8s.internal.vpa.Autoscaler;
+import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.internal.vpa.Findings;
+import dev.plimsoll.k8s.internal.vpa.Hpas;
+import dev.plimsoll.k8s.internal.vpa.InPlace;
+import dev.plimsoll.k8s.internal.vpa.Legality;
+import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.internal.vpa.LimitRanges;
+import dev.plimsoll.k8s.internal.vpa.Outcome;
+import dev.plimsoll.k8s.internal.workload.AnyKind;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The questions that both autoscalers answer, for Katalyst's VPA. */
+public final class KatalystVpa implements Autoscaler {
+  public static final Projection POD_FIELDS = Links.POD_FIELDS;
+
+  private final Links links;
+  private final Lister limitRanges;
+  private final Hpas hpas;
+  private final Function<KubeObject, Optional<ObjectRef>> rivalOf;
+
+  /** The rival of a workload is a VPA of Kubernetes' that also sets its pods' resources. */
+  public KatalystVpa(Listers listers, Function<KubeObject, Optional<ObjectRef>> rivalOf) {
+    this.rivalOf = rivalOf;
+    links = new Links(listers);
+    limitRanges = listers.lister(LimitRanges.KIND, LimitRanges.FIELDS);
+    hpas = new Hpas(listers);
+  }
+
+  public static Reason conflict(ObjectRef kubernetes, ObjectRef katalyst) {
+    return Code.AUTOSCALER_CONFLICT.because(
+        kubernetes + " and " + katalyst + " both control the same pods", "Delete one of them.");
+  }
+
+  @Override
+  public Resolution<ObjectRef> autoscalerOf(KubeObject pod) {
+    return links.vpaOfPod(pod).then(vpa -> Resolution.of(vpa.ref()));
+  }
+
+  @Override
+  public Resolution<List<ObjectRef>> podsOf(ObjectRef ref) {
+    return links
+        .vpas
+        .get(ref)
+        .map(links::podsOf)
+        .orElseGet(() -> AnyKind.notFound(ref))
+        .then(pods -> Resolution.of(pods.stream().map(KubeObject::ref).toList()));
+  }
+
+  @Override
+  public Resolution<Outcome> explain(KubeObject pod) {
+    return links
+        .vpaOfPod(pod)
+        .then(object -> Lenient.read(object, Kvpa::of))
+        .then(
+            vpa -> {
+              PodShape shape = PodShape.of(pod);
+              Resolution<ResizeAnnotations> resize =
+                  Lenient.read(pod, same -> ResizeAnnotations.of(vpa, pod, shape));
+              PodShape after =
+                  resize
+                      .answer()
+                      .map(annotations -> shape.with(annotations.resources()))
+                      .orElse(shape);
+              List<Reason> reasons = new ArrayList<>(resize.reasons());
+              reasons.addAll(obstacles(vpa, pod));
+              reasons.addAll(breaches(pod, shape, after));
+              if (reasons.isEmpty() && after.equals(shape)) {
+                reasons.add(
+                    Code.WITHIN_BOUNDS.because(
+                        pod.ref() + " already has what " + vpa.ref() + " wants", ""));
+              }
+              boolean inPlaceAllowed =
+                  InPlace.refusals(
+                          pod,
+                          shape,
+                          after,
+                          LimitRanges.of(limitRanges.inNamespace(pod.namespace())))
+                      .isEmpty();
+              return Resolution.of(
+                      Outcome.proposed(
+                          vpa.ref(),
+                          true,
+                          after,
+                          inPlaceAllowed,
+                          reasons.isEmpty() ? Action.RESIZE : Action.NONE))
+                  .withReasons(reasons);
+            });
+  }
+
+  private List<Reason> obstacles(Kvpa vpa, KubeObject pod) {
+    List<Reason> reasons = ofSpec(vpa);
+    if (vpa.containers().isEmpty() && !vpa.pods().containsKey(pod.name())) {
+      reasons.add(noRecommendation(vpa));
+    }
+    if (!vpa.matches(pod)) {
+      reasons.add(
+          Code.POD_EXCLUDED.because(
+              vpa.ref()
+                  + " has podMatchingStrategy "
+                  + vpa.matching()
+                  + ", which leaves out "
+                  + pod.ref(),
+              "Set podMatchingStrategy to All."));
+    }
+    Resolution<LabelSelector> selector =
+        links.workloadOf(vpa.object()).then(workload -> Lenient.read(workload, Links::selectorOf));
+    reasons.addAll(selector.reasons());
+    selector
+        .answer()
+        .filter(labels -> !labels.matches(pod.labels()))
+        .ifPresent(
+            labels ->
+                reasons.add(
+                    Code.SELECTOR_MISMATCH.because(
+                        vpa.ref()
+                            + " selects pods by "
+                            + labels
+                            + ", which "
+                            + pod.ref()
+                            + " does not match",
+                        "Give the pod those labels, or correct the workload's selector.")));
+    return reasons;
+  }
+
+  private static List<Reason> ofSpec(Kvpa vpa) {
+    List<Reason> reasons = new ArrayList<>();
+    String fix = "Set spec.updatePolicy.podUpdatingStrategy to Inplace.";
+    if (vpa.isOff()) {
+      reasons.add(
+          Code.MODE_OFF.because(
+              vpa.ref() + " has podUpdatingStrategy Off, so it only recommends", fix));
+    } else if (vpa.strategy().equals("Recreate")) {
+      reasons.add(
+          Code.MODE_UNSUPPORTED.because(
+              vpa.ref() + " has podUpdatingStrategy Recreate, which Katalyst's controller rejects",
+              fix));
+    }
+    return reasons;
+  }
+
+  private static Reason noRecommendation(Kvpa vpa) {
+    return Code.NO_RECOMMENDATION.because(
+        vpa.ref() + " has no resources in its status",
+        "Check its recommender, and that a VerticalPodAutoscalerRecommendation is owned by it.");
+  }
+
+  private static List<Reason> breaches(KubeObject pod, PodShape before, PodShape after) {
+    return Stream.concat(
+            Legality.qosChange(pod.ref(), before.qos(), after.qos()).stream(),
+            Legality.ofAmounts(pod.ref(), after).stream())
+        .toList();
+  }
+
+  /** Returns what is illegal about the VPA's targets for one pod. */
+  static List<Reason> breaches(Kvpa vpa, KubeObject pod) {
+    PodShape shape = PodShape.of(pod);
+    return breaches(pod, shape, shape.with(ResizeAnnotations.of(vpa, pod, shape).resources()));
+  }
+
+  @Override
+  public void audit(LabelSelector selector, Findings findings) {
+    List<KubeObject> chosen =
+        links.vpas.all().stream().filter(vpa -> selector.matches(vpa.labels())).toList();
+    for (KubeObject object : chosen) {
+      findings.countChecked();
+      findings
+          .check(object, () -> Kvpa.of(object))
+          .ifPresent(vpa -> findings.add(object, check(vpa, findings)));
+    }
+    if (!chosen.isEmpty()) {
+      hpas.findMalformed(findings);
+    }
+    // An annotation outlives its VPA, so this cannot start from the VPAs.
+    if (selector.isEmpty() && links.isInstalled()) {
+      Stream.of(Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET)
+          .flatMap(kind -> links.workloads.lister(kind).all().stream())
+          .forEach(workload -> checkAnnotation(workload, findings));
+    }
+  }
+
+  private List<Reason> checkAnnotation(KubeObject workload, Findings findings) {
+    List<Reason> reasons =
+        findings.check(workload, () -> links.vpaOfWorkload(workload).reasons()).orElse(List.of());
+    findings.add(workload, reasons.stream().filter(Code.STALE_ANNOTATION::is).toList());
+    return reasons;
+  }
+
+  private List<Reason> check(Kvpa vpa, Findings findings) {
+    List<Reason> reasons = ofSpec(vpa);
+    Resolution<KubeObject> target = links.workloadOf(vpa.object());
+    reasons.addAll(target.reasons());
+    target
+        .answer()
+        .ifPresent(
+            workload -> {
+              checkAnnotation(workload, findings).stream()
+                  .filter(
+                      reason ->
+                          Code.SUPERSEDED.is(reason)
+                              && reason.message().startsWith(vpa.ref() + " "))
+                  .forEach(reasons::add);
+              List<KubeObject> pods =
+                  findings
+                      .check(workload, () -> Links.selectorOf(workload))
+                      .flatMap(any -> links.podsOf(vpa.object()).answer())
+                      .orElse(List.of());
+              if (!vpa.isOff()) {
+                reasons.addAll(hpas.conflicts(vpa.ref(), workload.ref(), vpa::controls));
+                rivalOf.apply(workload).ifPresent(rival -> reasons.add(conflict(rival, vpa.ref())));
+              }
+              pods.forEach(
+                  pod -> findings.check(pod, () -> breaches(vpa, pod)).ifPresent(reasons::addAll));
+              if (pods.isEmpty() && workload.origin().isPresent()) {
+                reasons.add(Findings.NO_PODS);
+              } else if (!pods.isEmpty() && vpa.containers().isEmpty() && vpa.pods().isEmpty()) {
+                reasons.add(noRecommendation(vpa));
+              }
+            });
+    return reasons;
+  }
+}

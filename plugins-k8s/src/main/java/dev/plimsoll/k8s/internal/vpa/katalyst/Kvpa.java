@@ -1,0 +1,166 @@
+package dev.plimsoll.k8s.internal.vpa.katalyst;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.api.k8s.vpa.Katalyst.ContainerResources;
+import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.internal.vpa.Hpas;
+import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** A KatalystVerticalPodAutoscaler, in the shape of either version. */
+record Kvpa(
+    KubeObject object,
+    Target target,
+    String strategy,
+    String matching,
+    Map<String, ContainerResources> containers,
+    Map<String, Map<String, ContainerResources>> pods,
+    Map<String, Katalyst.Policy> policies)
+    implements Katalyst.Resources {
+  static final Projection FIELDS =
+      Projection.of(
+          "metadata.creationTimestamp",
+          "spec",
+          "status.containerResources",
+          "status.podResources",
+          "status.recommendResources");
+
+  private record Figures(
+      Map<String, Map<String, Quantity>> requests, Map<String, Map<String, Quantity>> limits)
+      implements ContainerResources {}
+
+  private record Policy(
+      Map<String, Quantity> minAllowed,
+      Map<String, Quantity> maxAllowed,
+      Map<String, String> controlledValues,
+      boolean restartsOnResize)
+      implements Katalyst.Policy {}
+
+  static Kvpa of(KubeObject object) {
+    Value update = object.field("spec.updatePolicy");
+    Value status = object.field("status");
+    Value newer = status.get("recommendResources");
+    Map<String, Map<String, ContainerResources>> pods = new TreeMap<>();
+    for (Value pod :
+        (newer.isPresent() ? newer.get("podRecommendations") : status.get("podResources"))
+            .elements()) {
+      pods.computeIfAbsent(nameAt(pod.get("podName")), name -> new TreeMap<>())
+          .putAll(byContainer(pod.get("containerRecommendations"), Kvpa::figures));
+    }
+    return new Kvpa(
+        object,
+        Target.of(object),
+        Lenient.oneOf(
+            update.get("podUpdatingStrategy"), "Off", "Recreate", "Inplace", "BestEffortInplace"),
+        // The CRD and the controller spell these differently.
+        Lenient.oneOf(
+            update.get("podMatchingStrategy"),
+            "All",
+            "ForHistoricalPod",
+            "ForFreshPod",
+            "PodMatchingStrategyForHistoricalPod",
+            "PodMatchingStrategyForFreshPod"),
+        byContainer(
+            newer.isPresent()
+                ? newer.get("containerRecommendations")
+                : status.get("containerResources"),
+            Kvpa::figures),
+        pods,
+        byContainer(object.field("spec.resourcePolicy.containerPolicies"), Kvpa::policy));
+  }
+
+  ObjectRef ref() {
+    return object.ref();
+  }
+
+  boolean isOff() {
+    return strategy.equals("Off");
+  }
+
+  /** Compares times of creation strictly, so a pod of the same second is neither. */
+  boolean matches(KubeObject pod) {
+    int order =
+        Lenient.time(pod.field("metadata.creationTimestamp"))
+            .orElse(Instant.MAX)
+            .compareTo(
+                Lenient.time(object.field("metadata.creationTimestamp")).orElse(Instant.MAX));
+    return matching.equals("All") || (matching.endsWith("FreshPod") ? order > 0 : order < 0);
+  }
+
+  boolean controls(Hpas.Metric metric) {
+    return policies.isEmpty()
+        ? metric.resource().equals(ResourceLists.CPU)
+        : policies.entrySet().stream()
+            .anyMatch(
+                policy ->
+                    (metric.container().isEmpty()
+                            || List.of("*", metric.container()).contains(policy.getKey()))
+                        && policy.getValue().controlledValues().containsKey(metric.resource()));
+  }
+
+  /** The last entry of a name is the one that counts. */
+  private static <T> Map<String, T> byContainer(Value entries, Function<Value, T> read) {
+    return entries.elements().stream()
+        .collect(
+            toMap(
+                entry -> nameAt(entry.get("containerName")),
+                read,
+                (earlier, last) -> last,
+                TreeMap::new));
+  }
+
+  private static String nameAt(Value field) {
+    return field.scalar().orElseThrow(() -> field.malformed("is missing"));
+  }
+
+  private static ContainerResources figures(Value entry) {
+    Function<String, Map<String, Map<String, Quantity>>> side =
+        name ->
+            entry.get(name).members().entrySet().stream()
+                .collect(
+                    toMap(
+                        Map.Entry::getKey,
+                        figure -> ResourceLists.read(figure.getValue()),
+                        (a, b) -> b,
+                        TreeMap::new));
+    return new Figures(side.apply("requests"), side.apply("limits"));
+  }
+
+  private static Katalyst.Policy policy(Value entry) {
+    Map<String, Quantity> min = ResourceLists.read(entry.get("minAllowed"));
+    Map<String, Quantity> max = ResourceLists.read(entry.get("maxAllowed"));
+    Map<String, String> controlled = new TreeMap<>();
+    entry
+        .get("controlledResources")
+        .elements()
+        .forEach(resource -> controlled.put(resource.text(), controlledValues(entry)));
+    for (Value one : entry.get("controlledResourcesPolicies").elements()) {
+      String resource = nameAt(one.get("resourceName"));
+      controlled.put(resource, controlledValues(one));
+      Quantity.from(one.get("minAllowed")).ifPresent(amount -> min.put(resource, amount));
+      Quantity.from(one.get("maxAllowed")).ifPresent(amount -> max.put(resource, amount));
+    }
+    return new Policy(
+        min,
+        max,
+        controlled.isEmpty() ? Map.of(ResourceLists.CPU, controlledValues(entry)) : controlled,
+        Lenient.oneOf(entry.get("resourceResizePolicy"), "None", "Restart").equals("Restart"));
+  }
+
+  private static String controlledValues(Value entry) {
+    return Lenient.oneOf(
+        entry.get("controlledValues"), "RequestsAndLimits", "RequestsOnly", "LimitsOnly");
+  }
+}

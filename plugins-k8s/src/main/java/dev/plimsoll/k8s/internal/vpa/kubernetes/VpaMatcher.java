@@ -1,0 +1,167 @@
+package dev.plimsoll.k8s.internal.vpa.kubernetes;
+
+import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.spi.lister.Index;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolvers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Picks a pod's VPA as the admission controller does, and says why the others miss. */
+final class VpaMatcher {
+  private record Named(String namespace, String name) {}
+
+  private static final Index<Named> BY_TARGET_NAME =
+      vpa -> List.of(new Named(vpa.namespace(), Target.of(vpa).name()));
+  private static final Index<String> BY_NAMESPACE = vpa -> List.of(vpa.namespace());
+
+  /**
+   * The VPAs that fit a pod, oldest first and whatever their mode.
+   *
+   * @param misses why others that come close do not
+   */
+  record Match(List<Vpa> fitting, List<Reason> misses) {
+    Optional<Vpa> first(Predicate<Vpa> considered) {
+      return fitting.stream().filter(considered).findFirst();
+    }
+
+    /** Returns the one that controls the pod, or else would if it were switched on. */
+    Optional<Vpa> shown() {
+      return first(Vpa::admits).or(() -> first(any -> true));
+    }
+  }
+
+  private final Resolvers resolvers;
+  private final Controllers controllers;
+  private final Lister vpas;
+
+  VpaMatcher(Resolvers resolvers, Controllers controllers, Lister vpas) {
+    this.resolvers = resolvers;
+    this.controllers = controllers;
+    this.vpas = vpas;
+  }
+
+  List<KubeObject> targeting(Target.Key key) {
+    return vpas.by(Target.INDEX, key).stream().sorted(Target.SENIORITY).toList();
+  }
+
+  Match match(KubeObject pod) {
+    if (pod.controller().isEmpty()) {
+      return new Match(
+          List.of(),
+          List.of(
+              Code.NO_CONTROLLER.because(
+                  pod.ref() + " has no controller, and VPA finds pods only through one",
+                  "Run it from a Deployment, or another workload.")));
+    }
+    if (vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
+      return new Match(List.of(), List.of());
+    }
+    Controllers.Walk walk = controllers.above(pod, Optional.empty());
+    List<Vpa> fitting = new ArrayList<>();
+    List<Reason> misses = new ArrayList<>(walk.failure().stream().toList());
+    for (KubeObject candidate :
+        walk.top().map(Target.Key::of).map(this::targeting).orElse(List.of())) {
+      Resolution<Vpa> fit =
+          Lenient.read(candidate, Vpa::of)
+              .then(
+                  vpa ->
+                      controllers
+                          .selector(vpa)
+                          .then(
+                              selector ->
+                                  selector.matches(pod.labels())
+                                      ? Resolution.of(vpa)
+                                      : Resolution.none(
+                                          mismatch(vpa, selector, pod.ref().toString()))));
+      fit.answer().ifPresent(fitting::add);
+      misses.addAll(fit.reasons());
+    }
+    if (fitting.isEmpty()) {
+      misses.addAll(nearMisses(pod, walk));
+    }
+    return new Match(fitting, misses.stream().distinct().toList());
+  }
+
+  static Reason mismatch(Vpa vpa, LabelSelector selector, String pods) {
+    return Code.SELECTOR_MISMATCH.because(
+        vpa.ref()
+            + " takes the selector "
+            + selector
+            + " from its target, and the labels of "
+            + pods
+            + " do not match it",
+        "Give the pods those labels, or correct the workload's selector.");
+  }
+
+  /** Those that share a name with one of the pod's owners, in their target or their own. */
+  private List<Reason> nearMisses(KubeObject pod, Controllers.Walk walk) {
+    List<ObjectRef> owners = resolvers.resolve(new OwnersOf(pod.ref())).answer().orElse(List.of());
+    return Stream.concat(pod.controller().stream(), owners.stream())
+        .map(ObjectRef::name)
+        .distinct()
+        .flatMap(
+            name ->
+                Stream.concat(
+                    vpas.by(BY_TARGET_NAME, new Named(pod.namespace(), name)).stream(),
+                    vpas.get(pod.namespace(), name).stream()))
+        .distinct()
+        .flatMap(
+            candidate ->
+                Lenient.read(candidate, Vpa::of)
+                    .then(vpa -> whyNot(vpa, walk, owners))
+                    .reasons()
+                    .stream())
+        .toList();
+  }
+
+  private Resolution<Vpa> whyNot(Vpa vpa, Controllers.Walk walk, List<ObjectRef> owners) {
+    if (walk.endsAt(vpa.target())) {
+      return Resolution.pass();
+    }
+    if (controllers.find(vpa.target()).isEmpty()) {
+      return Resolution.none(controllers.missing(vpa, walk.top()));
+    }
+    if (owners.stream().map(Target.Key::of).noneMatch(vpa.target().key()::equals)) {
+      return Resolution.pass();
+    }
+    Resolution<Vpa> usable = controllers.selector(vpa).then(selector -> Resolution.pass());
+    if (walk.top().isPresent()) {
+      return Resolution.<Vpa>pass()
+          .withReasons(
+              usable.reasons().isEmpty()
+                  ? List.of(Controllers.notTopmost(vpa, walk.top().get()))
+                  : usable.reasons().stream()
+                      .map(
+                          reason ->
+                              new Reason(
+                                  reason.code(),
+                                  reason.message(),
+                                  "Set " + Target.spell(walk.top().get())))
+                      .toList());
+    }
+    return !usable.reasons().isEmpty() || walk.failure().isPresent()
+        ? usable
+        : Resolution.none(
+            Code.TARGET_NOT_SCALABLE.because(
+                vpa.ref()
+                    + " targets "
+                    + vpa.target()
+                    + ", but VPA cannot see past "
+                    + owners.get(0)
+                    + ", which has no scale subresource",
+                "Add a scale subresource to that kind's CRD, and set "
+                    + Target.spell(owners.get(0))));
+  }
+}

@@ -1,0 +1,234 @@
+package dev.plimsoll.k8s;
+
+import static dev.plimsoll.k8s.Scenes.SIZED;
+import static dev.plimsoll.k8s.Scenes.WEB;
+import static dev.plimsoll.k8s.Scenes.findings;
+import static dev.plimsoll.k8s.Scenes.kvpa;
+import static dev.plimsoll.k8s.Scenes.limitRange;
+import static dev.plimsoll.k8s.Scenes.object;
+import static dev.plimsoll.k8s.Scenes.ownedBy;
+import static dev.plimsoll.k8s.Scenes.pod;
+import static dev.plimsoll.k8s.Scenes.vpa;
+import static dev.plimsoll.k8s.Scenes.workload;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.api.k8s.vpa.Explanation;
+import dev.plimsoll.api.k8s.vpa.ExplanationOf;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.RealServers;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The definitions here have the real names and no schema. */
+@RealServers({"etcd", "kube-apiserver", "kubectl"})
+class LiveAutoscalersTest {
+  private static ApiServer api;
+
+  @BeforeAll
+  static void define(ApiServer server) {
+    api = server;
+    Hosts.define(
+        api,
+        Hosts.crdIn("autoscaling.k8s.io", "VerticalPodAutoscaler", "Namespaced", "name: v1")
+            + Hosts.crdIn(
+                "autoscaling.katalyst.kubewharf.io",
+                "KatalystVerticalPodAutoscaler",
+                "Namespaced",
+                "name: v1alpha1"));
+  }
+
+  /** Gives every reference the UID that the server made. */
+  private static void applyWeb(String namespace, String objects) {
+    String placed =
+        (workload("Deployment", "name: web", 2)
+                + workload("ReplicaSet", "name: web-1", 2)
+                + objects)
+            .replace("metadata: {name:", "metadata: {namespace: " + namespace + ", name:");
+    String workloads = placed.lines().limit(4).collect(joining("\n", "", "\n"));
+    api.apply(object("v1", "Namespace", "name: " + namespace, "spec: {}") + workloads);
+    UnaryOperator<String> uid =
+        path ->
+            Hosts.json(api.get("/apis/apps/v1/namespaces/" + namespace + path))
+                .at("metadata.uid")
+                .text();
+    api.apply(
+        workloads.replace(
+                "name: web-1",
+                "name: web-1" + ownedBy(WEB + ", uid: " + uid.apply("/deployments/web")))
+            + placed
+                .substring(workloads.length())
+                .replace("name: web-1", "name: web-1, uid: " + uid.apply("/replicasets/web-1")));
+  }
+
+  @Test
+  void inPlaceAllowedIsWhatTheServerAnswersToThatResize() {
+    Random random = new Random(1);
+    Function<List<String>, String> pick = choices -> choices.get(random.nextInt(choices.size()));
+    List<Boolean> verdicts = new ArrayList<>();
+    try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
+      for (int scene = 0; scene < 12; scene++) {
+        String namespace = "resize-" + scene;
+        String pods =
+            IntStream.range(0, 8)
+                .mapToObj(
+                    n ->
+                        pod(
+                                "p" + n,
+                                pick.apply(
+                                    List.of(
+                                        "",
+                                        SIZED,
+                                        "limits: {cpu: 400m, memory: 512Mi}",
+                                        "requests: {cpu: 100m}",
+                                        "limits: {memory: 1Gi}")))
+                            .replace(
+                                "nodeName: a,",
+                                "nodeName: a,"
+                                    + pick.apply(
+                                        List.of(
+                                            "",
+                                            "",
+                                            "",
+                                            " initContainers: [{name: i, image: a}],",
+                                            " resources: {limits: {cpu: 2}},",
+                                            " os: {name: windows},"))))
+                .collect(joining());
+        applyWeb(
+            namespace,
+            pods
+                + vpa(
+                    "v",
+                    pick.apply(
+                        List.of(
+                            "",
+                            "resourcePolicy: {containerPolicies: [{containerName: app,"
+                                + " controlledValues: RequestsOnly}]}")),
+                    pick.apply(
+                        List.of("cpu: 300m, memory: 384Mi", "cpu: 2, memory: 2Gi", "cpu: 50m")))
+                + pick.apply(
+                    List.of(
+                        "",
+                        limitRange("type: Container, max: {cpu: 1}"),
+                        limitRange("type: Container, maxLimitRequestRatio: {memory: 1.5}"),
+                        limitRange("type: Pod, min: {cpu: 150m}"))));
+        await()
+            .atMost(Hosts.PATIENCE)
+            .untilAsserted(
+                () ->
+                    IntStream.range(0, 8)
+                        .forEach(
+                            n -> {
+                              Resolution<Explanation> explained =
+                                  plimsoll.resolve(
+                                      new ExplanationOf(
+                                          ObjectRef.of(Kinds.POD, namespace, "p" + n)));
+                              assertThat(explained.answer().flatMap(Explanation::autoscaler))
+                                  .isPresent();
+                              String refusal =
+                                  resize(
+                                      namespace,
+                                      "p" + n,
+                                      explained
+                                          .answer()
+                                          .orElseThrow()
+                                          .containers()
+                                          .get(0)
+                                          .proposed()
+                                          .orElseThrow());
+                              assertThat(explained.answer().orElseThrow().inPlaceAllowed())
+                                  .as("%s: %s", explained, refusal)
+                                  .hasValue(refusal.isEmpty());
+                              verdicts.add(refusal.isEmpty());
+                            }));
+      }
+    }
+    assertThat(verdicts).contains(true, false);
+  }
+
+  private static String resize(String namespace, String pod, Requirements resources) {
+    Function<Map<String, Quantity>, String> json =
+        side ->
+            side.entrySet().stream()
+                .map(e -> "\"%s\": \"%s\"".formatted(e.getKey(), e.getValue()))
+                .collect(joining(",", "{", "}"));
+    String path = "/api/v1/namespaces/" + namespace + "/pods/" + pod;
+    String resized =
+        api.get(path)
+            .replaceFirst(
+                "(\"name\":\"app\",\"image\":\"a\",\"resources\":).*?(,\"terminationMessagePath)",
+                "$1{\"requests\": "
+                    + json.apply(resources.requests())
+                    + ", \"limits\": "
+                    + json.apply(resources.limits())
+                    + "}$2");
+    assertThat(resized).contains("\"requests\": {");
+    try {
+      api.send("PUT", path + "/resize?dryRun=All", resized);
+      return "";
+    } catch (IllegalStateException e) {
+      return e.getMessage();
+    }
+  }
+
+  @Test
+  void theExplanationFollowsTheClusterFromOneAutoscalerToTheOther() {
+    ObjectRef pod = ObjectRef.of(Kinds.POD, "story", "a");
+    applyWeb(
+        "story",
+        pod("a", SIZED)
+            + pod("b", SIZED)
+            + kvpa(
+                "k",
+                "updatePolicy: {podUpdatingStrategy: Inplace}",
+                "containerResources: [{containerName: app, requests: {target: {cpu: 300m}}}]"));
+    try (Plimsoll plimsoll =
+        Hosts.live(api.kubeconfig()).set("kubernetes.namespace", "story").start()) {
+      Function<Plimsoll, String> story =
+          host -> {
+            Resolution<Explanation> explained = host.resolve(new ExplanationOf(pod));
+            return explained.answer().orElseThrow().autoscaler().map(ObjectRef::name).orElse("-")
+                + " "
+                + explained.answer().orElseThrow().action()
+                + " "
+                + Hosts.codes(explained);
+          };
+      assertThat(story.apply(plimsoll)).isEqualTo("k RESIZE []");
+      assertThat(findings(plimsoll)).isEmpty();
+
+      api.apply(vpa("v, namespace: story", "", "cpu: 350m"));
+      await()
+          .until(
+              () -> story.apply(plimsoll),
+              "v NONE [AutoscalerConflict, AdmissionUnavailable]"::equals);
+
+      api.kubectl("-n", "story", "delete", "katalystverticalpodautoscalers", "k");
+      api.apply(
+          object(
+              "coordination.k8s.io/v1",
+              "Lease",
+              "name: vpa-admission-controller, namespace: kube-system",
+              "spec: {renewTime: '"
+                  + Instant.now().truncatedTo(ChronoUnit.SECONDS).plusNanos(1000)
+                  + "'}"));
+      await().atMost(Hosts.PATIENCE).until(() -> story.apply(plimsoll), "v EVICT []"::equals);
+      assertThat(findings(plimsoll)).isEmpty();
+    }
+  }
+}
