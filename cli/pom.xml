@@ -25,6 +25,10 @@
       <artifactId>plimsoll-api-k8s</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
@@ -39,10 +43,6 @@
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>

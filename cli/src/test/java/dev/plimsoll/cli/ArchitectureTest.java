@@ -31,8 +31,12 @@ class ArchitectureTest {
         "api | ",
         "k8s | dev.plimsoll.api.. io.fabric8.. tools.jackson.core.. org.snakeyaml..",
         "testkit | org.junit..",
-        "cli | dev.plimsoll.core dev.plimsoll.api.. picocli.. tools.jackson.."
-            + " com.fasterxml.jackson.annotation.. com.google.common.."
+        "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.."
+            + " com.fasterxml.jackson.annotation.. com.google.common..",
+        "server | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.."
+            + " com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.. com.google..",
+        "cli | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.. dev.plimsoll.server.."
+            + " picocli.. tools.jackson.. com.fasterxml.jackson.annotation.. com.google.common.."
       })
   void aModuleUsesOnlyTheSpiAndWhatIsListed(String module, String allowed) {
     String packages =

@@ -91,6 +91,11 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     return assembly.resolvers().resolve(question);
   }
 
+  /** Returns the metadata of each node's pods and of what they belong to. It starts when used. */
+  public MetadataFeed feed() {
+    return assembly.feed();
+  }
+
   /** Closes every source, newest first. Closing again does nothing. */
   @Override
   public void close() {

@@ -38,4 +38,9 @@ public final class PlimsollModule extends AbstractModule {
   Resolvers resolvers(Plimsoll plimsoll) {
     return plimsoll;
   }
+
+  @Provides
+  MetadataFeed feed(Plimsoll plimsoll) {
+    return plimsoll.feed();
+  }
 }

@@ -7,6 +7,7 @@ import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.autoscaling.Autoscalers;
+import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
 import dev.plimsoll.k8s.internal.server.ServerSource;
@@ -18,6 +19,7 @@ import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.resolver.ResolverProvider;
@@ -57,6 +59,7 @@ public final class KubernetesPlugin implements Plugin {
             ResolverProvider.of(ReplicasOf.class, ReplicasResolver::new),
             ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
             ResolverProvider.of(PodsOf.class, PodsResolver::new),
+            ResolverProvider.of(RelationOf.class, Relations::new),
             ResolverProvider.of(
                 UsageOf.class,
                 context -> context.settings().get(KubernetesSettings.USAGE).resolver(context)),

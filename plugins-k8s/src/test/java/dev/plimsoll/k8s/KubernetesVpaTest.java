@@ -179,7 +179,13 @@ class KubernetesVpaTest {
             "v NONE [EvictionBlocked]",
             "EvictionBlocked v"),
         arguments(
-            web + plain + object("coordination.k8s.io/v1", "Lease", "name: other", "spec: {}"),
+            web
+                + plain
+                + object(
+                    "coordination.k8s.io/v1",
+                    "Lease",
+                    "name: other, namespace: kube-system",
+                    "spec: {}"),
             "v NONE [AdmissionUnavailable]",
             "AdmissionUnavailable vpa-admission-controller"),
         arguments(
@@ -213,6 +219,31 @@ class KubernetesVpaTest {
             "v EVICT [LimitRangeViolated]",
             "LimitRangeViolated v"),
         arguments(web + plain + hpa(""), "v EVICT []", "HpaConflict v"),
+        arguments(
+            web
+                + vpa(
+                    "v",
+                    policy("controlledResources: [cpu], minAllowed: {memory: 2Gi}"),
+                    "cpu: 300m")
+                + limitRange("type: Container, max: {memory: 1Gi}"),
+            "v EVICT []",
+            ""),
+        arguments(
+            web + vpa("v", "updatePolicy: {evictAfterOOMSeconds: 10m}", GROW),
+            "- NONE [Malformed]",
+            "Malformed v"),
+        arguments(
+            web
+                + kvpa(
+                    "k",
+                    "",
+                    "containerResources: [{containerName: app, requests: {target: {cpu: 9}}}]"),
+            "k NONE [ModeOff, NotEnabled, RequestAboveLimit]",
+            ""),
+        arguments(
+            web + kvpa("k", "", "containerResources: [{containerName: gone}]"),
+            "k NONE [ModeOff, NoRecommendation, NotEnabled]",
+            "NoRecommendation k"),
         arguments(
             web
                 + vpa("v", policy("controlledResources: [memory]"), GROW)

@@ -209,7 +209,10 @@ class LiveAutoscalersTest {
                 + " "
                 + Hosts.codes(explained);
           };
-      assertThat(story.apply(plimsoll)).isEqualTo("k RESIZE []");
+      assertThat(story.apply(plimsoll)).isEqualTo("k NONE [NotEnabled]");
+      api.kubectl(
+          "-n", "story", "annotate", "deployment", "web", "vpa.katalyst.kubewharf.io/enable=true");
+      await().until(() -> story.apply(plimsoll), "k RESIZE []"::equals);
       assertThat(findings(plimsoll)).isEmpty();
 
       api.apply(vpa("v, namespace: story", "", "cpu: 350m"));

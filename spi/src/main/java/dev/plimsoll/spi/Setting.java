@@ -70,6 +70,11 @@ public final class Setting<T> {
     return of(name, description, SettingSyntax::flag).withDefault("false");
   }
 
+  /** Declares a whole number from 1. */
+  public static Setting<Integer> count(String name, String description) {
+    return of(name, description, SettingSyntax::count);
+  }
+
   /** Declares a positive duration with units, such as {@code 500ms} or {@code 1m30s}. */
   public static Setting<Duration> duration(String name, String description) {
     return of(name, description, SettingSyntax::duration);

@@ -28,6 +28,13 @@ final class SettingSyntax {
     };
   }
 
+  static int count(String text) {
+    if (!text.strip().matches("[1-9]\\d{0,8}")) {
+      throw refuse(text, "is not a whole number from 1");
+    }
+    return Integer.parseInt(text.strip());
+  }
+
   static Duration duration(String text) {
     String bare = text.strip();
     if (bare.matches(NUMBER)) {

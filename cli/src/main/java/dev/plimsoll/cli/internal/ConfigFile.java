@@ -4,6 +4,7 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.reports.internal.output.UserFiles;
 import dev.plimsoll.spi.PlimsollException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package dev.plimsoll.cli.internal;
 
-import dev.plimsoll.cli.internal.output.Fields;
-import dev.plimsoll.cli.internal.output.Page;
-import dev.plimsoll.cli.internal.output.Result;
-import dev.plimsoll.cli.internal.output.Table;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.reports.internal.output.Fields;
+import dev.plimsoll.reports.internal.output.Page;
+import dev.plimsoll.reports.internal.output.Result;
+import dev.plimsoll.reports.internal.output.Table;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.SourceStatus;

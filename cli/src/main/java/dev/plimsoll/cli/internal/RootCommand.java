@@ -7,14 +7,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.plimsoll.cli.internal.node.NodesCommand;
-import dev.plimsoll.cli.internal.output.Format;
-import dev.plimsoll.cli.internal.output.Printer;
-import dev.plimsoll.cli.internal.output.Result;
+import dev.plimsoll.cli.internal.serve.RunCommand;
+import dev.plimsoll.cli.internal.serve.ServeCommand;
 import dev.plimsoll.cli.internal.storage.StorageCommand;
 import dev.plimsoll.cli.internal.vpa.VpaCommand;
 import dev.plimsoll.cli.internal.workload.OwnersCommand;
 import dev.plimsoll.cli.internal.workload.ReplicasCommand;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.reports.internal.output.Format;
+import dev.plimsoll.reports.internal.output.Printer;
+import dev.plimsoll.reports.internal.output.Result;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
@@ -47,6 +49,8 @@ import picocli.CommandLine.ScopeType;
       ReplicasCommand.class,
       OwnersCommand.class,
       VpaCommand.class,
+      ServeCommand.class,
+      RunCommand.class,
       PluginsCommand.class,
       DemoCommand.class,
       CommandLine.HelpCommand.class
@@ -61,7 +65,7 @@ public final class RootCommand {
       paramLabel = "FORMAT",
       scope = ScopeType.INHERIT,
       order = 100,
-      description = "table (the default), json, yaml or csv.")
+      description = "table (the default), json, yaml or csv; html for storage.")
   private Format format = Format.TABLE;
 
   @Option(

@@ -2,7 +2,7 @@ package dev.plimsoll.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.cli.internal.output.Text;
+import dev.plimsoll.reports.internal.output.Text;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Optional;

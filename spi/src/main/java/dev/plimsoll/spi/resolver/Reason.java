@@ -56,6 +56,17 @@ public record Reason(String code, String message, String fix) {
         "Correct that field.");
   }
 
+  /** Returns the exception for a caller that cannot go on without an answer. */
+  public PlimsollException toFailure() {
+    return new PlimsollException(
+        switch (code) {
+          case DENIED -> PlimsollException.Code.DENIED;
+          case UNAVAILABLE -> PlimsollException.Code.UNAVAILABLE;
+          default -> PlimsollException.Code.PLUGIN_FAILED;
+        },
+        message);
+  }
+
   /** Returns whether it says that we could not look, rather than something about the cluster. */
   public boolean isFailure() {
     return Set.of(DENIED, UNAVAILABLE, UNANSWERED, PLUGIN_FAILED).contains(code);

@@ -3,13 +3,13 @@ package dev.plimsoll.cli.internal.cluster;
 import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.cli.internal.Subcommand;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.reports.internal.cluster.Cluster;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.LabelSelector;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that reads a cluster's objects, and the flags that say which. */
@@ -42,35 +42,7 @@ public abstract class ClusterCommand extends Subcommand {
       description = "Only what has these labels.")
   private String selector = "";
 
-  @Option(
-      names = {"-f", "--filename"},
-      paramLabel = "FILE|DIR|-",
-      order = 23,
-      description = "Dumps or manifests, in place of a live cluster. Repeatable.")
-  private List<String> files = new ArrayList<>();
-
-  @Option(
-      names = {"-R", "--recursive"},
-      order = 24,
-      description = "With -f, read folders within folders too.")
-  private boolean recursive;
-
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      order = 25,
-      description = "The kubeconfig to use.")
-  private @Nullable String kubeconfig;
-
-  @Option(
-      names = "--context",
-      paramLabel = "NAME",
-      order = 26,
-      description = "The kubeconfig's context to use.")
-  private @Nullable String context;
-
-  @Option(names = "--as", paramLabel = "USER", order = 27, description = "A user to impersonate.")
-  private @Nullable String impersonate;
+  @Mixin private final ClusterOptions source = new ClusterOptions();
 
   /** Adds the command's own settings, and the questions that it will ask. */
   protected abstract Plimsoll.Builder prepare(Plimsoll.Builder builder);
@@ -93,7 +65,7 @@ public abstract class ClusterCommand extends Subcommand {
     }
     try (Plimsoll plimsoll = start()) {
       root().terminal().progress("Reading the cluster...");
-      return run(new Cluster(plimsoll, labels, !files.isEmpty()));
+      return run(new Cluster(plimsoll, labels, source.isOffline()));
     } finally {
       root().terminal().progress("");
     }
@@ -103,17 +75,10 @@ public abstract class ClusterCommand extends Subcommand {
     Map<String, @Nullable String> flags = new LinkedHashMap<>();
     flags.put("follow", "false");
     flags.put("storage.provider", "none");
-    flags.put(
-        "lister.provider", !files.isEmpty() ? "files" : kubeconfig != null ? "kubernetes" : null);
-    flags.put("files.paths", files.isEmpty() ? null : String.join("\n", files) + "\n");
-    flags.put("files.recursive", recursive ? "true" : null);
-    flags.put("kubernetes.kubeconfig", kubeconfig);
-    flags.put("kubernetes.context", context);
-    flags.put("kubernetes.as", impersonate);
     flags.put("kubernetes.namespace", allNamespaces || "".equals(namespace) ? null : namespace);
     flags.put("kubernetes.own-namespace", String.valueOf(!allNamespaces && !spansNamespaces()));
     try {
-      return prepare(RootCommand.setGiven(root().builder(), flags)).start();
+      return prepare(RootCommand.setGiven(source.applyTo(root().builder()), flags)).start();
     } catch (PlimsollException e) {
       throw e.getMessage().startsWith("no lister source")
           ? new PlimsollException(e.code(), e.getMessage() + "\n" + HOW_TO_GIVE_A_SOURCE, e)

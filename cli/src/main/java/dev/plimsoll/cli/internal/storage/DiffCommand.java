@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.cli.internal.Subcommand;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.reports.internal.storage.DiffResult;
+import dev.plimsoll.reports.internal.storage.DiffSide;
+import dev.plimsoll.reports.internal.storage.Query;
+import dev.plimsoll.reports.internal.storage.SavedReport;
+import dev.plimsoll.reports.internal.storage.StorageResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,18 +50,13 @@ final class DiffCommand extends Subcommand {
         requireNonNull(storage)
             .etcd
             .applyTo(root().builder())
+            .set("lister.provider", "none")
             .set("storage.provider", "etcd-snapshot")
             .set("etcd.snapshot", file.toString());
     try (Plimsoll plimsoll = builder.startInBackground()) {
-      StorageResult result =
-          StorageResult.of(
-              StorageCommand.awaitStorage(plimsoll, root().terminal()), query.everyRow());
-      SourceStatus status = result.report.status();
-      return new DiffSide(
-          new SourceStatus(file.toString(), status.state(), status.message()),
-          result.report.revision(),
-          result.report.totals(),
-          result.rows);
+      return StorageResult.of(
+              StorageCommand.awaitStorage(plimsoll, root().terminal()), query.everyRow())
+          .asSide(file.toString());
     }
   }
 }

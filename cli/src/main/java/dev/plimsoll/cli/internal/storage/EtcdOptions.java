@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The flags that say which etcd to read. Each stands for a setting of the etcd plugin. */
-final class EtcdOptions {
+public final class EtcdOptions {
   private static final String KUBEADM_PKI = "/etc/kubernetes/pki/etcd/";
 
   @Option(
@@ -88,7 +88,7 @@ final class EtcdOptions {
     return kubeadm || !endpoints.isEmpty();
   }
 
-  Plimsoll.Builder applyTo(Plimsoll.Builder builder) {
+  public Plimsoll.Builder applyTo(Plimsoll.Builder builder) {
     if (snapshot != null && isLive()) {
       throw new PlimsollException(INVALID_INPUT, "give either --snapshot or a live etcd, not both");
     }
@@ -110,7 +110,7 @@ final class EtcdOptions {
     settings.put("etcd.snapshot", snapshot);
     settings.put("etcd.prefix", prefix);
     settings.put("etcd.quota-bytes", quota);
-    settings.put("lister.provider", "none");
+
     return RootCommand.setGiven(builder, settings);
   }
 }

@@ -3,7 +3,10 @@ package dev.plimsoll.cli.internal.storage;
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cli.internal.output.Format;
+import dev.plimsoll.reports.internal.output.Format;
+import dev.plimsoll.reports.internal.storage.Grouping;
+import dev.plimsoll.reports.internal.storage.Query;
+import dev.plimsoll.reports.internal.storage.SortKey;
 import dev.plimsoll.spi.PlimsollException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,17 @@ final class QueryOptions {
     if (order != null && order.isRate() && !watching) {
       throw new PlimsollException(INVALID_INPUT, "--sort-by " + order.field() + " needs --watch");
     }
+    if (format == Format.HTML
+        && (watching
+            || by != Grouping.RESOURCE
+            || resource != null
+            || namespace != null
+            || top != null)) {
+      throw new PlimsollException(
+          INVALID_INPUT,
+          "-o html holds the whole store at one moment; leave out --watch, --by, --top and the"
+              + " filters");
+    }
     boolean table = format == Format.TABLE;
     int rows = requireNonNullElse(top, table ? tableRows : 0);
     // A watch's table is cut short, and must not cut off what is small but busy.
@@ -88,7 +102,11 @@ final class QueryOptions {
   static final class SortKeyConverter implements CommandLine.ITypeConverter<SortKey> {
     @Override
     public SortKey convert(String text) {
-      return SortKey.parse(text);
+      try {
+        return SortKey.parse(text);
+      } catch (IllegalArgumentException e) {
+        throw new CommandLine.TypeConversionException(e.getMessage());
+      }
     }
   }
 }

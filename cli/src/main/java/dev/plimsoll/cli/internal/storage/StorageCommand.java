@@ -4,14 +4,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.cli.internal.Subcommand;
 import dev.plimsoll.cli.internal.Terminal;
-import dev.plimsoll.cli.internal.output.Format;
-import dev.plimsoll.cli.internal.output.Printer;
-import dev.plimsoll.cli.internal.output.Result;
-import dev.plimsoll.cli.internal.output.Units;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.core.WriteMeter;
+import dev.plimsoll.reports.internal.output.Format;
+import dev.plimsoll.reports.internal.output.Printer;
+import dev.plimsoll.reports.internal.output.Result;
+import dev.plimsoll.reports.internal.output.Units;
+import dev.plimsoll.reports.internal.storage.Activity;
+import dev.plimsoll.reports.internal.storage.Query;
+import dev.plimsoll.reports.internal.storage.SortKey;
+import dev.plimsoll.reports.internal.storage.StorageResult;
+import dev.plimsoll.server.internal.http.TreemapFile;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
@@ -80,7 +85,9 @@ public final class StorageCommand extends Subcommand {
     Query query = rows.query(root().format(), watch, tableRows);
     Duration every = interval();
     Plimsoll.Builder builder =
-        etcd.applyTo(root().builder()).set(Settings.FOLLOW.name(), String.valueOf(watch));
+        etcd.applyTo(root().builder())
+            .set("lister.provider", "none")
+            .set(Settings.FOLLOW.name(), String.valueOf(watch));
     if (history) {
       builder.set("etcd.history", "true");
     }
@@ -93,7 +100,11 @@ public final class StorageCommand extends Subcommand {
             && storage.report().totals().historyBytes().isEmpty()) {
           throw misuse("--sort-by historyBytes needs --history or --snapshot");
         }
-        root().print(StorageResult.of(storage, query));
+        if (root().format() == Format.HTML) {
+          root().terminal().out().print(TreemapFile.of(storage));
+        } else {
+          root().print(StorageResult.of(storage, query));
+        }
         warnOfUnknownPrefix(storage.report());
       }
       return 0;

@@ -2,9 +2,10 @@ package dev.plimsoll.cli.internal.vpa;
 
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
-import dev.plimsoll.cli.internal.cluster.Cluster;
 import dev.plimsoll.cli.internal.cluster.ClusterCommand;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.reports.internal.cluster.Cluster;
+import dev.plimsoll.reports.internal.vpa.AuditResult;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

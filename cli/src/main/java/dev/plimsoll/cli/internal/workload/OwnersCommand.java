@@ -1,9 +1,10 @@
 package dev.plimsoll.cli.internal.workload;
 
 import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.cli.internal.cluster.Cluster;
 import dev.plimsoll.cli.internal.cluster.ClusterCommand;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.reports.internal.cluster.Cluster;
+import dev.plimsoll.reports.internal.workload.OwnersResult;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -2,13 +2,12 @@ package dev.plimsoll.cli.internal.workload;
 
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
-import dev.plimsoll.cli.internal.cluster.Cluster;
 import dev.plimsoll.cli.internal.cluster.ClusterCommand;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.reports.internal.cluster.Cluster;
+import dev.plimsoll.reports.internal.workload.ReplicasResult;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -37,31 +36,7 @@ public final class ReplicasCommand extends ClusterCommand {
 
   @Override
   protected int run(Cluster cluster) {
-    String what = String.join("/", words);
-    if (what.isEmpty() || what.equals("all")) {
-      root().print(ReplicasResult.ofEverything(cluster, pods));
-    } else if (what.contains("/")) {
-      root()
-          .print(
-              ReplicasResult.of(
-                  cluster,
-                  words.get(0).contains("/")
-                      ? words.stream().map(cluster::find).toList()
-                      : words.stream()
-                          .skip(1)
-                          .map(name -> cluster.find(cluster.kind(words.get(0)), name))
-                          .toList(),
-                  pods,
-                  List.of()));
-    } else {
-      List<KubeObject> workloads =
-          Stream.of(what.split(","))
-              .map(cluster::kind)
-              .distinct()
-              .flatMap(kind -> cluster.inScope(kind).stream())
-              .toList();
-      root().print(ReplicasResult.of(cluster, workloads, pods, List.of()));
-    }
+    root().print(ReplicasResult.of(cluster, words, pods));
     return 0;
   }
 }

@@ -3,6 +3,8 @@ package dev.plimsoll.core.internal.assembly;
 import com.google.inject.Guice;
 import com.google.inject.Stage;
 import com.google.inject.TypeLiteral;
+import dev.plimsoll.core.MetadataFeed;
+import dev.plimsoll.core.internal.feed.Feed;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -20,6 +22,7 @@ public final class Assembly implements AutoCloseable {
   private final StorageService storage;
   private final ResolverChain resolvers;
   private final Lifecycle lifecycle;
+  private final Feed feed;
 
   @Inject
   Assembly(Plugins plugins, StorageService storage, ResolverChain resolvers, Lifecycle lifecycle) {
@@ -27,6 +30,7 @@ public final class Assembly implements AutoCloseable {
     this.storage = storage;
     this.resolvers = resolvers;
     this.lifecycle = lifecycle;
+    feed = lifecycle.own(new Feed(resolvers));
   }
 
   /** Chooses the sources and wires the services. */
@@ -71,6 +75,10 @@ public final class Assembly implements AutoCloseable {
 
   public List<Plugin> plugins() {
     return plugins.all();
+  }
+
+  public MetadataFeed feed() {
+    return feed;
   }
 
   public StorageService storage() {

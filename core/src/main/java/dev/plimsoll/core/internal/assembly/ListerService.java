@@ -48,6 +48,10 @@ public final class ListerService {
         "plimsoll-plugins-k8s");
   }
 
+  boolean isConfigured() {
+    return store.isPresent();
+  }
+
   public Listers listers() {
     return store.orElseThrow(choice::missing);
   }

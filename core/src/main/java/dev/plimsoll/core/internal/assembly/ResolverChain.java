@@ -62,7 +62,9 @@ final class ResolverChain implements ResolverContext {
 
   /** Makes a question's resolvers, so that they declare their fields before anything is listed. */
   void prepare(Class<?> question) {
-    byQuestion.getOrDefault(question, List.of()).forEach(Link::prepare);
+    if (listers.isConfigured()) {
+      byQuestion.getOrDefault(question, List.of()).forEach(Link::prepare);
+    }
   }
 
   @Override

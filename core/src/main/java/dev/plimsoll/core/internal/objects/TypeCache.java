@@ -48,7 +48,7 @@ final class TypeCache implements AutoCloseable {
   private Projection declared = Projection.NONE;
   private Subscription watch = () -> {};
   private boolean closed;
-  private volatile @Nullable Feed feed;
+  private volatile @Nullable Inflow inflow;
 
   /** What the objects in the table have; null until there is a picture. */
   private volatile @Nullable Projection kept;
@@ -66,9 +66,9 @@ final class TypeCache implements AutoCloseable {
 
   /** Makes sure that the watch keeps these fields, and returns its state. */
   Freshness start(Projection fields) {
-    Feed starting;
+    Inflow starting;
     synchronized (this) {
-      Feed current = feed;
+      Inflow current = inflow;
       if (closed) {
         throw Freshness.closed();
       }
@@ -77,8 +77,8 @@ final class TypeCache implements AutoCloseable {
       }
       declare(fields);
       synchronized (table) {
-        starting = new Feed(declared, current);
-        feed = starting;
+        starting = new Inflow(declared, current);
+        inflow = starting;
       }
     }
     // Outside the lock, since a source may report from this very call.
@@ -90,7 +90,7 @@ final class TypeCache implements AutoCloseable {
     return starting.freshness;
   }
 
-  private void adopt(Feed owner, Subscription started) {
+  private void adopt(Inflow owner, Subscription started) {
     Subscription obsolete = started;
     synchronized (this) {
       if (!closed && owner.isCurrent()) {
@@ -105,7 +105,7 @@ final class TypeCache implements AutoCloseable {
   void await(Projection fields) {
     for (Projection have = kept; have == null || !have.covers(fields); have = kept) {
       Freshness freshness = start(fields);
-      Feed awaited = requireNonNull(feed);
+      Inflow awaited = requireNonNull(inflow);
       if (!freshness.await(patience.minusNanos(System.nanoTime() - awaited.startedAt))) {
         throw new PlimsollException(
             PlimsollException.Code.UNAVAILABLE,
@@ -115,7 +115,7 @@ final class TypeCache implements AutoCloseable {
   }
 
   Optional<SourceStatus> status() {
-    return Optional.ofNullable(feed)
+    return Optional.ofNullable(inflow)
         .map(current -> current.freshness.status())
         .map(
             status ->
@@ -166,17 +166,17 @@ final class TypeCache implements AutoCloseable {
       open = watch;
     }
     open.close();
-    Optional.ofNullable(feed).ifPresent(current -> current.failed(Freshness.closed()));
+    Optional.ofNullable(inflow).ifPresent(current -> current.failed(Freshness.closed()));
   }
 
   /** The sink of one watch. Once a wider watch has replaced it, what it reports is ignored. */
-  private final class Feed implements ListerSink {
+  private final class Inflow implements ListerSink {
     final Projection fields;
     final Freshness freshness;
     final long startedAt = System.nanoTime();
 
     /** Readers who were waiting for the narrower watch are served by this one. */
-    Feed(Projection fields, @Nullable Feed replaced) {
+    Inflow(Projection fields, @Nullable Inflow replaced) {
       this.fields = fields;
       freshness =
           replaced == null || replaced.freshness.hasPicture()
@@ -185,7 +185,7 @@ final class TypeCache implements AutoCloseable {
     }
 
     boolean isCurrent() {
-      return equals(feed);
+      return equals(inflow);
     }
 
     @Override

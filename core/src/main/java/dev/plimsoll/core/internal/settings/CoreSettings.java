@@ -29,6 +29,10 @@ public final class CoreSettings {
       Setting.duration("lister.sync-timeout", "How long a read waits for the first list of a type")
           .withDefault("5m");
 
+  public static final Setting<Integer> MOST_SUBSCRIBERS =
+      Setting.count("feed.max-subscribers", "How many may subscribe to the metadata feed at once")
+          .withDefault("20000");
+
   public static final List<Setting<?>> ALL =
       List.of(
           Settings.FOLLOW,
@@ -37,7 +41,8 @@ public final class CoreSettings {
           KEY_INTERVAL,
           STORAGE_SYNC_TIMEOUT,
           LISTER_PROVIDER,
-          LISTER_SYNC_TIMEOUT);
+          LISTER_SYNC_TIMEOUT,
+          MOST_SUBSCRIBERS);
 
   private CoreSettings() {}
 }

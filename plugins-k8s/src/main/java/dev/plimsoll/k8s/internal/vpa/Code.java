@@ -41,6 +41,7 @@ public enum Code {
   CONTAINER_MODE_OFF(Severity.NONE),
   WITHIN_BOUNDS(Severity.NONE),
   POD_EXCLUDED(Severity.NONE),
+  NOT_ENABLED(Severity.NONE),
   NO_PROFILE(Severity.NONE),
 
   DEFINITION_MISSING(Severity.SKIPPED),

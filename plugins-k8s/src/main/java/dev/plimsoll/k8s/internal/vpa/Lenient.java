@@ -1,8 +1,5 @@
 package dev.plimsoll.k8s.internal.vpa;
 
-import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
-
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Value;
@@ -49,13 +46,7 @@ public final class Lenient {
   public static <A> Resolution<A> looked(Resolution<A> resolution) {
     for (Reason reason : resolution.reasons()) {
       if (reason.isFailure()) {
-        throw new PlimsollException(
-            reason.code().equals(Reason.DENIED)
-                ? PlimsollException.Code.DENIED
-                : reason.code().equals(Reason.UNAVAILABLE)
-                    ? PlimsollException.Code.UNAVAILABLE
-                    : PLUGIN_FAILED,
-            reason.message());
+        throw reason.toFailure();
       }
     }
     return resolution;

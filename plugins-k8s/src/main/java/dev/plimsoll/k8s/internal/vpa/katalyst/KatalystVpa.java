@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.vpa.katalyst;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
+import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Autoscaler;
 import dev.plimsoll.k8s.internal.vpa.Code;
@@ -87,27 +88,25 @@ public final class KatalystVpa implements Autoscaler {
                     Code.WITHIN_BOUNDS.because(
                         pod.ref() + " already has what " + vpa.ref() + " wants", ""));
               }
-              boolean inPlaceAllowed =
+              // Katalyst only annotates, so what the API server would refuse does not stop it.
+              List<Reason> refusals =
                   InPlace.refusals(
-                          pod,
-                          shape,
-                          after,
-                          LimitRanges.of(limitRanges.inNamespace(pod.namespace())))
-                      .isEmpty();
+                      pod, shape, after, LimitRanges.of(limitRanges.inNamespace(pod.namespace())));
               return Resolution.of(
                       Outcome.proposed(
                           vpa.ref(),
                           true,
                           after,
-                          inPlaceAllowed,
+                          refusals.isEmpty(),
                           reasons.isEmpty() ? Action.RESIZE : Action.NONE))
-                  .withReasons(reasons);
+                  .withReasons(reasons)
+                  .withReasons(refusals);
             });
   }
 
   private List<Reason> obstacles(Kvpa vpa, KubeObject pod) {
     List<Reason> reasons = ofSpec(vpa);
-    if (vpa.containers().isEmpty() && !vpa.pods().containsKey(pod.name())) {
+    if (!vpa.recommendsFor(pod)) {
       reasons.add(noRecommendation(vpa));
     }
     if (!vpa.matches(pod)) {
@@ -120,8 +119,19 @@ public final class KatalystVpa implements Autoscaler {
                   + pod.ref(),
               "Set podMatchingStrategy to All."));
     }
+    Resolution<KubeObject> target = links.workloadOf(vpa.object());
+    target
+        .answer()
+        .filter(workload -> !Links.isEnabled(workload))
+        .ifPresent(
+            workload ->
+                reasons.add(
+                    Code.NOT_ENABLED.because(
+                        workload.ref()
+                            + " does not have VPA enabled, so Katalyst patches none of its pods",
+                        "Annotate it with " + Links.ENABLE + "=true.")));
     Resolution<LabelSelector> selector =
-        links.workloadOf(vpa.object()).then(workload -> Lenient.read(workload, Links::selectorOf));
+        target.then(workload -> Lenient.read(workload, Links::selectorOf));
     reasons.addAll(selector.reasons());
     selector
         .answer()
@@ -158,7 +168,7 @@ public final class KatalystVpa implements Autoscaler {
 
   private static Reason noRecommendation(Kvpa vpa) {
     return Code.NO_RECOMMENDATION.because(
-        vpa.ref() + " has no resources in its status",
+        vpa.ref() + " has no resources for its pods' containers",
         "Check its recommender, and that a VerticalPodAutoscalerRecommendation is owned by it.");
   }
 
@@ -207,6 +217,12 @@ public final class KatalystVpa implements Autoscaler {
     List<Reason> reasons = ofSpec(vpa);
     Resolution<KubeObject> target = links.workloadOf(vpa.object());
     reasons.addAll(target.reasons());
+    if (vpa.hasNegativeAmount()) {
+      reasons.add(
+          Code.NEGATIVE_QUANTITY.because(
+              vpa.ref() + " has a negative target or bound",
+              "Correct the recommender, or the policy."));
+    }
     target
         .answer()
         .ifPresent(
@@ -227,13 +243,26 @@ public final class KatalystVpa implements Autoscaler {
                 rivalOf.apply(workload).ifPresent(rival -> reasons.add(conflict(rival, vpa.ref())));
               }
               pods.forEach(
-                  pod -> findings.check(pod, () -> breaches(vpa, pod)).ifPresent(reasons::addAll));
-              if (pods.isEmpty() && workload.origin().isPresent()) {
-                reasons.add(Findings.NO_PODS);
-              } else if (!pods.isEmpty() && vpa.containers().isEmpty() && vpa.pods().isEmpty()) {
-                reasons.add(noRecommendation(vpa));
+                  pod -> findings.check(pod, () -> checkPod(vpa, pod)).ifPresent(reasons::addAll));
+              if (pods.isEmpty()) {
+                // It may have pods all the same, which its selector misses.
+                links.pods.inNamespace(workload.namespace()).stream()
+                    .filter(pod -> links.vpaOfPod(pod).answer().equals(Optional.of(vpa.object())))
+                    .findFirst()
+                    .ifPresentOrElse(
+                        pod -> findings.check(pod, () -> reasons.addAll(obstacles(vpa, pod))),
+                        () -> workload.origin().ifPresent(any -> reasons.add(Findings.NO_PODS)));
               }
             });
     return reasons;
+  }
+
+  /** What would be illegal matters only for a pod that Katalyst would patch. */
+  private static List<Reason> checkPod(Kvpa vpa, KubeObject pod) {
+    List<Reason> breaches = breaches(vpa, pod);
+    if (!vpa.recommendsFor(pod)) {
+      return List.of(noRecommendation(vpa));
+    }
+    return vpa.isOff() || !vpa.matches(pod) || PodResources.isFinished(pod) ? List.of() : breaches;
   }
 }

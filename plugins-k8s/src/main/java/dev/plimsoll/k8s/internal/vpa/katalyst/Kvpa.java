@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.Katalyst.ContainerResources;
+import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.vpa.Hpas;
 import dev.plimsoll.k8s.internal.vpa.Lenient;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A KatalystVerticalPodAutoscaler, in the shape of either version. */
 record Kvpa(
@@ -49,6 +51,7 @@ record Kvpa(
       implements Katalyst.Policy {}
 
   static Kvpa of(KubeObject object) {
+    Lenient.time(object.field("metadata.creationTimestamp"));
     Value update = object.field("spec.updatePolicy");
     Value status = object.field("status");
     Value newer = status.get("recommendResources");
@@ -97,6 +100,26 @@ record Kvpa(
             .compareTo(
                 Lenient.time(object.field("metadata.creationTimestamp")).orElse(Instant.MAX));
     return matching.equals("All") || (matching.endsWith("FreshPod") ? order > 0 : order < 0);
+  }
+
+  boolean recommendsFor(KubeObject pod) {
+    return PodShape.of(pod).containers().stream()
+        .map(PodShape.Container::name)
+        .anyMatch(
+            name ->
+                containers.containsKey(name)
+                    || pods.getOrDefault(pod.name(), Map.of()).containsKey(name));
+  }
+
+  boolean hasNegativeAmount() {
+    return Stream.concat(
+            containers.values().stream()
+                .map(ContainerResources::toRequirements)
+                .flatMap(targets -> Stream.of(targets.requests(), targets.limits())),
+            policies.values().stream()
+                .flatMap(policy -> Stream.of(policy.minAllowed(), policy.maxAllowed())))
+        .flatMap(amounts -> amounts.values().stream())
+        .anyMatch(amount -> amount.signum() < 0);
   }
 
   boolean controls(Hpas.Metric metric) {

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 /** The links between pods, workloads, VPAs and profiles. Each is an index or a name look-up. */
 final class Links {
   private static final String NAME = "vpa.katalyst.kubewharf.io/name";
-  private static final String ENABLE = "vpa.katalyst.kubewharf.io/enable";
+  static final String ENABLE = "vpa.katalyst.kubewharf.io/enable";
   private static final String SELECTOR = "vpa.katalyst.kubewharf.io/selector";
   private static final String PROFILE_ENABLE = "spd.katalyst.kubewharf.io/enable";
   private static final Projection WORKLOAD_FIELDS =
@@ -187,7 +187,16 @@ final class Links {
                             + target
                             + ", which "
                             + (vpa.origin().isPresent() ? "is not in the files" : "does not exist"),
-                        "Correct its targetRef, or delete the VPA.")));
+                        USUAL_WORKLOADS.stream()
+                            .flatMap(
+                                kind ->
+                                    workloads
+                                        .lister(kind)
+                                        .get(target.namespace(), target.name())
+                                        .stream())
+                            .findFirst()
+                            .map(namesake -> "Set " + Target.spell(namesake.ref()))
+                            .orElse("Correct its targetRef, or delete the VPA."))));
   }
 
   /**

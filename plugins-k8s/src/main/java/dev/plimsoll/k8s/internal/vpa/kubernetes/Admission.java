@@ -65,8 +65,9 @@ final class Admission {
   /** Files are of the moment when their newest lease was renewed. */
   private Optional<Reason> inFiles() {
     List<KubeObject> all = leases.all();
-    if (all.isEmpty() || listers.namespace().filter(only -> !only.equals(namespace)).isPresent()) {
-      return unknown("no leases were read from the files");
+    if (all.stream()
+        .noneMatch(lease -> lease.name().equals(NAME) || lease.namespace().equals(namespace))) {
+      return unknown("no leases of " + namespace + " were read from the files");
     }
     return judge(newest(leases.by(BY_NAME, NAME)), newest(all).orElse(Instant.EPOCH));
   }
@@ -103,7 +104,9 @@ final class Admission {
                 "the admission controller's lease "
                     + renewed.map(time -> "was last renewed at " + time).orElse("does not exist")
                     + ", so new pods are not changed and the updater idles",
-                "Start " + NAME + ", and check its logs."));
+                "Start "
+                    + NAME
+                    + " and check its logs; if it runs in another namespace, set vpa.namespace."));
   }
 
   private static Optional<Reason> unknown(String why) {

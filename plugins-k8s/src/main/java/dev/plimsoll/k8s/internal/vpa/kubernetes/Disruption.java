@@ -98,13 +98,18 @@ final class Disruption {
     long configured =
         controllers
             .wellKnown(Target.Key.of(owner))
-            .map(
-                workload ->
-                    switch (owner.kind()) {
-                      case "Job" -> (long) running + count(owner, true);
-                      case "DaemonSet" -> workload.field("status.numberReady").integer().orElse(0);
-                      default -> workload.field("spec.replicas").integer().orElse(0);
-                    })
+            .flatMap(
+                found ->
+                    Lenient.read(
+                            found,
+                            workload ->
+                                switch (owner.kind()) {
+                                  case "Job" -> (long) running + count(owner, true);
+                                  case "DaemonSet" ->
+                                      workload.field("status.numberReady").integer().orElse(0);
+                                  default -> workload.field("spec.replicas").integer().orElse(0);
+                                })
+                        .answer())
             .orElse(0L);
     long tolerance = (long) (configured * thresholds.evictionTolerance());
     boolean may =

@@ -55,7 +55,7 @@ final class Drift {
             .filter(start -> !start.plus(thresholds.lifetime()).isAfter(now))
             .isPresent();
     Duration quick =
-        vpa.object().field("spec.updatePolicy.evictAfterOOMSeconds").integer().stream()
+        vpa.quickOomSeconds().stream()
             .mapToObj(Duration::ofSeconds)
             .findFirst()
             .orElse(thresholds.quickOom());

@@ -111,6 +111,7 @@ record KubernetesAudit(KubernetesVpa cluster, Findings findings) {
                           bounds + " have minAllowed " + min + " above maxAllowed " + max));
                 } else if (range.isPresent()
                     && !policy.off()
+                    && policy.resources().contains(resource)
                     && (exceeds(min, amount(range.get().max(), resource))
                         || exceeds(amount(range.get().min(), resource), max))) {
                   reasons.add(

@@ -20,8 +20,7 @@ public record Thresholds(
     String namespace,
     Map<String, String> echo) {
   private static final Setting<Integer> MIN_REPLICAS =
-      Setting.of("vpa.min-replicas", "The updater's --min-replicas", Thresholds::count)
-          .withDefault("2");
+      Setting.count("vpa.min-replicas", "The updater's --min-replicas").withDefault("2");
   private static final Setting<Double> TOLERANCE =
       Setting.of(
               "vpa.eviction-tolerance", "The updater's --eviction-tolerance", Thresholds::fraction)
@@ -71,13 +70,6 @@ public record Thresholds(
         settings.get(SKIP_BUDGET),
         settings.get(NAMESPACE),
         Collections.unmodifiableMap(echo));
-  }
-
-  private static int count(String text) {
-    if (!text.matches("[1-9]\\d{0,8}")) {
-      throw new IllegalArgumentException('"' + text + "\" is not a whole number from 1");
-    }
-    return Integer.parseInt(text);
   }
 
   private static double fraction(String text) {

@@ -24,6 +24,7 @@ record Vpa(
     String mode,
     boolean boosted,
     OptionalLong minReplicas,
+    OptionalLong quickOomSeconds,
     List<Requirement> evictionRequirements,
     Map<String, Policy> policies,
     List<String> recommenders,
@@ -71,6 +72,7 @@ record Vpa(
         Stream.concat(Stream.of(spec), policies.stream())
             .anyMatch(part -> part.get("startupBoost").isPresent()),
         update.get("minReplicas").integer(),
+        update.get("evictAfterOOMSeconds").integer(),
         update.get("evictionRequirements").elements().stream()
             .map(
                 rule ->

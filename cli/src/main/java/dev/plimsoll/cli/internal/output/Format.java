@@ -1,9 +1,0 @@
-package dev.plimsoll.cli.internal.output;
-
-/** The values of {@code -o}. */
-public enum Format {
-  TABLE,
-  JSON,
-  YAML,
-  CSV
-}

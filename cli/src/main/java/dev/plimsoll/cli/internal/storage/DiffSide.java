@@ -1,8 +1,0 @@
-package dev.plimsoll.cli.internal.storage;
-
-import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.storage.Usage;
-import java.util.List;
-
-/** One of the two states that are compared, with all of its rows that pass the filters. */
-record DiffSide(SourceStatus status, long revision, Usage totals, List<Row> rows) {}

@@ -1,0 +1,10 @@
+package dev.plimsoll.reports.internal.output;
+
+/** The values of {@code -o}. */
+public enum Format {
+  TABLE,
+  JSON,
+  YAML,
+  CSV,
+  HTML
+}

@@ -1,0 +1,94 @@
+package dev.plimsoll.server.internal.http;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.net.InetAddresses;
+import dev.plimsoll.reports.internal.output.UserFiles;
+import dev.plimsoll.spi.PlimsollException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Who may see the page and the API: the Host header is checked, and the token if there is one. */
+public final class Gate {
+  private final Optional<byte[]> token;
+  private final Set<String> hosts;
+
+  private Gate(Optional<byte[]> token, Set<String> hosts) {
+    this.token = token;
+    this.hosts = Set.copyOf(hosts);
+  }
+
+  public static Gate of(
+      Optional<InetSocketAddress> address, Optional<Path> tokenFile, Set<String> hosts) {
+    if (tokenFile.isEmpty()
+        && address
+            .filter(bound -> bound.isUnresolved() || !bound.getAddress().isLoopbackAddress())
+            .isPresent()) {
+      throw new PlimsollException(
+          INVALID_SETTINGS, "off loopback, the page and the API need a token (--token-file)");
+    }
+    return new Gate(tokenFile.map(Gate::read), hosts);
+  }
+
+  private static byte[] read(Path file) {
+    try {
+      String token = Files.readString(file).replace("\uFEFF", "").strip();
+      if (!token.matches("\\p{Graph}+")) {
+        throw new PlimsollException(
+            INVALID_INPUT, file + " must hold one token, in ASCII and without spaces");
+      }
+      return token.getBytes(UTF_8);
+    } catch (IOException e) {
+      throw UserFiles.cannotRead(file, e);
+    }
+  }
+
+  public Route around(Route route) {
+    return exchange -> {
+      if (!isOurs(requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), ""))) {
+        Route.text(exchange, 403, "that Host is not allowed; see --http-allowed-host");
+      } else if (token.isPresent()
+          && !MessageDigest.isEqual(
+              token.get(),
+              offered(
+                  requireNonNullElse(
+                      exchange.getRequestHeaders().getFirst("Authorization"), "")))) {
+        exchange
+            .getResponseHeaders()
+            .set("WWW-Authenticate", "Basic realm=\"Plimsoll: the token is the password\"");
+        Route.text(exchange, 401, "give the token, as a bearer token or as a password");
+      } else {
+        route.answer(exchange);
+      }
+    };
+  }
+
+  /** Another site can point its own name at us, but it cannot be an address. */
+  private boolean isOurs(String header) {
+    String host = header.replaceFirst(":\\d+$", "").toLowerCase(Locale.ROOT);
+    return host.equals("localhost") || InetAddresses.isUriInetAddress(host) || hosts.contains(host);
+  }
+
+  private static byte[] offered(String header) {
+    String credentials = header.substring(header.indexOf(' ') + 1);
+    if (!header.regionMatches(true, 0, "Basic ", 0, 6)) {
+      return credentials.getBytes(UTF_8);
+    }
+    try {
+      String pair = new String(Base64.getDecoder().decode(credentials), UTF_8);
+      return pair.substring(pair.indexOf(':') + 1).getBytes(UTF_8);
+    } catch (IllegalArgumentException e) {
+      return new byte[0];
+    }
+  }
+}

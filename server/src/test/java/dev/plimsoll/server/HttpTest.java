@@ -1,0 +1,206 @@
+package dev.plimsoll.server;
+
+import static dev.plimsoll.server.Clients.body;
+import static dev.plimsoll.server.Clients.send;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.server.PlimsollServer.Port;
+import dev.plimsoll.server.internal.http.TreemapFile;
+import dev.plimsoll.testkit.Cable;
+import dev.plimsoll.testkit.Etcd;
+import dev.plimsoll.testkit.RealServers;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@RealServers
+class HttpTest {
+  private static final String MARKUP = "<script><img src=x onerror=\"document.title='run'\">";
+  private static final String OBJECTS =
+      """
+      {apiVersion: v1, kind: Node, metadata: {name: "<i>node"}, status: {capacity: {cpu: 2}}}
+      ---
+      {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 4}}
+      ---
+      {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: v}, spec: {targetRef: {kind: Job, name: "<i>job"}}}
+      """;
+
+  @TempDir static Path folder;
+  private static Etcd etcd;
+  private static PlimsollServer server;
+
+  private static Plimsoll.Builder sources() {
+    return Plimsoll.builder()
+        .discoverPlugins()
+        .set("etcd.endpoints", etcd.endpoint())
+        .set("etcd.heartbeat", "100ms")
+        .set("files.paths", folder.resolve("objects.yaml").toString());
+  }
+
+  @BeforeAll
+  static void start(Etcd store) throws IOException {
+    etcd = store;
+    etcd.put("/registry/pods/shop/" + MARKUP, 90_000);
+    etcd.put("/registry/pods/shop/</script>", 9);
+    Files.writeString(folder.resolve("objects.yaml"), OBJECTS);
+    server = Clients.onFreePorts().start(sources());
+    Clients.awaitReady(server);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static String metrics() throws IOException {
+    return body(server, Port.METRICS, "/metrics");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GET /api/v1/storage?by=namespace&resource=pods | 200 | \"namespace\":\"shop\"",
+        "GET /api/v1/nodes | 200 | \"capacity\":2000000000",
+        "GET /api/v1/replicas?object=deploy/web&namespace=default | 200 | \"replicas\":4",
+        "GET /api/v1/vpa/explain | 200 | \"pods\":[]",
+        "GET /api/v1/vpa/audit | 200 | TargetMissing",
+        "GET /api/v1/replicas?object=deploy/nope | 404 | NotFound",
+        "GET /api/v1/replicas?object=secrets | 400 | not a workload",
+        "GET /api/v1/storage?colour=red | 400 | parameters",
+        "GET /../META-INF/MANIFEST.MF | 404 | no such route",
+        "POST /api/v1/storage | 405 | read-only"
+      })
+  void theApiAnswersAsTheCommandLineDoes(String request, int status, String text)
+      throws IOException {
+    assertThat(send(server, Port.HTTP, request)).startsWith("HTTP/1.1 " + status).contains(text);
+  }
+
+  @Test
+  void aForeignHostOrAMissingTokenIsRefused() throws IOException {
+    assertThat(send(server, Port.HTTP, "GET /", "Host: rebound.example"))
+        .startsWith("HTTP/1.1 403");
+    assertThatThrownBy(
+            () ->
+                PlimsollServer.builder().bind(Port.HTTP, new InetSocketAddress(0)).start(sources()))
+        .hasMessageContaining("--token-file");
+    try (PlimsollServer guarded =
+        Clients.onFreePorts()
+            .tokenFile(Files.writeString(folder.resolve("token"), "sesame\r\n"))
+            .allowHost("plimsoll.example")
+            .start(sources())) {
+      String host = "Host: plimsoll.example:8090";
+      assertThat(send(guarded, Port.HTTP, "GET /", host)).startsWith("HTTP/1.1 401");
+      assertThat(send(guarded, Port.HTTP, "GET /", host, "Authorization: Bearer sesam"))
+          .startsWith("HTTP/1.1 401");
+      assertThat(send(guarded, Port.HTTP, "GET /", host, "Authorization: Bearer sesame"))
+          .startsWith("HTTP/1.1 200");
+      assertThat(send(guarded, Port.HTTP, "GET /", host, "Authorization: Basic OnNlc2FtZQ=="))
+          .startsWith("HTTP/1.1 200");
+    }
+  }
+
+  @Test
+  void readinessWaitsForASourceThatSpoilsOnlyItsOwnPart() throws IOException {
+    try (Cable cable = Cable.to(etcd.endpoint())) {
+      cable.cut();
+      try (PlimsollServer waiting =
+          Clients.onFreePorts().start(sources().set("etcd.endpoints", cable.url()))) {
+        await().until(() -> body(waiting, Port.HEALTH, "/readyz"), "waiting for storage\n"::equals);
+        assertThat(send(waiting, Port.HTTP, "GET /api/v1/storage"))
+            .startsWith("HTTP/1.1 503")
+            .contains("\"complete\":false");
+        assertThat(send(waiting, Port.HTTP, "GET /api/v1/nodes")).startsWith("HTTP/1.1 200");
+        cable.mend();
+        Clients.awaitReady(waiting);
+      }
+    }
+  }
+
+  @Test
+  void seriesComeAndGoWithTheirSubjectsAndNamespacesAreCapped() throws IOException {
+    IntStream.range(0, 210).forEach(n -> etcd.put("/registry/events/ns-" + n + "/e", 10));
+    await()
+        .until(
+            () ->
+                metrics()
+                    .contains("plimsoll_storage_written_bytes_total{resource=\"events\"} 2100"));
+    assertThat(
+            metrics()
+                .lines()
+                .filter(line -> line.startsWith("plimsoll_storage_namespace_value_bytes")))
+        .hasSize(201);
+    IntStream.range(0, 210).forEach(n -> etcd.delete("/registry/events/ns-" + n + "/e"));
+    await().until(() -> !metrics().contains("events\""));
+  }
+
+  @Test
+  @RealServers("promtool")
+  void promtoolAcceptsTheMetricsAndTheAlerts() throws Exception {
+    assertThat(metrics())
+        .contains(
+            "plimsoll_storage_objects{",
+            "plimsoll_node_allocatable{",
+            "plimsoll_vpa_findings{code=\"TargetMissing\"");
+    Clients.run(folder, metrics(), "promtool", "check", "metrics");
+    assertThat(
+            Clients.run(
+                folder, "", "promtool", "test", "rules", "src/test/resources/alerts-test.yaml"))
+        .contains("SUCCESS");
+  }
+
+  private static String render(String url) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + folder.resolve("profile"),
+                "--window-size=1400,1000",
+                "--virtual-time-budget=2000",
+                "--dump-dom",
+                url));
+    if (System.getProperty("user.name").equals("root")) {
+      command.add("--no-sandbox");
+    }
+    return Clients.run(folder, "", command.toArray(String[]::new));
+  }
+
+  @Test
+  @RealServers("chromium")
+  void thePageAndTheSavedFileDrillDownAndShowMarkupAsText() throws Exception {
+    String page = Clients.url(server, Port.HTTP, "/");
+    assertThat(render(page))
+        .contains(
+            "href=\"#resource=pods\"", "Every source is current", "&lt;i&gt;node", "&lt;i&gt;job")
+        .doesNotContain("<i>");
+    Path saved = folder.resolve("saved.html");
+    try (Plimsoll plimsoll = sources().start()) {
+      Files.writeString(saved, TreemapFile.of(plimsoll.storage()));
+    }
+    assertThat(saved).content().doesNotContain("<script src", "<link rel=\"stylesheet");
+    for (String url : List.of(page, saved.toUri().toString())) {
+      assertThat(render(url + "#resource=pods&namespace=shop"))
+          .contains("<title>Plimsoll</title>", "<b>&lt;script&gt;&lt;img src=x");
+    }
+  }
+}
