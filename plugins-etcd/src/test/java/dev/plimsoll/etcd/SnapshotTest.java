@@ -6,6 +6,7 @@ import static dev.plimsoll.etcd.Hosts.report;
 import static dev.plimsoll.etcd.Hosts.sizes;
 import static dev.plimsoll.etcd.Hosts.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -24,6 +25,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,8 @@ class SnapshotTest {
     write(etcd, "a", 60, 300);
     write(etcd, "a", 30, 900);
     etcd.compact();
+    // Without a checksum, a stale page of compacted revisions cannot be told from the right one.
+    etcd.etcdctl("defrag");
     write(etcd, "b", 60, 0);
     etcd.put("/registry/secrets/ns/large", 9_000);
     etcd.put("/registry/secrets/ns/large", 5_000);
@@ -149,11 +153,7 @@ class SnapshotTest {
         case 0 -> Arrays.fill(damaged, page, page + PAGE, (byte) random.nextInt(256));
         case 1 ->
             System.arraycopy(
-                database,
-                random.nextInt(database.length / PAGE) * PAGE + 8,
-                damaged,
-                page + 8,
-                PAGE - 8);
+                database, random.nextInt(database.length / PAGE) * PAGE, damaged, page, PAGE);
         default -> damaged = flip(database, structure[random.nextInt(structure.length)], random);
       }
       Optional<Usage> read = tryToRead(damaged);
@@ -161,6 +161,24 @@ class SnapshotTest {
       refused += read.isEmpty() ? 1 : 0;
     }
     assertThat(refused).isBetween(300, 1400);
+  }
+
+  /** In a torn copy, a page can be sound in itself and yet from another moment. */
+  @Test
+  void aBranchThatHasBecomeALeafHidesNothingSilently() throws IOException {
+    Map<Byte, List<Integer>> byFlags =
+        IntStream.range(2, database.length / PAGE)
+            .mapToObj(page -> page * PAGE)
+            .collect(groupingBy(at -> database[at + 8]));
+    List<Optional<Usage>> read = new ArrayList<>();
+    for (int branch : byFlags.get((byte) 1)) {
+      for (int leaf : byFlags.get((byte) 2)) {
+        byte[] torn = database.clone();
+        System.arraycopy(database, leaf + 8, torn, branch + 8, PAGE - 8);
+        read.add(tryToRead(torn));
+      }
+    }
+    assertThat(read).isSubsetOf(Optional.empty(), Optional.of(totals)).contains(Optional.empty());
   }
 
   @Test
