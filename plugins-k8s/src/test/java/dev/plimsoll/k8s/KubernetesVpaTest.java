@@ -221,6 +221,23 @@ class KubernetesVpaTest {
         arguments(web + plain + hpa(""), "v EVICT []", "HpaConflict v"),
         arguments(
             web
+                + plain
+                + hpa("")
+                    .replace(
+                        "name: h",
+                        "name: h, annotations: {autoscaling.alpha.kubernetes.io/metrics: '[]'}"),
+            "v EVICT []",
+            ""),
+        arguments(
+            web + plain + pod("b", SIZED).replace("Running", "5"), "v EVICT []", "Malformed b"),
+        arguments(
+            web
+                + vpa("v", policy("minAllowed: {cpu: 2}"), GROW)
+                + limitRange("type: Pod, max: {cpu: 1}"),
+            "v EVICT [LimitRangeViolated]",
+            "LimitRangeViolated v"),
+        arguments(
+            web
                 + vpa(
                     "v",
                     policy("controlledResources: [cpu], minAllowed: {memory: 2Gi}"),

@@ -20,6 +20,8 @@ public final class Hpas {
   private static final Index<Target.Key> BY_TARGET =
       hpa -> List.of(Target.at(hpa, "spec.scaleTargetRef").key());
 
+  private static final String V1_METRICS = "autoscaling.alpha.kubernetes.io/metrics";
+
   /** A resource of one container or, if that is empty, of the whole pod. */
   public record Metric(String container, String resource) {}
 
@@ -29,7 +31,9 @@ public final class Hpas {
     hpas =
         listers.lister(
             ResourceKind.of("autoscaling", "HorizontalPodAutoscaler"),
-            Projection.of("spec.scaleTargetRef", "spec.metrics"));
+            Projection.of(
+                    "spec.scaleTargetRef", "spec.metrics", "spec.targetCPUUtilizationPercentage")
+                .and(Projection.annotations(V1_METRICS)));
   }
 
   public List<Reason> conflicts(ObjectRef vpa, ObjectRef workload, Predicate<Metric> controlled) {
@@ -75,10 +79,13 @@ public final class Hpas {
                     hpa, () -> List.of(Target.at(hpa, "spec.scaleTargetRef"), metrics(hpa))));
   }
 
-  /** With no metrics, and always in v1, an HPA scales on CPU. */
+  /** With no metrics, an HPA scales on CPU. One written as v1 keeps its others in an annotation. */
   private static List<Metric> metrics(KubeObject hpa) {
     List<Value> metrics = hpa.field("spec.metrics").elements();
-    return metrics.isEmpty()
+    boolean onlyOthers =
+        hpa.annotation(V1_METRICS).isPresent()
+            && !hpa.field("spec.targetCPUUtilizationPercentage").isPresent();
+    return metrics.isEmpty() && !onlyOthers
         ? List.of(new Metric("", ResourceLists.CPU))
         : metrics.stream()
             .flatMap(metric -> Stream.of(metric.get("resource"), metric.get("containerResource")))

@@ -31,12 +31,17 @@ final class Disruption {
 
   private record Siblings(Target.Key owner, boolean pending) {}
 
+  /** A malformed pod counts as running, so that it changes no answer about the others. */
   private static final Index<Siblings> LIVE =
       pod ->
           pod
               .controller()
-              .filter(any -> isLive(pod))
-              .map(owner -> new Siblings(Target.Key.of(owner), isPending(pod)))
+              .filter(any -> Lenient.read(pod, Disruption::isLive).answer().orElse(true))
+              .map(
+                  owner ->
+                      new Siblings(
+                          Target.Key.of(owner),
+                          Lenient.read(pod, Disruption::isPending).answer().orElse(false)))
               .stream()
               .toList();
 

@@ -88,10 +88,10 @@ record KubernetesAudit(KubernetesVpa cluster, Findings findings) {
   }
 
   private void checkBounds(Vpa vpa, List<Reason> reasons) {
-    Optional<LimitRanges.Item> range =
-        LimitRanges.of(cluster.limitRanges.inNamespace(vpa.target().namespace()))
-            .merged(LimitRanges.CONTAINER)
-            .filter(any -> !vpa.isOff());
+    List<LimitRanges.Item> ranges =
+        vpa.isOff()
+            ? List.of()
+            : LimitRanges.of(cluster.limitRanges.inNamespace(vpa.target().namespace())).items();
     vpa.policies()
         .forEach(
             (container, policy) -> {
@@ -109,20 +109,26 @@ record KubernetesAudit(KubernetesVpa cluster, Findings findings) {
                       Reason.malformed(
                           vpa.object(),
                           bounds + " have minAllowed " + min + " above maxAllowed " + max));
-                } else if (range.isPresent()
-                    && !policy.off()
-                    && policy.resources().contains(resource)
-                    && (exceeds(min, amount(range.get().max(), resource))
-                        || exceeds(amount(range.get().min(), resource), max))) {
-                  reasons.add(
-                      Code.LIMIT_RANGE_VIOLATED.because(
-                          bounds
-                              + " in "
-                              + vpa.ref()
-                              + " lie wholly outside "
-                              + range.get().source()
-                              + ", so its pods will be refused",
-                          "Bring minAllowed and maxAllowed within the LimitRange."));
+                } else if (!policy.off() && policy.resources().contains(resource)) {
+                  // Other containers can make up a pod's minimum, but not take away from its
+                  // maximum.
+                  ranges.stream()
+                      .filter(
+                          range ->
+                              exceeds(min, amount(range.max(), resource))
+                                  || (range.type().equals(LimitRanges.CONTAINER)
+                                      && exceeds(amount(range.min(), resource), max)))
+                      .forEach(
+                          range ->
+                              reasons.add(
+                                  Code.LIMIT_RANGE_VIOLATED.because(
+                                      bounds
+                                          + " in "
+                                          + vpa.ref()
+                                          + " lie wholly outside "
+                                          + range.source()
+                                          + ", so its pods will be refused",
+                                      "Bring minAllowed and maxAllowed within the LimitRange.")));
                 }
               }
             });
