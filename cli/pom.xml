@@ -72,6 +72,7 @@
   </dependencies>
 
   <build>
+    <finalName>plimsoll-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -65,9 +65,11 @@ public final class Parts implements AutoCloseable {
   private final ScheduledExecutorService threads =
       Executors.newScheduledThreadPool(Part.values().length + 1, daemons("plimsoll-parts"));
   private final Paced<NodesResult> nodes =
-      new Paced<>(() -> NodesResult.of(everything(), Optional.empty(), NodeOrder.BY_NAME, false));
+      new Paced<>(
+          () -> NodesResult.of(everything(), Optional.empty(), NodeOrder.BY_NAME, false),
+          this::sources);
   private final Paced<AuditResult> audit =
-      new Paced<>(() -> AuditResult.of(everything(), List.of()));
+      new Paced<>(() -> AuditResult.of(everything(), List.of()), this::sources);
   private @Nullable WriteRates rates;
 
   private Parts(Plimsoll plimsoll, boolean chosen) {

@@ -146,13 +146,15 @@ public record Cluster(
   /** Ends the command if the resolution has no answer because we could not look. */
   public static <A> Resolution<A> requireLooked(Resolution<A> resolution) {
     if (resolution.answer().isEmpty()) {
-      resolution.reasons().stream().filter(Reason::isFailure).findFirst().ifPresent(Cluster::fail);
+      resolution.reasons().stream()
+          .filter(Reason::isFailure)
+          .findFirst()
+          .ifPresent(
+              failure -> {
+                throw failure.toFailure();
+              });
     }
     return resolution;
-  }
-
-  public static void fail(Reason failure) {
-    throw failure.toFailure();
   }
 
   /**

@@ -22,10 +22,7 @@ public record AuditResult(
     // Throws if the source itself is at fault, with the exit status that goes with that.
     cluster.listers().types();
     Resolution<Audit> resolution = cluster.plimsoll().resolve(new AuditOf(cluster.labels()));
-    if (resolution.answer().isEmpty()) {
-      Cluster.fail(resolution.reasons().get(0));
-    }
-    Audit audit = resolution.answer().orElseThrow();
+    Audit audit = resolution.answer().orElseThrow(() -> resolution.reasons().get(0).toFailure());
     return new AuditResult(
         audit.checked(),
         audit.skipped(),

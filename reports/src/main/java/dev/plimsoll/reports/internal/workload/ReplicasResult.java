@@ -106,7 +106,7 @@ public final class ReplicasResult implements Result {
           .forEach(objects::add);
     }
     if (!gaps.isEmpty() && gaps.size() == kinds.size()) {
-      Cluster.fail(gaps.get(0));
+      throw gaps.get(0).toFailure();
     }
     return of(cluster, objects, withPods, gaps);
   }

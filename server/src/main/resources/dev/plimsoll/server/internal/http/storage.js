@@ -66,7 +66,7 @@ function tile({data: row, x0, x1, y0, y1, value}, by, at) {
     row.writtenBytesPerSecond > 0 && `▲ ${bytes(row.writtenBytesPerSecond)}/s`,
   ].filter(Boolean).join(' · ');
   const href = by !== 'key' && !row.rest && `#${new URLSearchParams({...at, [by]: row[by] ?? ''})}`;
-  // Blues and greens only, so that amber always means history.
+  // Cool colours only, so that amber always means history.
   const hue = 150 + [...name].reduce((hash, letter) => (31 * hash + letter.codePointAt(0)) % 127, 0);
   return styled(
       el(href ? 'a' : 'div', {className: 'tile', title: `${name}\n${facts}`, ...(href && {href})},
