@@ -55,7 +55,10 @@ final class Replay {
       return;
     }
     StoredRevision entry = StoredRevision.read(file, at, length);
-    if (!deleted && entry.modRevision != revision) {
+    if (!deleted
+        && (entry.modRevision != revision
+            || entry.createRevision < 1
+            || entry.createRevision > revision)) {
       throw StoredRevision.malformed(at);
     }
     boolean existed =
