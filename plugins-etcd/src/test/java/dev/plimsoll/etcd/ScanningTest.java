@@ -112,6 +112,8 @@ class ScanningTest {
   void historyIsMeasuredAndLeavesNoFile(Etcd etcd) throws IOException {
     etcd.put("/registry/leases/ns/a", 1000);
     etcd.put("/registry/leases/ns/a", 10);
+    // The first snapshot makes etcd commit, after which its size stands still.
+    report(once(etcd.endpoint()).set("etcd.history", "true"));
     StorageReport report = report(once(etcd.endpoint()).set("etcd.history", "true"));
     assertThat(report.totals().historyBytes()).hasValue(1000);
     assertThat(report.revision()).isEqualTo(etcd.revision());
@@ -156,7 +158,7 @@ class ScanningTest {
                   .get(0)
                   .reclaimableBytes()
                   .orElseThrow())
-          .isGreaterThan(7_000_000);
+          .isEqualTo(300_000 * (full.revision() - 2));
       assertThat(report(Hosts.reading(etcd.database(0))).facts().alarms())
           .containsExactly("NOSPACE");
 

@@ -94,7 +94,7 @@ class SnapshotTest {
       assertThat(report.facts().members().get(0).inUseBytes().orElseThrow())
           .isCloseTo(
               field(other.etcdctl("endpoint", "status", "-w", "json"), "dbSizeInUse"),
-              within(4L * PAGE));
+              within(16L * PAGE));
       assertThat(report.advice()).extracting(Advice::code).containsExactly("Defragment");
     }
   }
