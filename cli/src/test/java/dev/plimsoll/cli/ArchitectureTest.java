@@ -29,7 +29,8 @@ class ArchitectureTest {
         "etcd | io.etcd.jetcd.api.. io.grpc.. io.netty.. com.google.protobuf.. com.google.common.."
             + " org.bouncycastle..",
         "api | ",
-        "k8s | dev.plimsoll.api.. io.fabric8.. tools.jackson.core.. org.snakeyaml..",
+        "k8s | dev.plimsoll.api.. io.fabric8.. com.google.protobuf.. tools.jackson.core.."
+            + " org.snakeyaml..",
         "testkit | org.junit..",
         "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.."
             + " com.fasterxml.jackson.annotation.. com.google.common..",

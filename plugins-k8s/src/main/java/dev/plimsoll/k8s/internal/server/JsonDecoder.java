@@ -26,6 +26,10 @@ final class JsonDecoder implements Decoder {
     metadataOnly = METADATA.covers(wanted);
   }
 
+  boolean isMetadataOnly() {
+    return metadataOnly;
+  }
+
   @Override
   public String accept(boolean list) {
     return metadataOnly

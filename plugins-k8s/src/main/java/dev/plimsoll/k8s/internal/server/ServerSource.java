@@ -54,7 +54,8 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    return threads.start(sink, new Reflector(this, kind, new JsonDecoder(fields), sink));
+    return threads.start(
+        sink, new Reflector(this, kind, ProtobufDecoder.bestFor(kind, fields), sink));
   }
 
   @Override
