@@ -64,6 +64,7 @@ public abstract class ClusterCommand extends Subcommand {
       throw misuse("-l: " + e.getMessage());
     }
     try (Plimsoll plimsoll = start()) {
+      requireSource(plimsoll);
       root().terminal().progress("Reading the cluster...");
       return run(new Cluster(plimsoll, labels, source.isOffline()));
     } finally {
@@ -77,12 +78,14 @@ public abstract class ClusterCommand extends Subcommand {
     flags.put("storage.provider", "none");
     flags.put("kubernetes.namespace", allNamespaces || "".equals(namespace) ? null : namespace);
     flags.put("kubernetes.own-namespace", String.valueOf(!allNamespaces && !spansNamespaces()));
+    return prepare(RootCommand.setGiven(source.applyTo(root().builder()), flags)).start();
+  }
+
+  private static void requireSource(Plimsoll plimsoll) {
     try {
-      return prepare(RootCommand.setGiven(source.applyTo(root().builder()), flags)).start();
+      plimsoll.listers();
     } catch (PlimsollException e) {
-      throw e.getMessage().startsWith("no lister source")
-          ? new PlimsollException(e.code(), e.getMessage() + "\n" + HOW_TO_GIVE_A_SOURCE, e)
-          : e;
+      throw new PlimsollException(e.code(), e.getMessage() + "\n" + HOW_TO_GIVE_A_SOURCE, e);
     }
   }
 }
