@@ -27,6 +27,7 @@
     <module>reports</module>
     <module>server</module>
     <module>cli</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
@@ -253,6 +254,10 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
