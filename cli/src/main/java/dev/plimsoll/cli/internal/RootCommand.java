@@ -53,6 +53,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       PluginsCommand.class,
       DemoCommand.class,
+      CompletionCommand.class,
       CommandLine.HelpCommand.class
     })
 public final class RootCommand {

@@ -12,12 +12,16 @@ import picocli.CommandLine.Spec;
 public abstract class Subcommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
+  final CommandSpec spec() {
+    return requireNonNull(spec);
+  }
+
   protected final RootCommand root() {
-    return (RootCommand) requireNonNull(spec).root().userObject();
+    return (RootCommand) spec().root().userObject();
   }
 
   /** Returns the failure for flags that make no sense together. */
   protected final ParameterException misuse(String message) {
-    return new ParameterException(requireNonNull(spec).commandLine(), message);
+    return new ParameterException(spec().commandLine(), message);
   }
 }
