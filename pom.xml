@@ -38,6 +38,12 @@
     <fabric8.version>8.0.0</fabric8.version>
     <protobuf.version>3.25.9</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <surefire.version>3.6.1</surefire.version>
+    <junit.parameters>
+      junit.jupiter.execution.timeout.default = 5m
+      jqwik.database =
+      jqwik.reporting.onlyfailures = true
+    </junit.parameters>
   </properties>
 
   <dependencyManagement>
@@ -274,6 +280,23 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>${surefire.version}</version>
+          <configuration>
+            <properties>
+              <configurationParameters>${junit.parameters}</configurationParameters>
+            </properties>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -297,16 +320,18 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>${surefire.version}</version>
           <configuration>
             <properties>
-              <configurationParameters>
-                junit.jupiter.execution.timeout.default = 5m
-                jqwik.database =
-                jqwik.reporting.onlyfailures = true
-              </configurationParameters>
+              <configurationParameters>${junit.parameters}</configurationParameters>
             </properties>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <!-- The newest that runs on Maven 3.8. -->
+          <version>3.6.4</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -323,6 +348,20 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <!-- -Drewrite has the tests of generated files write them, and runs no others. -->
+    <profile>
+      <id>rewrite</id>
+      <activation>
+        <property>
+          <name>rewrite</name>
+        </property>
+      </activation>
+      <properties>
+        <groups>rewrites</groups>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
 

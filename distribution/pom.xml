@@ -13,6 +13,14 @@
 
   <properties>
     <module.name>dev.plimsoll.distribution</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <completion.file>${project.build.directory}/completion.bash</completion.file>
+    <runtime.directory>${project.build.directory}/runtime</runtime.directory>
+    <!-- All of Java SE, since a plugin may use any of it; then what libraries and operators use. -->
+    <runtime.modules>java.se,jdk.charsets,jdk.crypto.cryptoki,jdk.httpserver,jdk.jcmd,jdk.jfr,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.unsupported,jdk.zipfs</runtime.modules>
+    <runtime.modules.older/>
   </properties>
 
   <dependencies>
@@ -208,6 +216,136 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>archives</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <!-- jlink refuses a folder that exists. -->
+              <execution>
+                <id>old-runtime</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${runtime.directory}</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/jlink</executable>
+                  <arguments>
+                    <argument>--add-modules=${runtime.modules}${runtime.modules.older}</argument>
+                    <argument>--strip-java-debug-attributes</argument>
+                    <argument>--no-header-files</argument>
+                    <argument>--no-man-pages</argument>
+                    <argument>--output=${runtime.directory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <!-- The JDK's own classes, for the runs before the launcher has made its archive. -->
+              <execution>
+                <id>runtime-archive</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${runtime.directory}/bin/java</executable>
+                  <arguments>
+                    <argument>-Xshare:dump</argument>
+                    <argument>-Xlog:disable</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${runtime.directory}/bin/java</executable>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.plimsoll.cli.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                  <outputFile>${completion.file}</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archives</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/assembly/portable.xml</descriptor>
+                    <descriptor>src/main/assembly/standalone.xml</descriptor>
+                  </descriptors>
+                  <finalName>plimsoll-${project.version}</finalName>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>2</forkCount>
+              <systemPropertyVariables>
+                <archive.portable>${project.build.directory}/plimsoll-${project.version}-portable.tar.gz</archive.portable>
+                <archive.standalone>${project.build.directory}/plimsoll-${project.version}-${os.name}-${os.arch}.tar.gz</archive.standalone>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Java 22 moved these into java.base. -->
+    <profile>
+      <id>older-jdk</id>
+      <activation>
+        <jdk>(,22)</jdk>
+      </activation>
+      <properties>
+        <runtime.modules.older>,jdk.crypto.ec,jdk.random</runtime.modules.older>
+      </properties>
     </profile>
   </profiles>
 </project>
