@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.core.internal.assembly.Assembly;
-import dev.plimsoll.core.internal.assembly.Plugins;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.core.internal.settings.CheckedSettings;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
@@ -17,6 +18,7 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -50,7 +52,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
   }
 
   /** Returns the plugins, sorted by name. */
-  public List<Plugin> plugins() {
+  public List<LoadedPlugin> plugins() {
     return assembly.plugins();
   }
 
@@ -96,7 +98,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     return assembly.feed();
   }
 
-  /** Closes every source, newest first. Closing again does nothing. */
+  /** Closes every source, newest first, and then the plugins' jars. Closing again does nothing. */
   @Override
   public void close() {
     assembly.close();
@@ -109,6 +111,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
   public static final class Builder {
     private final List<Plugin> plugins = new ArrayList<>();
     private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+    private final Set<Path> directories = new LinkedHashSet<>();
     private final Map<String, String> explicit = new LinkedHashMap<>();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final Map<String, String> defaults = new LinkedHashMap<>();
@@ -126,6 +129,20 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     /** Adds the plugins that {@link ServiceLoader} finds through a class loader. */
     public Builder discoverPlugins(ClassLoader loader) {
       loaders.add(requireNonNull(loader));
+      return this;
+    }
+
+    /**
+     * Adds each jar, and each folder of jars, in a directory as a plugin; given a jar, adds that.
+     * Each has a class loader of its own, named by its path, which shares only the JDK, the SPI and
+     * {@code plimsoll-api-k8s} with the host. A directory with no plugin fails the start.
+     */
+    public Builder pluginDirectory(Path directory) {
+      if (directory.toString().isEmpty()) {
+        throw new PlimsollException(
+            PlimsollException.Code.INVALID_PLUGIN, "a plugin path is empty");
+      }
+      directories.add(directory);
       return this;
     }
 
@@ -183,11 +200,19 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     }
 
     private Plimsoll start(boolean wait) {
-      Plugins found = Plugins.load(plugins, loaders);
-      Settings settings = CheckedSettings.check(found.settings(), explicit, environment, defaults);
-      Assembly assembly = Assembly.wire(found, settings, Optional.ofNullable(hostLayout));
-      assembly.start(questions, wait);
-      return new Plimsoll(assembly);
+      Lifecycle lifecycle = new Lifecycle();
+      try {
+        Plugins found = Plugins.load(plugins, loaders, directories, lifecycle);
+        Settings settings =
+            CheckedSettings.check(found.settings(), explicit, environment, defaults);
+        Assembly assembly =
+            Assembly.wire(found, settings, Optional.ofNullable(hostLayout), lifecycle);
+        assembly.start(questions, wait);
+        return new Plimsoll(assembly);
+      } catch (RuntimeException | Error e) {
+        lifecycle.close();
+        throw e;
+      }
     }
   }
 }

@@ -19,7 +19,9 @@ public final class PlimsollException extends RuntimeException {
     UNAVAILABLE,
     /** A source refused the credentials or the request. */
     DENIED,
-    /** A plugin could not be loaded, or threw something other than this exception. */
+    /** A plugin could not be loaded, or is in conflict with another. */
+    INVALID_PLUGIN,
+    /** A plugin that was at work threw something other than this exception. */
     PLUGIN_FAILED
   }
 

@@ -8,9 +8,15 @@ import java.util.List;
 /**
  * A named bundle of providers. A host finds it through {@link java.util.ServiceLoader} or is handed
  * it. Creating a plugin and calling its methods must open nothing.
+ *
+ * <p>Whenever core calls a plugin, or anything that it provides, the thread's context class loader
+ * is the plugin's own.
  */
 public interface Plugin {
-  /** Returns a short name that no other plugin in the host has, such as {@code etcd}. */
+  /**
+   * Returns a short name that no other plugin in the host has, such as {@code etcd}: up to 63
+   * letters, digits, dots and dashes.
+   */
   String name();
 
   /** Returns every setting that this plugin reads. A host refuses those that nobody declares. */

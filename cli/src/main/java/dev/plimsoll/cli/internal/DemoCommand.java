@@ -45,11 +45,11 @@ final class DemoCommand extends Subcommand {
       if (serve) {
         return Serving.untilStopped(
             Serving.bind(PlimsollServer.builder(), PlimsollServer.Port.HTTP, http)
-                .start(sample.sources()),
+                .start(sample.sources(root().plugins())),
             root().terminal(),
             sample::close);
       }
-      try (Plimsoll plimsoll = sample.sources().start()) {
+      try (Plimsoll plimsoll = sample.sources(root().plugins()).start()) {
         printReports(plimsoll);
       }
       return 0;

@@ -1,15 +1,14 @@
 package dev.plimsoll.cli.internal;
 
+import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.reports.internal.output.Fields;
 import dev.plimsoll.reports.internal.output.Page;
 import dev.plimsoll.reports.internal.output.Result;
 import dev.plimsoll.reports.internal.output.Table;
-import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.lister.ListerProvider;
-import dev.plimsoll.spi.storage.StorageStatsProvider;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Command;
 /** {@code plimsoll plugins}. */
 @Command(
     name = "plugins",
-    description = "Lists the plugins, what they provide, and their settings.")
+    description = "Lists the plugins, where they are from, what they provide, and their settings.")
 final class PluginsCommand extends Subcommand {
   @Override
   public Integer call() {
@@ -30,7 +29,7 @@ final class PluginsCommand extends Subcommand {
     }
   }
 
-  private record Listing(List<Plugin> plugins) implements Result {
+  private record Listing(List<LoadedPlugin> plugins) implements Result {
     @Override
     public List<SourceStatus> sources() {
       return List.of();
@@ -46,6 +45,7 @@ final class PluginsCommand extends Subcommand {
                       plugin ->
                           new Fields()
                               .put("name", plugin.name())
+                              .put("location", plugin.location().map(Path::toString))
                               .put("provides", provides(plugin))
                               .put("settings", describe(plugin.settings())))
                   .toList())
@@ -59,15 +59,23 @@ final class PluginsCommand extends Subcommand {
           plugin -> {
             List<Fields> settings =
                 plugin.settings().isEmpty() ? List.of(new Fields()) : describe(plugin.settings());
-            settings.forEach(setting -> rows.add(setting.put("plugin", plugin.name())));
+            settings.forEach(
+                setting ->
+                    rows.add(
+                        setting
+                            .put("plugin", plugin.name())
+                            .put("location", plugin.location().map(Path::toString))));
           });
-      return new Csv(List.of("plugin", "name", "default", "description"), rows);
+      return new Csv(List.of("plugin", "name", "default", "description", "location"), rows);
     }
 
     @Override
     public void write(Page page) {
-      for (Plugin plugin : plugins) {
-        page.line("Plugin " + plugin.name());
+      for (LoadedPlugin plugin : plugins) {
+        page.line(
+            "Plugin "
+                + plugin.name()
+                + plugin.location().map(path -> ", from " + path).orElse(", built in"));
         provides(plugin)
             .forEach(
                 (what, names) -> {
@@ -80,16 +88,15 @@ final class PluginsCommand extends Subcommand {
       page.line("Core").table(table(Plimsoll.coreSettings()));
     }
 
-    private static Map<String, List<String>> provides(Plugin plugin) {
+    private static Map<String, List<String>> provides(LoadedPlugin plugin) {
       return new TreeMap<>(
           Map.of(
               "storageStats",
-                  plugin.storageStats().stream().map(StorageStatsProvider::name).toList(),
-              "listers", plugin.listers().stream().map(ListerProvider::name).toList(),
+              plugin.storageProviders(),
+              "listers",
+              plugin.listerProviders(),
               "resolvers",
-                  plugin.resolvers().stream()
-                      .map(resolver -> resolver.question().getSimpleName())
-                      .toList()));
+              plugin.questions().stream().map(Class::getSimpleName).toList()));
     }
 
     private static List<Fields> describe(List<Setting<?>> settings) {

@@ -6,6 +6,7 @@ import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.plimsoll.cli.internal.ask.AskCommand;
 import dev.plimsoll.cli.internal.node.NodesCommand;
 import dev.plimsoll.cli.internal.serve.RunCommand;
 import dev.plimsoll.cli.internal.serve.ServeCommand;
@@ -23,9 +24,13 @@ import dev.plimsoll.spi.SourceStatus;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -52,6 +57,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       RunCommand.class,
       PluginsCommand.class,
+      AskCommand.class,
       DemoCommand.class,
       CompletionCommand.class,
       CommandLine.HelpCommand.class
@@ -78,19 +84,20 @@ public final class RootCommand {
   private @Nullable Path config;
 
   private final Map<String, String> settings = new LinkedHashMap<>();
+  private final Set<Path> pluginDirectories = new LinkedHashSet<>();
 
   @Option(
       names = "--request-timeout",
       paramLabel = "DURATION",
       scope = ScopeType.INHERIT,
-      order = 103,
+      order = 104,
       description = "How long one call to a server may take (30s).")
   private @Nullable String requestTimeout;
 
   @Option(
       names = {"-v", "--verbose"},
       scope = ScopeType.INHERIT,
-      order = 104,
+      order = 105,
       description = "Show retries and stack traces.")
   private boolean verbose;
 
@@ -110,6 +117,16 @@ public final class RootCommand {
       description = "A setting; `plimsoll plugins` lists them.")
   void set(Map<String, String> given) {
     settings.putAll(given);
+  }
+
+  @Option(
+      names = "--plugin-dir",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      order = 103,
+      description = "More plugins: each jar, or folder of jars, in DIR. Repeatable.")
+  void addPluginDirectories(List<Path> given) {
+    pluginDirectories.addAll(given);
   }
 
   /**
@@ -165,7 +182,7 @@ public final class RootCommand {
       terminal.warn(known.getMessage());
       status =
           switch (known.code()) {
-            case INVALID_SETTINGS, INVALID_INPUT -> BAD_INPUT;
+            case INVALID_SETTINGS, INVALID_INPUT, INVALID_PLUGIN -> BAD_INPUT;
             case UNAVAILABLE, DENIED -> NO_SOURCE;
             case PLUGIN_FAILED -> BUG;
           };
@@ -174,12 +191,25 @@ public final class RootCommand {
           "out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less with --top or -n");
       status = BAD_INPUT;
     } else {
-      terminal.warn("this is a bug in Plimsoll (-v shows where): " + failure);
+      terminal.warn("this is a bug in " + culprit(failure) + " (-v shows where): " + failure);
     }
     if (verbose) {
       terminal.warn(Throwables.getStackTraceAsString(failure).replace("\t", "    "));
     }
     return status;
+  }
+
+  /** A plugin's answer may be an object of its own, whose methods core does not call for us. */
+  private String culprit(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .flatMap(cause -> Stream.of(cause.getStackTrace()))
+        .map(StackTraceElement::getClassLoaderName)
+        .filter(
+            loader ->
+                loader != null && pluginDirectories.stream().anyMatch(Path.of(loader)::startsWith))
+        .findFirst()
+        .map(path -> "plugin " + path)
+        .orElse("Plimsoll");
   }
 
   public Terminal terminal() {
@@ -203,10 +233,16 @@ public final class RootCommand {
                     "the answer may be incomplete: " + source.name() + ": " + source.message()));
   }
 
+  /** Returns a builder with every plugin, and no settings. */
+  Plimsoll.Builder plugins() {
+    Plimsoll.Builder builder = Plimsoll.builder().discoverPlugins();
+    pluginDirectories.forEach(builder::pluginDirectory);
+    return builder;
+  }
+
   /** Returns a builder with the file, the environment and {@code --set}; flags go on top. */
   public Plimsoll.Builder builder() {
-    Plimsoll.Builder builder =
-        Plimsoll.builder().discoverPlugins().environment(terminal.environment());
+    Plimsoll.Builder builder = plugins().environment(terminal.environment());
     Optional.ofNullable(terminal.environment().get("HOME"))
         .map(home -> Path.of(home, ".kube", "config"))
         .filter(Files::exists)

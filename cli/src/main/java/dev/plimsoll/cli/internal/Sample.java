@@ -34,9 +34,8 @@ final class Sample implements AutoCloseable {
   }
 
   /** The user's own sources and settings have no part in it. */
-  Plimsoll.Builder sources() {
-    return Plimsoll.builder()
-        .discoverPlugins()
+  Plimsoll.Builder sources(Plimsoll.Builder plugins) {
+    return plugins
         .set("etcd.snapshot", snapshot.toString())
         .set("etcd.quota-bytes", "24Mi")
         .set("files.paths", dump + "\n")

@@ -27,4 +27,13 @@ public interface ResourceType {
   default String name() {
     return kind().group().isEmpty() ? plural() : plural() + "." + kind().group();
   }
+
+  /** Returns a type with no aliases and no scale subresource. The kind needs its version. */
+  static ResourceType of(ResourceKind kind, String plural, boolean namespaced) {
+    record Plain(ResourceKind kind, String plural, boolean namespaced) implements ResourceType {}
+    if (kind.version().isEmpty()) {
+      throw new IllegalArgumentException("a type has a version, and " + kind + " has none");
+    }
+    return new Plain(kind, plural, namespaced);
+  }
 }

@@ -1,7 +1,8 @@
 package dev.plimsoll.spi.resolver;
 
 /**
- * Something to ask, usually a record. A plugin may define its own.
+ * Something to ask, usually a record. A plugin may define its own, which {@code plimsoll ask} can
+ * put if it is a record.
  *
  * @param <A> the type of the answer
  */

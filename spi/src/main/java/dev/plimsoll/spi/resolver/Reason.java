@@ -1,8 +1,6 @@
 package dev.plimsoll.spi.resolver;
 
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
-import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -22,6 +20,9 @@ public record Reason(String code, String message, String fix) {
   /** A source could not be read, so nothing is known. */
   public static final String UNAVAILABLE = "Unavailable";
 
+  /** A setting that the answer needs is missing or wrong, so nothing is known. */
+  public static final String MISCONFIGURED = "Misconfigured";
+
   /** An object has a field of the wrong type or syntax. */
   public static final String MALFORMED = "Malformed";
 
@@ -31,16 +32,24 @@ public record Reason(String code, String message, String fix) {
   /** No plugin answers this question. */
   public static final String UNANSWERED = "Unanswered";
 
-  /** A resolver threw. */
+  /** A plugin threw. An answer that has this reason is from a resolver of lower priority. */
   public static final String PLUGIN_FAILED = "PluginFailed";
+
+  /** Checks that no part is null. */
+  public Reason {
+    requireNonNull(code, "code");
+    requireNonNull(message, "message");
+    requireNonNull(fix, "fix");
+  }
 
   /** Returns the reason that a source could not be looked at. */
   public static Reason of(PlimsollException failure) {
     String code =
         switch (failure.code()) {
           case DENIED -> DENIED;
-          case PLUGIN_FAILED -> PLUGIN_FAILED;
-          case INVALID_INPUT, INVALID_SETTINGS, UNAVAILABLE -> UNAVAILABLE;
+          case INVALID_PLUGIN, PLUGIN_FAILED -> PLUGIN_FAILED;
+          case INVALID_SETTINGS -> MISCONFIGURED;
+          case INVALID_INPUT, UNAVAILABLE -> UNAVAILABLE;
         };
     return new Reason(code, failure.getMessage(), "");
   }
@@ -62,6 +71,7 @@ public record Reason(String code, String message, String fix) {
         switch (code) {
           case DENIED -> PlimsollException.Code.DENIED;
           case UNAVAILABLE -> PlimsollException.Code.UNAVAILABLE;
+          case MISCONFIGURED -> PlimsollException.Code.INVALID_SETTINGS;
           default -> PlimsollException.Code.PLUGIN_FAILED;
         },
         message);
@@ -69,6 +79,6 @@ public record Reason(String code, String message, String fix) {
 
   /** Returns whether it says that we could not look, rather than something about the cluster. */
   public boolean isFailure() {
-    return Set.of(DENIED, UNAVAILABLE, UNANSWERED, PLUGIN_FAILED).contains(code);
+    return Set.of(DENIED, UNAVAILABLE, MISCONFIGURED, UNANSWERED, PLUGIN_FAILED).contains(code);
   }
 }

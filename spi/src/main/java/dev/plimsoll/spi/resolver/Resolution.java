@@ -46,7 +46,10 @@ public final class Resolution<A> {
 
   /** Returns a copy with these reasons added. */
   public Resolution<A> withReasons(List<Reason> more) {
-    return new Resolution<>(answer, Stream.concat(reasons.stream(), more.stream()).toList(), steps);
+    return more.isEmpty()
+        ? this
+        : new Resolution<>(
+            answer, Stream.concat(reasons.stream(), List.copyOf(more).stream()).toList(), steps);
   }
 
   /** Returns a copy with one more step, in words. */
@@ -62,6 +65,16 @@ public final class Resolution<A> {
         later.answer,
         Stream.concat(reasons.stream(), later.reasons.stream()).toList(),
         Stream.concat(steps.stream(), later.steps.stream()).toList());
+  }
+
+  /** Converts the answer, if there is one. Reasons and steps are kept either way. */
+  public <B> Resolution<B> map(Function<A, B> convert) {
+    return then(found -> of(convert.apply(found)));
+  }
+
+  /** Returns whether it has neither an answer nor a reason, and so leaves the question open. */
+  public boolean isPass() {
+    return answer == null && reasons.isEmpty();
   }
 
   /** Returns the answer. */

@@ -1,8 +1,12 @@
 package dev.plimsoll.spi.resolver;
 
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.MalformedException;
+
 /**
- * Answers one type of question. It is called from any thread. What it throws becomes the reason why
- * that one question has no answer.
+ * Answers one type of question. It is called from any thread. A {@link PlimsollException} or {@link
+ * MalformedException} that it throws becomes the reason why that one question has no answer. If it
+ * throws anything else, the next resolver is asked, and the failure is among the reasons.
  *
  * @param <Q> the type of the question
  * @param <A> the type of the answer

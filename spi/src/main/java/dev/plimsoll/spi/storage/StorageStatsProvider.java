@@ -3,6 +3,7 @@ package dev.plimsoll.spi.storage;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One way to learn what a key-value store holds, such as from a live etcd or from its file. */
 public interface StorageStatsProvider {
@@ -16,4 +17,19 @@ public interface StorageStatsProvider {
    * @throws PlimsollException if the settings contradict each other
    */
   Optional<StorageSource> source(Settings settings);
+
+  /** Returns a provider whose {@link #source} is the function. */
+  static StorageStatsProvider of(String name, Function<Settings, Optional<StorageSource>> source) {
+    return new StorageStatsProvider() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Optional<StorageSource> source(Settings settings) {
+        return source.apply(settings);
+      }
+    };
+  }
 }

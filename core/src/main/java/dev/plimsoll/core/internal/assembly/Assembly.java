@@ -3,9 +3,11 @@ package dev.plimsoll.core.internal.assembly;
 import com.google.inject.Guice;
 import com.google.inject.Stage;
 import com.google.inject.TypeLiteral;
+import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.internal.feed.Feed;
-import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.resolver.ResolverContext;
@@ -34,7 +36,8 @@ public final class Assembly implements AutoCloseable {
   }
 
   /** Chooses the sources and wires the services. */
-  public static Assembly wire(Plugins plugins, Settings settings, Optional<KeyLayout> hostLayout) {
+  public static Assembly wire(
+      Plugins plugins, Settings settings, Optional<KeyLayout> hostLayout, Lifecycle lifecycle) {
     // Chosen out here, where a refusal is not wrapped in Guice's report.
     Choice<StorageSource> storage =
         StorageService.choose(plugins, settings, hostLayout.isPresent());
@@ -46,13 +49,13 @@ public final class Assembly implements AutoCloseable {
               binder.requireAtInjectOnConstructors();
               binder.requireExactBindingAnnotations();
               binder.disableCircularProxies();
+              binder.bind(Lifecycle.class).toInstance(lifecycle);
               binder.bind(Plugins.class).toInstance(plugins);
               binder.bind(Settings.class).toInstance(settings);
               binder.bind(new TypeLiteral<Choice<StorageSource>>() {}).toInstance(storage);
               binder.bind(new TypeLiteral<Choice<ListerSource>>() {}).toInstance(listers);
               binder.bind(new TypeLiteral<Optional<KeyLayout>>() {}).toInstance(hostLayout);
               List.of(
-                      Lifecycle.class,
                       StorageService.class,
                       ListerService.class,
                       ResolverChain.class,
@@ -62,18 +65,13 @@ public final class Assembly implements AutoCloseable {
         .getInstance(Assembly.class);
   }
 
-  /** Starts everything, or else closes what it had opened. */
+  /** Makes the resolvers of the questions, and starts reading storage. */
   public void start(Collection<Class<?>> questions, boolean wait) {
-    try {
-      questions.forEach(resolvers::prepare);
-      storage.start(wait);
-    } catch (RuntimeException | Error e) {
-      close();
-      throw e;
-    }
+    questions.forEach(resolvers::prepare);
+    storage.start(wait);
   }
 
-  public List<Plugin> plugins() {
+  public List<LoadedPlugin> plugins() {
     return plugins.all();
   }
 

@@ -1,67 +1,93 @@
 package dev.plimsoll.core.internal.assembly;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.core.internal.assembly.Plugins.Provided;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Which provider's source is used, as the settings decide before anything is opened.
  *
  * @param whyNone what to tell whoever asks for a source when there is none
  */
-record Choice<S>(Optional<Provided<S>> source, String whyNone) {
+record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
+  private static final Logger LOG = System.getLogger(Choice.class.getName());
+
+  /** A source, and the name of its provider. */
+  record Chosen<S>(String name, S source) {}
+
+  /** A provider of either kind. */
+  record Offer<S>(String name, Function<Settings, Optional<S>> source) {}
+
   /**
    * Picks the provider that the setting names, or else the only one that is configured.
    *
    * @param artifact the usual plugin, to suggest if there is no provider at all
    */
-  static <P, S> Choice<S> make(
-      Settings settings,
-      Setting<String> setting,
-      List<Provided<P>> all,
-      BiFunction<P, Settings, Optional<S>> open,
-      String artifact) {
+  static <S> Choice<S> make(
+      Settings settings, Setting<String> setting, List<Offer<S>> all, String artifact) {
     Optional<String> named = settings.find(setting);
     if (named.equals(Optional.of(CoreSettings.NO_PROVIDER))) {
       return none(setting + " is none");
     }
-    String offer =
+    String hint =
         all.isEmpty()
             ? "put " + artifact + " on the class path"
-            : "the providers are " + names(all);
-    List<Provided<P>> candidates =
-        all.stream().filter(p -> named.map(p.name()::equals).orElse(true)).toList();
-    List<Provided<S>> sources =
-        candidates.stream()
-            .flatMap(
-                p ->
-                    p
-                        .call("read its settings", provider -> open.apply(provider, settings))
-                        .map(source -> new Provided<>(p.plugin(), p.name(), source))
-                        .stream())
-            .toList();
+            : "the providers are " + all.stream().map(Offer::name).collect(joining(", "));
+    List<Offer<S>> candidates =
+        all.stream().filter(offer -> named.map(offer.name()::equals).orElse(true)).toList();
+    List<Chosen<S>> sources = configured(candidates, settings);
     if (sources.size() > 1) {
       throw refuse(
-          setting, "more than one is configured (" + names(sources) + "); name the one to use");
+          setting,
+          "more than one is configured ("
+              + sources.stream().map(Chosen::name).collect(joining(", "))
+              + "); name the one to use");
     }
     if (sources.isEmpty() && named.isPresent()) {
       throw refuse(
           setting,
           candidates.isEmpty()
-              ? "no plugin provides \"" + named.get() + "\"; " + offer
+              ? "no plugin provides \"" + named.get() + "\"; " + hint
               : named.get() + " has no settings that say what to read");
     }
     return new Choice<>(
         sources.stream().findFirst(),
-        "no " + setting.name().replace(".provider", "") + " source is configured; " + offer);
+        "no " + setting.name().replace(".provider", "") + " source is configured; " + hint);
+  }
+
+  /** A provider that fails is passed over if another is configured, and is fatal if none is. */
+  private static <S> List<Chosen<S>> configured(List<Offer<S>> offers, Settings settings) {
+    List<Chosen<S>> sources = new ArrayList<>();
+    List<PlimsollException> failures = new ArrayList<>();
+    for (Offer<S> offer : offers) {
+      try {
+        offer
+            .source
+            .apply(settings)
+            .ifPresent(source -> sources.add(new Chosen<>(offer.name, source)));
+      } catch (PlimsollException e) {
+        if (e.code() != PLUGIN_FAILED) {
+          throw e;
+        }
+        failures.add(e);
+      }
+    }
+    if (sources.isEmpty() && !failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    failures.forEach(failure -> LOG.log(Level.WARNING, "a provider is passed over", failure));
+    return sources;
   }
 
   static <S> Choice<S> none(String why) {
@@ -74,9 +100,5 @@ record Choice<S>(Optional<Provided<S>> source, String whyNone) {
 
   PlimsollException missing() {
     return new PlimsollException(INVALID_SETTINGS, whyNone);
-  }
-
-  private static String names(List<? extends Provided<?>> providers) {
-    return providers.stream().map(Provided::name).collect(joining(", "));
   }
 }

@@ -1,14 +1,13 @@
 package dev.plimsoll.core.internal.assembly;
 
-import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNull;
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.plimsoll.core.internal.assembly.Plugins.Provided;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Listers;
-import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
@@ -19,11 +18,16 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each question to its resolvers in order of priority, and contains their failures. */
+/**
+ * Puts each question to its resolvers in order of priority. One whose plugin fails is passed over,
+ * and the failure is among the reasons of whatever the others say.
+ */
 @Singleton
 final class ResolverChain implements ResolverContext {
   private static final Logger LOG = System.getLogger(ResolverChain.class.getName());
@@ -42,11 +46,9 @@ final class ResolverChain implements ResolverContext {
     byQuestion =
         plugins.resolvers().stream()
             .sorted(
-                comparingInt(
-                        (Provided<ResolverProvider<?, ?>> provided) ->
-                            provided.provider().priority())
+                Comparator.<ResolverProvider<?, ?>>comparingInt(ResolverProvider::priority)
                     .reversed())
-            .<Link<?, ?>>map(provided -> new Link<>(provided.plugin(), provided.provider()))
+            .<Link<?, ?>>map(provider -> new Link<>(provider))
             .collect(groupingBy(link -> link.provider.question()));
   }
 
@@ -70,28 +72,44 @@ final class ResolverChain implements ResolverContext {
   @Override
   @SuppressWarnings("unchecked") // A provider's types tie its answers to its class of question.
   public <A> Resolution<A> resolve(Question<A> question) {
+    List<Reason> failures = new ArrayList<>();
     for (Link<?, ?> link : byQuestion.getOrDefault(question.getClass(), List.of())) {
-      Resolution<A> resolution = (Resolution<A>) link.ask(question);
-      if (resolution.answer().isPresent() || !resolution.reasons().isEmpty()) {
-        return resolution;
+      try {
+        Resolution<A> resolution = (Resolution<A>) link.ask(question);
+        if (!resolution.isPass()) {
+          return resolution.withReasons(failures);
+        }
+      } catch (PlimsollException e) {
+        if (e.code() != PLUGIN_FAILED) {
+          return Resolution.<A>none(Reason.of(e)).withReasons(failures);
+        }
+        LOG.log(Level.DEBUG, "a resolver failed", e);
+        failures.add(Reason.of(e));
       }
     }
-    return Resolution.none(
-        Reason.UNANSWERED, "no plugin answers " + question.getClass().getSimpleName());
+    return failures.isEmpty()
+        ? Resolution.none(
+            Reason.UNANSWERED, "no plugin answers " + question.getClass().getSimpleName())
+        : Resolution.<A>pass().withReasons(failures);
   }
 
   private final class Link<Q extends Question<A>, A> {
-    private final String plugin;
     private final ResolverProvider<Q, A> provider;
     private volatile @Nullable Resolver<Q, A> resolver;
 
-    Link(String plugin, ResolverProvider<Q, A> provider) {
-      this.plugin = plugin;
+    Link(ResolverProvider<Q, A> provider) {
       this.provider = provider;
     }
 
+    /** A plugin that fails here is tried again, and named, when its question is asked. */
     void prepare() {
-      Plugins.guard(plugin, "make a resolver", this::resolver);
+      try {
+        resolver();
+      } catch (PlimsollException e) {
+        if (e.code() != PLUGIN_FAILED) {
+          throw e;
+        }
+      }
     }
 
     private synchronized Resolver<Q, A> resolver() {
@@ -102,26 +120,8 @@ final class ResolverChain implements ResolverContext {
     }
 
     Resolution<A> ask(Question<?> question) {
-      try {
-        Resolver<Q, A> made = resolver;
-        return requireNonNull(
-            (made != null ? made : resolver()).resolve(provider.question().cast(question)),
-            "it returned null");
-      } catch (PlimsollException e) {
-        return Resolution.none(Reason.of(e));
-      } catch (MalformedException e) {
-        return Resolution.none(Reason.MALFORMED, e.getMessage());
-      } catch (RuntimeException | LinkageError | StackOverflowError e) {
-        LOG.log(Level.DEBUG, "a resolver failed", e);
-        return Resolution.none(
-            Reason.PLUGIN_FAILED,
-            "plugin "
-                + plugin
-                + " failed to answer "
-                + provider.question().getSimpleName()
-                + ": "
-                + e);
-      }
+      Resolver<Q, A> made = resolver;
+      return (made != null ? made : resolver()).resolve(provider.question().cast(question));
     }
   }
 }

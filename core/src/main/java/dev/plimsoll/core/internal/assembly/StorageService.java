@@ -1,18 +1,20 @@
 package dev.plimsoll.core.internal.assembly;
 
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.internal.assembly.Plugins.Provided;
 import dev.plimsoll.core.internal.ledger.Advisor;
 import dev.plimsoll.core.internal.ledger.SizeLedger;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
-import dev.plimsoll.spi.storage.StorageStatsProvider;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -49,33 +51,33 @@ public final class StorageService {
         : Choice.make(
             settings,
             CoreSettings.STORAGE_PROVIDER,
-            plugins.storageStats(),
-            StorageStatsProvider::source,
+            plugins.storageStats().stream()
+                .map(provider -> new Choice.Offer<>(provider.name(), provider::source))
+                .toList(),
             "plimsoll-plugins-etcd");
   }
 
   void start(boolean wait) {
     hostLayout.ifPresent(layout -> open("host", layout, Advisor.NONE).caughtUp(0));
-    choice.source().ifPresent(source -> start(source, wait));
+    choice.chosen().ifPresent(chosen -> start(chosen.name(), chosen.source(), wait));
   }
 
-  private void start(Provided<StorageSource> provided, boolean wait) {
-    SizeLedger sink =
-        open(
-            provided.name(),
-            provided.call("give its key layout", StorageSource::layout),
-            (revision, totals, facts) ->
-                provided.call("give advice", source -> source.advise(revision, totals, facts)));
-    provided.call(
-        "start",
-        source -> {
-          lifecycle.own(source).start(sink);
-          return source;
-        });
+  private void start(String name, StorageSource source, boolean wait) {
+    try {
+      SizeLedger sink = open(name, source.layout(), source::advise);
+      lifecycle.own(source).start(sink);
+    } catch (PlimsollException e) {
+      if (wait || e.code() != PLUGIN_FAILED) {
+        throw e;
+      }
+      // A host that does not wait for storage may have other work, which can go on.
+      requireNonNullElseGet(ledger, () -> open(name, KeyLayout.byFirstSegment(), Advisor.NONE))
+          .failed(e);
+    }
     if (wait && !reader().awaitPicture(settings.get(CoreSettings.STORAGE_SYNC_TIMEOUT))) {
       throw new PlimsollException(
           PlimsollException.Code.UNAVAILABLE,
-          provided.name() + " was not read within " + CoreSettings.STORAGE_SYNC_TIMEOUT);
+          name + " was not read within " + CoreSettings.STORAGE_SYNC_TIMEOUT);
     }
   }
 

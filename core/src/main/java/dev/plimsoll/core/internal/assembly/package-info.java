@@ -1,4 +1,4 @@
-/** Finds plugins, wires core's services, and starts and stops them. Not public API. */
+/** Chooses the sources, wires core's services, and starts them. Not public API. */
 @NullMarked
 package dev.plimsoll.core.internal.assembly;
 

@@ -1,5 +1,8 @@
 package dev.plimsoll.core.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
@@ -10,10 +13,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Settings in which every name is declared and every value parses. */
 public final class CheckedSettings implements Settings {
+  /**
+   * A setting, and the safe way to run its parser.
+   *
+   * @param refusal does what {@link CheckedSettings#refusal} does
+   */
+  public record Declared(
+      Setting<?> setting, BiFunction<Setting<?>, String, Optional<String>> refusal) {}
+
   private final Set<String> declared;
   private final Map<String, String> texts;
 
@@ -28,14 +40,15 @@ public final class CheckedSettings implements Settings {
    * @throws PlimsollException listing everything that is wrong
    */
   public static Settings check(
-      List<Setting<?>> settings,
+      List<Declared> settings,
       Map<String, String> explicit,
       Map<String, String> environment,
       Map<String, String> defaults) {
     List<String> problems = new ArrayList<>();
     Set<String> declared = new TreeSet<>();
     Map<String, String> texts = new HashMap<>();
-    for (Setting<?> setting : settings) {
+    for (Declared declaration : settings) {
+      Setting<?> setting = declaration.setting;
       String name = setting.name();
       declared.add(name);
       Given.in(explicit, name, name)
@@ -45,7 +58,7 @@ public final class CheckedSettings implements Settings {
           .ifPresent(
               given -> {
                 texts.put(name, given.text);
-                given.problemAs(setting).ifPresent(problems::add);
+                given.problemAs(declaration).ifPresent(problems::add);
               });
     }
     Stream.concat(explicit.keySet().stream(), defaults.keySet().stream())
@@ -56,6 +69,16 @@ public final class CheckedSettings implements Settings {
       throw PlimsollException.invalidSettings(problems);
     }
     return new CheckedSettings(declared, texts);
+  }
+
+  /** Returns why a setting refuses the text, if it does. */
+  public static Optional<String> refusal(Setting<?> setting, String text) {
+    try {
+      requireNonNull(setting.parse(text), "it returned null");
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(requireNonNullElse(e.getMessage(), "is not valid"));
+    }
   }
 
   @Override
@@ -81,16 +104,11 @@ public final class CheckedSettings implements Settings {
           .findFirst();
     }
 
-    Optional<String> problemAs(Setting<?> setting) {
-      if (text.isEmpty()) {
-        return Optional.of(origin + ": is empty");
-      }
-      try {
-        setting.parse(text);
-        return Optional.empty();
-      } catch (IllegalArgumentException e) {
-        return Optional.of(origin + ": " + e.getMessage());
-      }
+    Optional<String> problemAs(Declared declared) {
+      return (text.isEmpty()
+              ? Optional.of("is empty")
+              : declared.refusal.apply(declared.setting, text))
+          .map(problem -> origin + ": " + problem);
     }
   }
 }

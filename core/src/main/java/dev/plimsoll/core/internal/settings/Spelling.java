@@ -24,7 +24,7 @@ final class Spelling {
     String family = name.substring(0, name.indexOf('.') + 1);
     return known.stream().anyMatch(candidate -> candidate.startsWith(family))
         ? "unknown"
-        : "unknown, as no plugin has " + family + "* settings; is that plugin on the class path?";
+        : "unknown, as no plugin has " + family + "* settings; is that plugin loaded?";
   }
 
   /** Levenshtein's distance. */

@@ -1,0 +1,80 @@
+package dev.plimsoll.core.internal.guard;
+
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.spi.PlimsollException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way into a plugin's code. The code runs with the plugin's class loader as the thread's
+ * context, which libraries look their parts up in, and which the threads that it starts inherit.
+ */
+public final class Guard {
+  private static final Logger LOG = System.getLogger(Guard.class.getName());
+
+  private final String plugin;
+  private final @Nullable ClassLoader loader;
+  private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+
+  /** Creates the guard of a plugin, given as messages should name it. */
+  public Guard(String plugin, @Nullable ClassLoader loader) {
+    this.plugin = plugin;
+    this.loader = loader;
+  }
+
+  /**
+   * Returns what the code does.
+   *
+   * @param doing follows the words "failed to"
+   * @throws PlimsollException as the code threw it, or else in place of any other failure
+   */
+  public <R> R call(String doing, Callable<R> code) {
+    Thread thread = Thread.currentThread();
+    ClassLoader callers = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    try {
+      return requireNonNull(code.call(), "it returned null");
+    } catch (PlimsollException | OutOfMemoryError e) {
+      // The heap is everybody's, so the one who finds it full is not to blame.
+      throw e;
+    } catch (Throwable e) {
+      if (e instanceof InterruptedException) {
+        thread.interrupt();
+      }
+      throw new PlimsollException(
+          PLUGIN_FAILED, "plugin " + plugin + " failed to " + doing + ": " + Diagnosis.of(e), e);
+    } finally {
+      thread.setContextClassLoader(callers);
+    }
+  }
+
+  void run(String doing, Runnable code) {
+    call(doing, Executors.callable(code, true));
+  }
+
+  /** Runs code whose failure has no caller to go to, and so is logged. */
+  void runOrWarn(String doing, Runnable code) {
+    try {
+      run(doing, code);
+    } catch (PlimsollException e) {
+      LOG.log(level(doing), "going on after a failure", e);
+    }
+  }
+
+  /** Logs a failure, and what comes of it. */
+  void warn(String outcome, PlimsollException failure) {
+    LOG.log(level(outcome), outcome, failure);
+  }
+
+  /** Warns of each topic once, since a callback that fails tends to fail for every object. */
+  private Level level(String topic) {
+    return warnedOf.add(topic) ? Level.WARNING : Level.DEBUG;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.plimsoll.core.internal.guard;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Index;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.lister.Subscription;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Guards a plugin's indexes and listeners, which run on the thread of another plugin's source. */
+record GuardedLister(Guard guard, Lister lister) implements Lister {
+  @Override
+  public <K> List<KubeObject> by(Index<K> index, K key) {
+    return isOurs(index) ? lister.by(index, key) : lister.by(whole(index), key);
+  }
+
+  @Override
+  public <K> int count(Index<K> index, K key) {
+    return isOurs(index) ? lister.count(index, key) : lister.count(whole(index), key);
+  }
+
+  /** The SPI's own indexes are built once for all plugins, which wrapping would undo. */
+  private static boolean isOurs(Index<?> index) {
+    return index.getClass().getNestHost() == Index.class;
+  }
+
+  /** Throws for as long as there is an object that the index fails on, and so may leave out. */
+  private GuardedIndex whole(Index<?> index) {
+    GuardedIndex guarded = new GuardedIndex(guard, index);
+    if (lister.count(guarded, GuardedIndex.FAILED) > 0) {
+      lister.by(guarded, GuardedIndex.FAILED).forEach(guarded::keysOrThrow);
+    }
+    return guarded;
+  }
+
+  @Override
+  public Subscription listen(Listener listener) {
+    return lister.listen(new GuardedListener(guard, listener));
+  }
+
+  @Override
+  public Lister start() {
+    lister.start();
+    return this;
+  }
+
+  @Override
+  public SourceStatus status() {
+    return lister.status();
+  }
+
+  @Override
+  public Optional<KubeObject> get(String namespace, String name) {
+    return lister.get(namespace, name);
+  }
+
+  @Override
+  public List<KubeObject> all() {
+    return lister.all();
+  }
+
+  @Override
+  public List<KubeObject> inNamespace(String namespace) {
+    return lister.inNamespace(namespace);
+  }
+
+  @Override
+  public List<KubeObject> select(String namespace, LabelSelector selector) {
+    return lister.select(namespace, selector);
+  }
+
+  /** Equal to another if the index is, so that a lister builds it once. */
+  private record GuardedIndex(Guard guard, Index<?> index) implements Index<Object> {
+    /** The key of the objects that the index fails on. */
+    static final Object FAILED = new Object();
+
+    @Override
+    public Collection<Object> keys(KubeObject object) {
+      try {
+        return keysOrThrow(object);
+      } catch (PlimsollException e) {
+        return List.of(FAILED);
+      }
+    }
+
+    Collection<Object> keysOrThrow(KubeObject object) {
+      return guard.call(
+          "index an object",
+          () -> {
+            try {
+              // Copying to a set tries each key's hashCode here, and not in the lister's table.
+              return Set.copyOf(index.keys(object));
+            } catch (MalformedException e) {
+              return Set.of();
+            }
+          });
+    }
+  }
+
+  private record GuardedListener(Guard guard, Listener listener) implements Listener {
+    private static final String HEARING = "hear of a change";
+
+    @Override
+    public void created(KubeObject object) {
+      guard.runOrWarn(HEARING, () -> listener.created(object));
+    }
+
+    @Override
+    public void updated(KubeObject before, KubeObject after) {
+      guard.runOrWarn(HEARING, () -> listener.updated(before, after));
+    }
+
+    @Override
+    public void deleted(KubeObject object) {
+      guard.runOrWarn(HEARING, () -> listener.deleted(object));
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.plimsoll.core.internal.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.util.List;
+import java.util.Optional;
+
+/** A lister source whose types are copied, so that reading them later runs none of its code. */
+record GuardedListerSource(Guard guard, ListerSource source) implements ListerSource {
+  @Override
+  public List<ResourceType> types() {
+    return guard.call("list its types", () -> source.types().stream().map(Type::copyOf).toList());
+  }
+
+  @Override
+  public Optional<ResourceType> type(ResourceKind kind) {
+    return guard.call("find a type", () -> source.type(kind).map(Type::copyOf));
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return guard.call("name its namespace", source::namespace);
+  }
+
+  @Override
+  public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
+    Subscription watch = guard.call("watch " + kind, () -> source.watch(kind, fields, sink));
+    return () -> guard.runOrWarn("end its watch of " + kind, watch::close);
+  }
+
+  @Override
+  public Value fetch(String path, Projection fields) {
+    return guard.call("fetch a document", () -> source.fetch(path, fields));
+  }
+
+  @Override
+  public void close() {
+    guard.runOrWarn("close its lister source", source::close);
+  }
+
+  private record Type(
+      ResourceKind kind, String plural, boolean namespaced, boolean scalable, List<String> aliases)
+      implements ResourceType {
+    static ResourceType copyOf(ResourceType type) {
+      return new Type(
+          requireNonNull(type.kind(), "a type has no kind"),
+          requireNonNull(type.plural(), "a type has no plural"),
+          type.namespaced(),
+          type.scalable(),
+          List.copyOf(type.aliases()));
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.plimsoll.core.internal.guard;
+
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Value;
+import java.util.List;
+import java.util.Optional;
+
+/** The cluster as one plugin's resolvers see it. */
+record GuardedListers(Guard guard, Listers listers) implements Listers {
+  @Override
+  public Lister lister(ResourceKind kind, Projection fields) {
+    return new GuardedLister(guard, listers.lister(kind, fields));
+  }
+
+  @Override
+  public List<ResourceType> types() {
+    return listers.types();
+  }
+
+  @Override
+  public Optional<ResourceType> type(ResourceKind kind) {
+    return listers.type(kind);
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return listers.namespace();
+  }
+
+  @Override
+  public Value fetch(String path, Projection fields) {
+    return listers.fetch(path, fields);
+  }
+
+  @Override
+  public List<SourceStatus> statuses() {
+    return listers.statuses();
+  }
+}

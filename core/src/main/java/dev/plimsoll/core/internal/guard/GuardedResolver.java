@@ -1,0 +1,71 @@
+package dev.plimsoll.core.internal.guard;
+
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.feed.PodRelation;
+import dev.plimsoll.spi.feed.RelationOf;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.resolver.Question;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolver;
+import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.spi.resolver.ResolverProvider;
+
+/** A resolver, made with a context that guards whatever it hands to a lister. */
+final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> {
+  private final Guard guard;
+  private final String answering;
+  private final Resolver<Q, A> resolver;
+
+  GuardedResolver(Guard guard, ResolverProvider<Q, A> provider, ResolverContext context) {
+    String question = provider.question().getSimpleName();
+    this.guard = guard;
+    answering = "answer " + question;
+    resolver =
+        guard.call(
+            "make its resolver of " + question, () -> provider.create(new Context(guard, context)));
+  }
+
+  @Override
+  public Resolution<A> resolve(Q question) {
+    return guard.call(
+        answering,
+        () -> {
+          try {
+            Resolution<A> resolution = resolver.resolve(question);
+            return question instanceof RelationOf ? withGuardedRelation(resolution) : resolution;
+          } catch (MalformedException e) {
+            return Resolution.none(Reason.MALFORMED, e.getMessage());
+          }
+        });
+  }
+
+  /** This is the one answer that core calls back. */
+  @SuppressWarnings("unchecked") // The answer to RelationOf is a PodRelation.
+  private Resolution<A> withGuardedRelation(Resolution<A> resolution) {
+    return resolution.map(relation -> (A) new GuardedRelation(guard, (PodRelation) relation));
+  }
+
+  @Override
+  public void close() {
+    guard.runOrWarn("close a resolver", resolver::close);
+  }
+
+  private record Context(Guard guard, ResolverContext context) implements ResolverContext {
+    @Override
+    public Settings settings() {
+      return context.settings();
+    }
+
+    @Override
+    public Listers listers() {
+      return new GuardedListers(guard, context.listers());
+    }
+
+    @Override
+    public <B> Resolution<B> resolve(Question<B> question) {
+      return context.resolve(question);
+    }
+  }
+}

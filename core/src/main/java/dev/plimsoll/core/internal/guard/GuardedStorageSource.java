@@ -1,0 +1,49 @@
+package dev.plimsoll.core.internal.guard;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.storage.Advice;
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.spi.storage.StorageSource;
+import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.Usage;
+import java.util.List;
+
+/** A storage source whose layout and advice can fail without the figures being lost. */
+record GuardedStorageSource(Guard guard, StorageSource source) implements StorageSource {
+  private static final KeyPlace UNPLACED = KeyPlace.outsideApi("layout failed");
+
+  @Override
+  public KeyLayout layout() {
+    KeyLayout layout = guard.call("give its key layout", source::layout);
+    return key -> {
+      try {
+        return guard.call("place a key", () -> layout.place(key));
+      } catch (PlimsollException e) {
+        guard.warn("some keys are counted as " + UNPLACED, e);
+        return UNPLACED;
+      }
+    };
+  }
+
+  @Override
+  public void start(StorageSink sink) {
+    guard.run("start", () -> source.start(new GuardedSink(guard, sink)));
+  }
+
+  @Override
+  public List<Advice> advise(long revision, Usage totals, StoreFacts facts) {
+    try {
+      return guard.call("give advice", () -> List.copyOf(source.advise(revision, totals, facts)));
+    } catch (PlimsollException e) {
+      return List.of(Advice.of(Reason.PLUGIN_FAILED, e.getMessage(), List.of()));
+    }
+  }
+
+  @Override
+  public void close() {
+    guard.runOrWarn("close its storage source", source::close);
+  }
+}

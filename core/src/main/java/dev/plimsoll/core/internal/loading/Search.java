@@ -1,0 +1,155 @@
+package dev.plimsoll.core.internal.loading;
+
+import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.stream.Collectors.joining;
+
+import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.core.internal.guard.GuardedPlugin;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.settings.CoreSettings;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.spi.Setting;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** One search for plugins. It goes on past a bad one, so that all problems are told at once. */
+final class Search {
+  private final Lifecycle lifecycle;
+  private final Map<String, GuardedPlugin> byName = new TreeMap<>();
+  private final Set<Class<?>> seenClasses = new HashSet<>();
+  private final Set<Path> seenPaths = new HashSet<>();
+  private final Map<String, String> claims = new HashMap<>();
+  private final List<PlimsollException> problems = new ArrayList<>();
+
+  /** Creates a search whose class loaders the lifecycle will close. */
+  Search(Lifecycle lifecycle) {
+    this.lifecycle = lifecycle;
+  }
+
+  void add(Plugin plugin) {
+    add(plugin, Optional.empty());
+  }
+
+  void addFrom(ClassLoader loader) {
+    attempt(() -> discover(loader, Optional.empty()));
+  }
+
+  void addFrom(Path directory) {
+    attempt(() -> PluginDirectory.pluginsIn(directory).forEach(path -> attempt(() -> open(path))));
+  }
+
+  private void open(Path location) {
+    if (seenPaths.add(PluginDirectory.identity(location))
+        && discover(lifecycle.own(PluginClassLoader.open(location)), Optional.of(location)) == 0) {
+      throw PluginDirectory.unusable(
+          location,
+          "names no plugin in META-INF/services/"
+              + Plugin.class.getName()
+              + "; if it is a plugin's library, put the two in a folder of their own",
+          null);
+    }
+  }
+
+  /** Returns how many it found. Loaders with a common parent each offer that parent's plugins. */
+  private int discover(ClassLoader loader, Optional<Path> location) {
+    List<Plugin> found =
+        new Guard(location.map(Path::toString).orElse("on the class path"), loader)
+            .call(
+                "load",
+                () ->
+                    ServiceLoader.load(Plugin.class, loader).stream()
+                        .filter(provider -> seenClasses.add(provider.type()))
+                        .map(ServiceLoader.Provider::get)
+                        .toList());
+    found.forEach(plugin -> add(plugin, location));
+    return found.size();
+  }
+
+  private void add(Plugin plugin, Optional<Path> location) {
+    attempt(
+        () -> {
+          GuardedPlugin guarded = read(plugin, location);
+          GuardedPlugin other = byName.putIfAbsent(guarded.name(), guarded);
+          if (other != null) {
+            refuse(
+                "two plugins are named \"%s\": %s and %s; remove one"
+                    .formatted(other.name(), other.origin(), guarded.origin()));
+          }
+        });
+  }
+
+  /** A failure that the plugin meant to throw does not name it, as the guard's own do. */
+  private static GuardedPlugin read(Plugin plugin, Optional<Path> location) {
+    try {
+      return new GuardedPlugin(plugin, location);
+    } catch (PlimsollException e) {
+      throw e.code() == PLUGIN_FAILED
+          ? e
+          : new PlimsollException(
+              e.code(),
+              "plugin " + plugin.getClass().getName() + " refused to load: " + e.getMessage(),
+              e);
+    }
+  }
+
+  /**
+   * Returns the plugins, sorted by name.
+   *
+   * @throws PlimsollException if any could not be loaded, or two declare the same thing
+   */
+  List<GuardedPlugin> finish() {
+    List<String> reserved = List.of(CoreSettings.NO_PROVIDER);
+    claim("core", CoreSettings.ALL, reserved, reserved);
+    byName.forEach(
+        (name, plugin) ->
+            claim(name, plugin.settings(), plugin.storageProviders(), plugin.listerProviders()));
+    if (problems.isEmpty()) {
+      return List.copyOf(byName.values());
+    }
+    String heading = problems.size() == 1 ? "" : problems.size() + " problems with plugins:\n  ";
+    PlimsollException failure =
+        new PlimsollException(
+            PlimsollException.Code.INVALID_PLUGIN,
+            problems.stream().map(Throwable::getMessage).collect(joining("\n  ", heading, "")),
+            problems.get(0));
+    problems.stream().skip(1).forEach(failure::addSuppressed);
+    throw failure;
+  }
+
+  private void claim(
+      String plugin, List<Setting<?>> settings, List<String> storage, List<String> listers) {
+    settings.forEach(setting -> claim(plugin, "setting " + setting));
+    storage.forEach(name -> claim(plugin, "storage provider " + name));
+    listers.forEach(name -> claim(plugin, "lister provider " + name));
+  }
+
+  private void claim(String plugin, String what) {
+    String other = claims.putIfAbsent(what, plugin);
+    if (plugin.equals(other)) {
+      refuse("plugin " + plugin + " declares the " + what + " twice");
+    } else if (other != null) {
+      refuse("plugins " + other + " and " + plugin + " both declare the " + what);
+    }
+  }
+
+  private void refuse(String problem) {
+    problems.add(new PlimsollException(PlimsollException.Code.INVALID_PLUGIN, problem));
+  }
+
+  private void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (PlimsollException e) {
+      problems.add(e);
+    }
+  }
+}
