@@ -24,5 +24,10 @@
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

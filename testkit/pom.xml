@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>plimsoll-testkit</artifactId>
-  <description>Real etcd and kube-apiserver for tests</description>
+  <description>A contract for each SPI, in-memory sources, and real servers for tests</description>
 
   <properties>
     <module.name>dev.plimsoll.testkit</module.name>

@@ -1,10 +1,15 @@
 package dev.plimsoll.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Objects.requireNonNullElse;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -19,6 +24,9 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.plimsoll");
+
+  private static final DescribedPredicate<JavaClass> LIBRARY =
+      resideOutsideOfPackages("dev.plimsoll.cli..", "dev.plimsoll.testkit..");
 
   @ParameterizedTest
   @CsvSource(
@@ -55,22 +63,54 @@ class ArchitectureTest {
   }
 
   @Test
+  void coresPackagesFormNoCycle() {
+    slices().matching("dev.plimsoll.core.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
   void modulesFormNoCycle() {
     slices().matching("dev.plimsoll.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
-  void libraryCodeNeverPrintsExitsOrTouchesGlobalState() {
+  void libraryCodeNeverPrints() {
+    noClasses().that(LIBRARY).should(GeneralCodingRules.ACCESS_STANDARD_STREAMS).check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ' ',
+      value = {
+        "java.lang.System exit|getenv|set.*|clearProperty|getProperties",
+        "java.lang.Runtime exit|halt|addShutdownHook",
+        "java.lang.Thread setDefault.*|dumpStack",
+        "java.security.Security add.*|insert.*|remove.*|set.*",
+        "java.util.logging.* .*",
+        "javax?\\..* setDefault(SSL.*|Hostname.*)?|setURLStreamHandlerFactory"
+      })
+  void libraryCodeNeverExitsOrTouchesTheJvmsState(String type, String methods) {
     noClasses()
+        .that(LIBRARY)
+        .should()
+        .accessTargetWhere(
+            describe(
+                type + " " + methods,
+                access ->
+                    access.getTargetOwner().getName().matches(type)
+                        && access.getName().matches(methods)))
+        .check(PRODUCT);
+  }
+
+  /** Generated code caches its descriptors in such fields. */
+  @Test
+  void libraryCodeHasNoStaticVariables() {
+    fields()
         .that()
-        .resideOutsideOfPackages("dev.plimsoll.cli..", "dev.plimsoll.testkit..")
-        .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
-        .orShould()
-        .callMethod(System.class, "exit", int.class)
-        .orShould()
-        .callMethod(System.class, "setProperty", String.class, String.class)
-        .orShould()
-        .callMethod(System.class, "getenv", String.class)
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat(LIBRARY.and(resideOutsideOfPackages("..wire")))
+        .should()
+        .beFinal()
         .check(PRODUCT);
   }
 }

@@ -1,52 +1,96 @@
 package dev.plimsoll.core;
 
-import static dev.plimsoll.core.FakeCluster.POD;
-import static dev.plimsoll.core.FakeCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.testkit.FakeCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ListersTest {
+  private static final ResourceKind POD = ResourceKind.of("", "Pod");
+
   private final FakeCluster cluster = new FakeCluster();
   private final AtomicBoolean careless = new AtomicBoolean(true);
 
+  private final List<ListerSink> sinks = new CopyOnWriteArrayList<>();
+
+  /** The cluster, but with its sinks in the test's hands, and never an answer about Secrets. */
   private Plimsoll start() {
-    return Plimsoll.builder().plugin(cluster).set("lister.sync-timeout", "50ms").start();
+    Function<ListerSource, ListerSource> tap =
+        source ->
+            new ListerSource() {
+              @Override
+              public List<ResourceType> types() {
+                return source.types();
+              }
+
+              @Override
+              public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
+                sinks.add(sink);
+                return kind.kind().equals("Secret") ? () -> {} : source.watch(kind, fields, sink);
+              }
+            };
+    Plugin tapped =
+        new Plugin() {
+          @Override
+          public String name() {
+            return "tapped";
+          }
+
+          @Override
+          public List<ListerProvider> listers() {
+            return List.of(
+                ListerProvider.of(
+                    name(), settings -> cluster.listers().get(0).source(settings).map(tap)));
+          }
+        };
+    return Plimsoll.builder().plugin(tapped).set("lister.sync-timeout", "50ms").start();
+  }
+
+  private static void put(
+      FakeCluster into, String name, String uid, Map<String, String> labels, Map<String, ?> spec) {
+    into.put(
+        POD, "ns", name, Map.of("metadata", Map.of("uid", uid, "labels", labels), "spec", spec));
   }
 
   @Test
   void oneWatchKeepsWhatWasDeclaredAndAWiderRequestListsAgain() {
-    cluster.initial.add(pod("a", "1", Map.of(), Map.of("x", 1, "y", 2, "z", 3)));
+    put(cluster, "a", "1", Map.of(), Map.of("x", 1, "y", 2, "z", 3));
     try (Plimsoll plimsoll = start()) {
       Lister x = plimsoll.listers().lister(POD, Projection.of("spec.x"));
       Lister y = plimsoll.listers().lister(POD, Projection.of("spec.y"));
-      assertThat(cluster.sinks).isEmpty();
+      assertThat(sinks).isEmpty();
       assertThat(x.all())
           .isEqualTo(y.all())
           .singleElement()
           .extracting(pod -> pod.field("spec").members().keySet())
           .isEqualTo(Set.of("x", "y"));
-      assertThat(cluster.sinks).hasSize(1);
+      assertThat(sinks).hasSize(1);
 
       assertThat(
               plimsoll
@@ -57,11 +101,11 @@ class ListersTest {
                   .field("spec.z")
                   .integer())
           .hasValue(3);
-      cluster.sinks.get(0).delete("ns", "a");
+      sinks.get(0).delete("ns", "a");
       assertThat(x.all()).as("the replaced watch is ignored").hasSize(1);
-      assertThat(cluster.open).hasValue(1);
+      assertThat(cluster.watches()).isEqualTo(1);
     }
-    assertThat(cluster.open).hasValue(0);
+    assertThat(cluster.watches()).isEqualTo(0);
   }
 
   @Test
@@ -70,8 +114,7 @@ class ListersTest {
       Lister slow = plimsoll.listers().lister(ResourceKind.of("", "Secret"), Projection.NONE);
       assertThatThrownBy(slow::all).hasMessage("Secret was not listed within lister.sync-timeout");
       assertThat(plimsoll.listers().lister(POD, Projection.NONE).all()).isEmpty();
-      cluster
-          .sinks
+      sinks
           .get(0)
           .failed(new PlimsollException(PlimsollException.Code.DENIED, "cannot list secrets"));
       assertThatThrownBy(slow::all).hasMessage("cannot list secrets");
@@ -83,10 +126,8 @@ class ListersTest {
 
   @Test
   void whatRepeatsIsHeldOnce() {
-    cluster.initial.add(
-        pod("a", "1", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80)))));
-    cluster.initial.add(
-        pod("b", "2", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80)))));
+    put(cluster, "a", "1", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80))));
+    put(cluster, "b", "2", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80))));
     try (Plimsoll plimsoll = start()) {
       List<KubeObject> pods = plimsoll.listers().lister(POD, Projection.of("spec")).all();
       assertThat(pods.get(0).labels()).isSameAs(pods.get(1).labels());
@@ -133,30 +174,32 @@ class ListersTest {
             }
           });
 
-      Map<String, Value> truth = new TreeMap<>();
-      ListerSink sink = source.sinks.get(0);
+      Map<String, String> truth = new TreeMap<>();
       for (int step = 0; step < 60; step++) {
         String name = "p" + random.nextInt(6);
-        Value pod =
-            pod(
-                name,
-                "u" + random.nextInt(2),
-                Map.of("k", "v" + random.nextInt(3)),
-                Map.of("nodeName", "n" + random.nextInt(2), "undeclared", step));
-        boolean put = random.nextInt(3) > 0;
-        truth.compute(name, (key, old) -> put ? pod : null);
         if (random.nextInt(4) == 0) {
-          FakeCluster.relist(sink, truth.values());
-        } else if (put) {
-          sink.put(pod);
+          source.fail(new PlimsollException(PlimsollException.Code.UNAVAILABLE, "cut off"));
+        }
+        if (random.nextInt(3) > 0) {
+          truth.put(name, "u" + random.nextInt(2));
+          put(
+              source,
+              name,
+              truth.get(name),
+              Map.of("k", "v" + random.nextInt(3)),
+              Map.of("nodeName", "n" + random.nextInt(2), "undeclared", step));
         } else {
-          sink.delete("ns", name);
+          truth.remove(name);
+          source.delete(POD, "ns", name);
+        }
+        if (pods.status().state() == SourceStatus.State.STALE) {
+          source.recover();
         }
         List<KubeObject> all = pods.all();
         assertThat(all)
             .containsExactlyElementsOf(replayed.values())
             .extracting(o -> o.ref().uid())
-            .isEqualTo(truth.values().stream().map(v -> v.at("metadata.uid").text()).toList());
+            .isEqualTo(List.copyOf(truth.values()));
         assertThat(pods.by(Index.NODE, "n1"))
             .isEqualTo(
                 all.stream().filter(o -> o.field("spec.nodeName").text().equals("n1")).toList());

@@ -66,7 +66,9 @@ class PlimsollTest {
   void serviceLoaderFindsPlugins(@TempDir Path folder) throws IOException {
     try (URLClassLoader loader = offering(folder, Findable.class.getName());
         Plimsoll plimsoll = Plimsoll.builder().plugin(store).discoverPlugins(loader).start()) {
-      assertThat(plimsoll.plugins()).extracting(Plugin::name).containsExactly("findable", "store");
+      assertThat(plimsoll.plugins())
+          .extracting(LoadedPlugin::name)
+          .containsExactly("findable", "store");
     }
   }
 
@@ -78,7 +80,7 @@ class PlimsollTest {
   void aPluginThatFailsToLoadIsNamed(String type, String cause, @TempDir Path folder)
       throws IOException {
     try (URLClassLoader loader = offering(folder, type)) {
-      assertFails(Plimsoll.builder().discoverPlugins(loader), Code.PLUGIN_FAILED, type, cause);
+      assertFails(Plimsoll.builder().discoverPlugins(loader), Code.INVALID_PLUGIN, type, cause);
     }
   }
 
@@ -86,10 +88,18 @@ class PlimsollTest {
   void twoPluginsOfOneNameAreRefused() {
     assertFails(
         Plimsoll.builder().plugin(new Findable()).plugin(new FakePlugin("findable", sink -> {})),
-        Code.PLUGIN_FAILED,
+        Code.INVALID_PLUGIN,
         "two plugins are named \"findable\"",
         "Findable",
         "FakePlugin");
+  }
+
+  @Test
+  void aProviderCannotTakeTheNameThatTurnsAllOff() {
+    assertFails(
+        Plimsoll.builder().plugin(new FakePlugin("none", sink -> {})),
+        Code.INVALID_PLUGIN,
+        "both declare the storage provider none");
   }
 
   @Test
@@ -165,7 +175,7 @@ class PlimsollTest {
               follow (from PLIMSOLL_FOLLOW): "maybe" is neither true nor false
               request-timeout: "30" needs a unit, such as 30s
               store.ulr: unknown; did you mean store.url?
-              etcd.endpoints: unknown, as no plugin has etcd.* settings; is that plugin on the class path?\
+              etcd.endpoints: unknown, as no plugin has etcd.* settings; is that plugin loaded?\
             """);
     assertThat(store.calls).isEmpty();
   }

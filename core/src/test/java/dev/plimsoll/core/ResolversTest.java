@@ -2,6 +2,7 @@ package dev.plimsoll.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
@@ -59,6 +60,28 @@ class ResolversTest {
           .asString()
           .contains("plugin rash");
       assertThat(plimsoll.resolve(new Greeting("to all")).answer()).hasValue("all");
+    }
+  }
+
+  @Test
+  void aResolverThatThrowsGivesWayToTheNextButARefusalDoesNot() {
+    try (Plimsoll plimsoll =
+        Plimsoll.builder()
+            .plugin(plugin("steady", 0, question -> Resolution.of("hello")))
+            .plugin(
+                plugin(
+                    "rash",
+                    1,
+                    question -> {
+                      throw question.to.isEmpty()
+                          ? new IllegalStateException()
+                          : new PlimsollException(PlimsollException.Code.DENIED, "no");
+                    }))
+            .start()) {
+      Resolution<String> greeting = plimsoll.resolve(new Greeting(""));
+      assertThat(greeting.answer()).hasValue("hello");
+      assertThat(greeting.reasons()).extracting(Reason::code).containsExactly(Reason.PLUGIN_FAILED);
+      assertThat(plimsoll.resolve(new Greeting("me")).answer()).isEmpty();
     }
   }
 

@@ -8,22 +8,16 @@ import static org.awaitility.Awaitility.await;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.Plugin;
-import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.feed.Metadata;
 import dev.plimsoll.spi.feed.PodRelation;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
-import dev.plimsoll.spi.lister.ListerProvider;
-import dev.plimsoll.spi.lister.ListerSink;
-import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.ResourceType;
-import dev.plimsoll.spi.lister.Subscription;
-import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.testkit.FakeCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -52,7 +45,7 @@ class FeedTest {
       String node,
       boolean hasIp,
       Optional<Thing> owner) {
-    Value json() {
+    void putInto(FakeCluster cluster) {
       List<Object> owners =
           owner
               .<List<Object>>map(
@@ -70,24 +63,27 @@ class FeedTest {
                               "controller",
                               true)))
               .orElse(List.of());
-      return Value.of(
+      cluster.put(
+          resourceKind(),
+          namespace(),
+          name,
           Map.of(
               "metadata",
-              Map.of(
-                  "namespace",
-                  namespace(),
-                  "name",
-                  name,
-                  "uid",
-                  uid,
-                  "labels",
-                  Map.of("app", app),
-                  "ownerReferences",
-                  owners),
+              Map.of("uid", uid, "labels", Map.of("app", app), "ownerReferences", owners),
               "spec",
               Map.of("nodeName", node, "selector", app.isEmpty() ? Map.of() : Map.of("app", app)),
               "status",
               hasIp ? Map.of("podIP", "10.0.0.1") : Map.of()));
+    }
+
+    ResourceKind resourceKind() {
+      return ResourceKind.of(
+          switch (kind) {
+            case "ReplicaSet", "Deployment" -> "apps";
+            case "Pet" -> "example.com";
+            default -> "";
+          },
+          kind);
     }
 
     String namespace() {
@@ -95,36 +91,9 @@ class FeedTest {
     }
   }
 
-  private static final class Model implements Plugin, ListerProvider, ListerSource {
-    final Map<String, ListerSink> sinks = new ConcurrentHashMap<>();
+  private static final class Model {
+    final FakeCluster cluster = new FakeCluster();
     final Map<List<String>, Thing> things = new HashMap<>();
-
-    @Override
-    public String name() {
-      return "model";
-    }
-
-    @Override
-    public List<ListerProvider> listers() {
-      return List.of(this);
-    }
-
-    @Override
-    public Optional<ListerSource> source(Settings settings) {
-      return Optional.of(this);
-    }
-
-    @Override
-    public List<ResourceType> types() {
-      return List.of();
-    }
-
-    @Override
-    public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-      sinks.put(kind.kind(), sink);
-      sink.relist().commit();
-      return () -> {};
-    }
 
     void change(Random random) {
       String kind =
@@ -151,10 +120,10 @@ class FeedTest {
               owner);
       if (random.nextInt(5) == 0) {
         things.remove(List.of(kind, name));
-        sinks.get(kind).delete(thing.namespace(), name);
+        cluster.delete(thing.resourceKind(), thing.namespace(), name);
       } else {
         things.put(List.of(kind, name), thing);
-        sinks.get(kind).put(thing.json());
+        thing.putInto(cluster);
       }
     }
 
@@ -223,7 +192,7 @@ class FeedTest {
   void replayingGivesExactlyTheRelatedObjects(@ForAll Random random) {
     Model model = new Model();
     try (Plimsoll plimsoll =
-        Plimsoll.builder().plugin(model).plugin(new KubernetesPlugin()).start()) {
+        Plimsoll.builder().plugin(model.cluster).plugin(new KubernetesPlugin()).start()) {
       plimsoll.feed().prepare(KINDS);
       List<Agent> agents = new ArrayList<>();
       for (int round = 0; round < 5; round++) {
@@ -295,7 +264,7 @@ class FeedTest {
     Model model = new Model();
     try (Plimsoll plimsoll =
         Plimsoll.builder()
-            .plugin(model)
+            .plugin(model.cluster)
             .plugin(new KubernetesPlugin())
             .plugin(pets)
             .set("feed.max-subscribers", "1")
@@ -307,14 +276,8 @@ class FeedTest {
               plimsoll.feed().subscribe("n1", Set.of("Pet"), () -> {}),
               new HashMap<>());
       plimsoll.listers().lister(ResourceKind.of("example.com", "Pet"), Projection.NONE).all();
-      model
-          .sinks
-          .get("Pet")
-          .put(new Thing("Pet", "rex", "pet", "a", "", false, Optional.empty()).json());
-      model
-          .sinks
-          .get("Pod")
-          .put(new Thing("Pod", "p", "pod", "a", "n1", false, Optional.empty()).json());
+      new Thing("Pet", "rex", "pet", "a", "", false, Optional.empty()).putInto(model.cluster);
+      new Thing("Pod", "p", "pod", "a", "n1", false, Optional.empty()).putInto(model.cluster);
       await().until(() -> agent.read(9), Map.of("pet", "a")::equals);
       assertThatThrownBy(() -> plimsoll.feed().subscribe("n2", Set.of("Pet"), () -> {}))
           .hasMessageContaining("feed.max-subscribers");

@@ -1,4 +1,6 @@
-/** Real etcd and kube-apiserver processes on loopback, for tests. */
+/**
+ * For the tests of plugins and hosts: a contract for each SPI, in-memory sources, and real servers.
+ */
 @NullMarked
 package dev.plimsoll.testkit;
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit;
+package dev.plimsoll.testkit.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

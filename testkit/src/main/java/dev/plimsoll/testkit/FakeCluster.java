@@ -1,0 +1,164 @@
+package dev.plimsoll.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A cluster's objects in memory, as a plugin that needs no settings. A change has reached every
+ * lister by the time that the method returns. Nothing is validated or defaulted. Thread-safe.
+ */
+public final class FakeCluster implements Plugin {
+  private final List<ResourceType> types = new CopyOnWriteArrayList<>();
+  private final Map<ResourceKind, FakeShelf> shelves = new ConcurrentHashMap<>();
+  private final AtomicInteger requests = new AtomicInteger();
+  private volatile Optional<PlimsollException> failure = Optional.empty();
+
+  /** Creates a cluster with no types and no objects. */
+  public FakeCluster() {}
+
+  /** Adds a type. Of one type's versions, the first to be defined is preferred. */
+  public void define(ResourceType type) {
+    types.add(requireNonNull(type));
+  }
+
+  /**
+   * Creates or replaces an object. If its type was not defined, it is now: at {@code v1} unless the
+   * kind has a version, and with an s for its plural.
+   *
+   * @param namespace empty if it is cluster-scoped
+   * @param json its other members, such as {@code spec}, as maps, lists and scalars. Unless {@code
+   *     metadata} has a {@code uid}, the object gets one that depends on its kind and name
+   */
+  public void put(ResourceKind kind, String namespace, String name, Map<String, ?> json) {
+    Map<String, Object> metadata = new HashMap<>();
+    metadata.put(
+        "uid",
+        UUID.nameUUIDFromBytes((kind + "/" + namespace + "/" + name).getBytes(UTF_8)).toString());
+    Value.of(json)
+        .get("metadata")
+        .members()
+        .forEach((key, value) -> metadata.put(key, value.json().orElseThrow()));
+    metadata.put("namespace", namespace);
+    metadata.put("name", name);
+    Map<String, Object> object = new HashMap<>(json);
+    object.put("apiVersion", typeOf(kind, !namespace.isEmpty()).kind().apiVersion());
+    object.put("kind", kind.kind());
+    object.put("metadata", metadata);
+    shelf(kind).put(namespace, name, Value.of(object));
+  }
+
+  /** Deletes an object, if it is there. */
+  public void delete(ResourceKind kind, String namespace, String name) {
+    shelf(kind).delete(namespace, name);
+  }
+
+  /** Makes the cluster unreadable. It can still be changed, but listers do not hear of that. */
+  public void fail(PlimsollException cause) {
+    failure = Optional.of(cause);
+    shelves.values().forEach(FakeShelf::relist);
+  }
+
+  /** Makes the cluster readable again, and has every lister list it afresh. */
+  public void recover() {
+    failure = Optional.empty();
+    shelves.values().forEach(FakeShelf::relist);
+  }
+
+  /** Returns how many watches are open. */
+  public int watches() {
+    return shelves.values().stream().mapToInt(FakeShelf::watches).sum();
+  }
+
+  @Override
+  public String name() {
+    return "fake-cluster";
+  }
+
+  @Override
+  public List<ListerProvider> listers() {
+    return List.of(ListerProvider.of(name(), settings -> Optional.of(new Source())));
+  }
+
+  /** Returns how often it has been asked for its types or for a watch. */
+  int requests() {
+    return requests.get();
+  }
+
+  /** Replaces each member of each object, but for those that say which object it is. */
+  void replaceContent(Object replacement) {
+    Set<String> identity = Set.of("apiVersion", "kind", "metadata");
+    for (FakeShelf shelf : shelves.values()) {
+      shelf.replaceAll(
+          object ->
+              Value.of(
+                  object.members().entrySet().stream()
+                      .collect(
+                          toMap(
+                              Map.Entry::getKey,
+                              member ->
+                                  identity.contains(member.getKey())
+                                      ? member.getValue().json().orElseThrow()
+                                      : replacement))));
+    }
+  }
+
+  private synchronized ResourceType typeOf(ResourceKind kind, boolean namespaced) {
+    for (ResourceType type : types) {
+      if (type.kind().anyVersion().equals(kind.anyVersion())) {
+        return type;
+      }
+    }
+    String version = kind.version().isEmpty() ? "v1" : kind.version();
+    ResourceType type =
+        ResourceType.of(
+            new ResourceKind(kind.group(), version, kind.kind()),
+            kind.kind().toLowerCase(Locale.ROOT) + "s",
+            namespaced);
+    define(type);
+    return type;
+  }
+
+  private FakeShelf shelf(ResourceKind kind) {
+    return shelves.computeIfAbsent(kind.anyVersion(), absent -> new FakeShelf(() -> failure));
+  }
+
+  private final class Source implements ListerSource {
+    @Override
+    public List<ResourceType> types() {
+      requests.incrementAndGet();
+      failure.ifPresent(
+          cause -> {
+            throw cause;
+          });
+      return List.copyOf(types);
+    }
+
+    @Override
+    public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
+      requests.incrementAndGet();
+      return shelf(kind).watch(sink);
+    }
+  }
+}
