@@ -25,6 +25,8 @@
     <module>core</module>
     <module>plugins-etcd</module>
     <module>plugins-k8s</module>
+    <module>examples/plugin</module>
+    <module>examples/host</module>
     <module>reports</module>
     <module>server</module>
     <module>cli</module>

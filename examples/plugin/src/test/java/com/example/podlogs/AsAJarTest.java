@@ -1,0 +1,38 @@
+package com.example.podlogs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.testkit.internal.Jar;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plugin as a user gets it: a jar, in a class loader that has nothing of ours but the SPI. */
+class AsAJarTest {
+  @Test
+  void itCountsLogsAndListsTheirPods(@TempDir Path folder, @TempDir Path plugins)
+      throws IOException {
+    Jar.of(Path.of("target/classes")).writeTo(plugins.resolve("podlogs.jar"));
+    Logs.write(folder.resolve("shop_web-0_u1/app/0.log"), 100);
+    Logs.write(folder.resolve("shop_web-0_u1/app/0.log.20260101-120000.gz"), 10);
+    Logs.write(folder.resolve("bank_ledger_u2/app/3.log"), 5);
+    Logs.write(folder.resolve("stray"), 1);
+    try (Plimsoll plimsoll =
+        Plimsoll.builder()
+            .pluginDirectory(plugins)
+            .set("podlogs.folder", folder.toString())
+            .set("podlogs.list-pods", "true")
+            .start()) {
+      assertThat(plimsoll.storage().of("app").valueBytes()).isEqualTo(115);
+      assertThat(plimsoll.storage().report().byNamespace().get("shop").valueBytes()).isEqualTo(110);
+      assertThat(plimsoll.storage().report().totals().valueBytes()).isEqualTo(116);
+      assertThat(plimsoll.listers().lister(LoggedPods.POD, Projection.NONE).all())
+          .extracting(KubeObject::name)
+          .containsExactly("ledger", "web-0");
+    }
+  }
+}

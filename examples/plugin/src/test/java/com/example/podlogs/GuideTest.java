@@ -1,0 +1,13 @@
+package com.example.podlogs;
+
+import dev.plimsoll.testkit.internal.Guide;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class GuideTest {
+  @Test
+  void theGuideShowsOnlyCodeThatIsHere() throws IOException {
+    Guide.assertQuotes(Path.of("../../docs/plugins.md"), Path.of("src"));
+  }
+}
