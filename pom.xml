@@ -31,6 +31,7 @@
     <module>server</module>
     <module>cli</module>
     <module>distribution</module>
+    <module>compatibility/api</module>
     <module>compatibility/hosts</module>
   </modules>
 
