@@ -41,6 +41,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>8.0.0</fabric8.version>
+    <!-- The newest that runs on Java 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <protobuf.version>3.25.9</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <surefire.version>3.6.1</surefire.version>
@@ -356,6 +358,17 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <!-- The oldest that Spotless takes on Java 25, and so the nearest to the one above. -->
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <!-- -Drewrite has the tests of generated files write them, and runs no others. -->
     <profile>
       <id>rewrite</id>
@@ -402,9 +415,8 @@
             <version>3.11.0</version>
             <configuration>
               <java>
-                <!-- The newest that runs on Java 17. -->
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                   <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
