@@ -167,6 +167,39 @@
 
   <build>
     <plugins>
+      <!-- A signed jar is verified at every start, and its classes cannot be shared. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>unsigned</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <macrodef name="unsign">
+                  <attribute name="artifact"/>
+                  <sequential>
+                    <jar destfile="${project.build.directory}/unsigned/@{artifact}-${bouncycastle.version}.jar"
+                         modificationtime="${project.build.outputTimestamp}">
+                      <zipfileset src="${org.bouncycastle:@{artifact}:jar}"
+                                  excludes="META-INF/*.MF,META-INF/*.SF,META-INF/*.DSA,META-INF/*.RSA"/>
+                      <manifest>
+                        <attribute name="Multi-Release" value="true"/>
+                      </manifest>
+                    </jar>
+                  </sequential>
+                </macrodef>
+                <unsign artifact="bcpkix-jdk18on"/>
+                <unsign artifact="bcprov-jdk18on"/>
+                <unsign artifact="bcutil-jdk18on"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The jar is only a manifest. Class-data sharing needs the class path in a fixed order. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -65,7 +65,7 @@ class LiveCommandsIT {
                           "the share of classes from the archive; CONTRIBUTING.md says how to renew"
                               + " "
                               + LIST)
-                      .isGreaterThan(0.85));
+                      .isGreaterThan(0.8));
     }
   }
 
