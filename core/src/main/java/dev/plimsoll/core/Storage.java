@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 /**
  * What the key-value store holds. Thread-safe. Until there is a first picture, the methods that
  * give figures throw {@link PlimsollException}: "could not look" never reads as "nothing there".
+ * Core implements it; methods may be added.
  */
 public interface Storage {
   /** Returns whether the picture is current. */
@@ -28,7 +29,10 @@ public interface Storage {
    */
   boolean awaitPicture(Duration timeout);
 
-  /** Returns one resource's figures, in constant time and without holding up writers. */
+  /**
+   * Returns one resource's figures, in constant time and without holding up writers. While reads
+   * and writes of one resource both come without a break, each read waits up to 20 microseconds.
+   */
   Usage of(String resource);
 
   /** Returns all figures at one instant. Writers wait meanwhile: a step for each place. */

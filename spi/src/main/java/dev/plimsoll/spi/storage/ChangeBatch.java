@@ -31,6 +31,9 @@ public final class ChangeBatch {
   }
 
   private ChangeBatch add(byte[] key, int bytes, long revision) {
+    if (revision <= 0) {
+      throw new IllegalArgumentException("a revision must be positive, not " + revision);
+    }
     if (size == keys.length) {
       keys = Arrays.copyOf(keys, 2 * size);
       valueBytes = Arrays.copyOf(valueBytes, 2 * size);

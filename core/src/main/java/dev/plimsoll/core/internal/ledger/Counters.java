@@ -3,17 +3,28 @@ package dev.plimsoll.core.internal.ledger;
 import dev.plimsoll.spi.storage.Usage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /*
- * Running sums that one thread at a time writes and any thread reads.
+ * One resource's running sums, which one thread at a time writes and any thread reads.
  *
  * This is a sequence lock: the version is odd during a write, and a reader that sees it odd or
- * changed reads again. So a reader never sees half of a change and never makes the writer wait,
- * and the writer pays no atomic instruction. The price is that a reader may spin briefly.
+ * changed reads again. So a reader never sees half of a change, and the writer pays no atomic
+ * instruction.
+ *
+ * Yet each read takes the cache line from the writer, and getting it back costs several updates. So
+ * readers give way: once one has run into a write, they leave a pause between reads for as long as
+ * writes keep filling it. What they read is always current; the price is that a reader in a tight
+ * loop beside a writer in a tight loop gets only 50,000 answers a second.
  */
 final class Counters {
   private static final VarHandle VERSION = versionHandle();
+  private static final long PAUSE_NANOS = 20_000;
+
+  /** Two writes, each of which adds two to the version. */
+  private static final int BUSY = 4;
+
+  private record Pause(long until, int version) {}
 
   private int version;
   private long objects;
@@ -21,6 +32,7 @@ final class Counters {
   private long keyBytes;
   private long valueBytes;
   private long historyBytes;
+  private volatile @Nullable Pause pause;
 
   /** Applies a change in the size of a value: the common case. */
   void resize(long valueChange) {
@@ -46,17 +58,20 @@ final class Counters {
   }
 
   Usage read(boolean withHistory) {
-    while (true) {
+    Pause last = pause;
+    while (last != null && System.nanoTime() - last.until < 0) {
+      Thread.onSpinWait();
+    }
+    for (boolean collided = false; ; collided = true) {
       int before = (int) VERSION.getAcquire(this);
-      Sums sums =
-          new Sums(
-              objects,
-              unsized,
-              keyBytes,
-              valueBytes,
-              withHistory ? OptionalLong.of(historyBytes) : OptionalLong.empty());
+      Sums sums = Sums.of(objects, unsized, keyBytes, valueBytes, withHistory, historyBytes);
       VarHandle.loadLoadFence();
       if ((before & 1) == 0 && before == (int) VERSION.getOpaque(this)) {
+        if (collided || (last != null && before - last.version >= BUSY)) {
+          pause = new Pause(System.nanoTime() + PAUSE_NANOS, before);
+        } else if (last != null) {
+          pause = null;
+        }
         return sums;
       }
       Thread.onSpinWait();

@@ -13,12 +13,12 @@ final class History {
     this.tallies = tallies;
   }
 
-  void add(byte[] key, Tallies.Tally tally, int bytes) {
+  void add(byte[] key, Tally tally, int bytes) {
     int hash = table.hash(key);
     int address = table.find(key, hash);
     if (address == KeyTable.ABSENT) {
       address = table.add(key, hash);
-      table.setTally(address, tally.number());
+      table.setTally(address, tally.number);
     }
     table.set(address, table.revision(address) + bytes, 0);
     tallies.add(tally, 0, 0, 0, 0, bytes);
@@ -36,7 +36,7 @@ final class History {
             visitor.accept(
                 new KeyFigures(
                     table.key(address),
-                    tallies.get(table.tally(address)).place(),
+                    tallies.get(table.tally(address)).place,
                     new Sums(0, 0, 0, 0, OptionalLong.of(table.revision(address))))));
   }
 }

@@ -9,100 +9,85 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 
 /*
  * A hash table from keys to a revision, a size and a tally's number, with no object per key.
  *
  * Records lie end to end in chunks of bytes: revision (8 bytes), size (4), tally (3), key length
- * (1, or 255 and then 4 more), key. An open-addressed index holds each record's hash and address in
- * one long, so that a look-up costs two cache misses, the second of which brings the key to compare
- * and the fields to change, and growing the index touches no record.
+ * (1, or 255 and then 4 more), key. A look-up costs two cache misses: one in the index, and one
+ * that brings the key to compare and the fields to change.
  *
- * Nothing is removed singly: retain() slides the survivors together. Not thread-safe.
+ * A removed record joins a list of the free ones of its length, which the next such key reuses.
+ * If they pile up, compact() slides the others together. Not thread-safe.
  */
 final class KeyTable {
   static final int ABSENT = -1;
-  static final int MOST_TALLIES = 1 << 24;
 
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-
   private static final int SIZE_AT = 8;
   private static final int TALLY_AT = 12;
+  private static final int TALLY_MASK = (1 << 24) - 1;
   private static final int LENGTH_AT = 15;
   private static final int KEY_AT = 16;
   private static final int LONG_KEY = 255;
 
+  /** In place of a size. A free record has the address of the next in place of its revision. */
+  private static final int FREE = Integer.MIN_VALUE;
+
   // An address is a chunk's number and, in 16 bits, an offset in units of 4 bytes. Chunks are
   // small enough never to be humongous to G1.
+  private static final int UNIT = 4;
   private static final int CHUNK_BYTES = 1 << 18;
   private static final int MOST_CHUNKS = Short.MAX_VALUE;
-  private static final int FEWEST_SLOTS = 16;
 
   // Unknown to whoever names the keys, so that they cannot choose ones that collide.
   private final long seed = ThreadLocalRandom.current().nextLong();
 
-  private long[] slots = new long[FEWEST_SLOTS];
+  private final int[] firstFree = new int[recordBytes(LONG_KEY - 1) / UNIT + 1];
+  private KeyIndex index = new KeyIndex(0);
   private byte[][] chunks = new byte[1][];
   private int[] used = new int[1];
   private int chunkCount;
-  private int count;
+  private long liveBytes;
+  private long freeBytes;
 
-  int count() {
-    return count;
+  KeyTable() {
+    Arrays.fill(firstFree, ABSENT);
   }
 
   /** Returns the bytes held in arrays. */
   long footprint() {
-    return 8L * slots.length + Arrays.stream(chunks, 0, chunkCount).mapToLong(c -> c.length).sum();
+    return index.footprint() + Arrays.stream(chunks, 0, chunkCount).mapToLong(c -> c.length).sum();
   }
 
   int hash(byte[] key) {
-    return hash(key, 0, key.length);
+    return KeyBytes.hash(seed, key, 0, key.length);
   }
 
-  private int hash(byte[] bytes, int from, int length) {
-    int end = from + length;
-    long state = seed + length;
-    long first = 0;
-    long second = 0;
-    if (length >= 16) {
-      for (int at = from; at < end - 16; at += 16) {
-        state = fold((long) LONG.get(bytes, at) ^ seed, (long) LONG.get(bytes, at + 8) ^ state);
-      }
-      first = (long) LONG.get(bytes, end - 16);
-      second = (long) LONG.get(bytes, end - 8);
-    } else {
-      for (int at = from; at < end; at++) {
-        second = second << 8 | first >>> 56;
-        first = first << 8 | (bytes[at] & 0xff);
-      }
-    }
-    return (int) fold(fold(first ^ seed, second ^ state), 0x9E3779B97F4A7C15L);
-  }
-
-  private static long fold(long a, long b) {
-    return a * b ^ Math.multiplyHigh(a, b);
+  private int hashAt(byte[] chunk, int at) {
+    return KeyBytes.hash(seed, chunk, keyStart(chunk, at), keyLength(chunk, at));
   }
 
   /** Returns the address of the key's record, or {@link #ABSENT}. Whole keys are compared. */
   int find(byte[] key, int hash) {
-    long[] slots = this.slots;
-    for (int i = home(hash, slots); slots[i] != 0; i = next(i, slots)) {
-      if ((int) (slots[i] >>> 32) == hash) {
-        int address = (int) slots[i] - 1;
-        byte[] chunk = chunk(address);
-        int start = keyStart(chunk, offset(address));
-        if (Arrays.equals(
-            chunk, start, start + keyLength(chunk, offset(address)), key, 0, key.length)) {
-          return address;
-        }
+    KeyIndex index = this.index;
+    for (int slot = index.home(hash); ; slot = index.next(slot)) {
+      slot = index.seek(slot, hash);
+      int address = index.addressAt(slot);
+      if (address == ABSENT || holds(address, key)) {
+        return address;
       }
     }
-    return ABSENT;
+  }
+
+  private boolean holds(int address, byte[] key) {
+    byte[] chunk = chunk(address);
+    int at = offset(address);
+    return keyLength(chunk, at) == key.length
+        && KeyBytes.liesAt(key, chunk, at + headerBytes(key.length));
   }
 
   /**
@@ -110,22 +95,21 @@ final class KeyTable {
    * cache misses overlap. The result means nothing, but must be kept or the loads are optimised
    * away.
    */
-  long prefetch(int[] hashes, int length) {
-    long[] slots = this.slots;
+  long prefetch(int[] hashes, int[] scratch, int length) {
+    KeyIndex index = this.index;
     long sum = 0;
-    for (int h = 0; h < length; h++) {
-      sum += slots[home(hashes[h], slots)];
+    for (int i = 0; i < length; i++) {
+      sum += index.addressAt(index.home(hashes[i]));
     }
-    for (int h = 0; h < length; h++) {
-      int i = home(hashes[h], slots);
-      while (slots[i] != 0 && (int) (slots[i] >>> 32) != hashes[h]) {
-        i = next(i, slots);
-      }
-      if (slots[i] != 0) {
-        int address = (int) slots[i] - 1;
-        byte[] chunk = chunk(address);
+    for (int i = 0; i < length; i++) {
+      scratch[i] = index.addressAt(index.seek(index.home(hashes[i]), hashes[i]));
+    }
+    for (int i = 0; i < length; i++) {
+      if (scratch[i] != ABSENT) {
+        byte[] chunk = chunk(scratch[i]);
+        int at = offset(scratch[i]);
         // A typical record straddles two cache lines.
-        sum += chunk[offset(address)] + chunk[Math.min(offset(address) + 60, chunk.length - 1)];
+        sum += chunk[at] + chunk[Math.min(at + 60, chunk.length - 1)];
       }
     }
     return sum;
@@ -136,13 +120,28 @@ final class KeyTable {
     int address = allocate(recordBytes(key.length));
     byte[] chunk = chunk(address);
     int at = offset(address);
-    chunk[at + LENGTH_AT] = (byte) Math.min(key.length, LONG_KEY);
+    set(address, 0, 0);
+    INT.set(chunk, at + TALLY_AT, Math.min(key.length, LONG_KEY) << 24);
     if (key.length >= LONG_KEY) {
       INT.set(chunk, at + KEY_AT, key.length);
     }
-    System.arraycopy(key, 0, chunk, keyStart(chunk, at), key.length);
-    index(hash, address);
+    System.arraycopy(key, 0, chunk, at + headerBytes(key.length), key.length);
+    index.add(hash, address);
     return address;
+  }
+
+  /** Removes a key. Until its address is given to another, its size is no key's. */
+  void remove(int address) {
+    byte[] chunk = chunk(address);
+    int bytes = recordBytes(keyLength(chunk, offset(address)));
+    index.remove(hashAt(chunk, offset(address)), address);
+    liveBytes -= bytes;
+    freeBytes += bytes;
+    boolean reusable = bytes / UNIT < firstFree.length;
+    set(address, reusable ? firstFree[bytes / UNIT] : ABSENT, FREE);
+    if (reusable) {
+      firstFree[bytes / UNIT] = address;
+    }
   }
 
   long revision(int address) {
@@ -154,7 +153,7 @@ final class KeyTable {
   }
 
   int tally(int address) {
-    return (int) INT.get(chunk(address), offset(address) + TALLY_AT) & (MOST_TALLIES - 1);
+    return (int) INT.get(chunk(address), offset(address) + TALLY_AT) & TALLY_MASK;
   }
 
   void set(int address, long revision, int size) {
@@ -165,7 +164,8 @@ final class KeyTable {
 
   void setTally(int address, int tally) {
     byte[] chunk = chunk(address);
-    INT.set(chunk, offset(address) + TALLY_AT, chunk[offset(address) + LENGTH_AT] << 24 | tally);
+    int at = offset(address) + TALLY_AT;
+    INT.set(chunk, at, ((int) INT.get(chunk, at) & ~TALLY_MASK) | tally);
   }
 
   byte[] key(int address) {
@@ -176,44 +176,63 @@ final class KeyTable {
 
   boolean keyStartsWith(int address, byte[] prefix) {
     byte[] chunk = chunk(address);
-    int start = keyStart(chunk, offset(address));
     return keyLength(chunk, offset(address)) >= prefix.length
-        && Arrays.equals(chunk, start, start + prefix.length, prefix, 0, prefix.length);
+        && KeyBytes.liesAt(prefix, chunk, keyStart(chunk, offset(address)));
   }
 
   /** Visits every record's address. The visitor may change fields, but may not add keys. */
   void forEach(IntConsumer visitor) {
     for (int c = 0; c < chunkCount; c++) {
       for (int at = 0; at < used[c]; at += recordBytes(keyLength(chunks[c], at))) {
-        visitor.accept(address(c, at));
+        if (size(address(c, at)) != FREE) {
+          visitor.accept(address(c, at));
+        }
       }
     }
   }
 
-  /** Keeps only the records that pass, at new addresses, and gives back the memory of the rest. */
-  void retain(IntPredicate keep) {
-    KeyTable kept = new KeyTable();
+  /** Returns whether compacting would give back enough to pay for itself. */
+  boolean isSparse() {
+    return freeBytes > CHUNK_BYTES && freeBytes > liveBytes / 3;
+  }
+
+  /** Moves every record to a new address, and gives back the memory of the free ones. */
+  void compact() {
+    KeyTable packed = new KeyTable();
+    index = new KeyIndex(index.count());
     for (int c = 0; c < chunkCount; c++) {
       byte[] chunk = chunks[c];
-      for (int at = 0, length; at < used[c]; at += recordBytes(length)) {
-        length = keyLength(chunk, at);
-        if (keep.test(address(c, at))) {
-          int address = kept.allocate(recordBytes(length));
-          System.arraycopy(chunk, at, kept.chunk(address), offset(address), recordBytes(length));
-          kept.index(hash(chunk, keyStart(chunk, at), length), address);
+      for (int at = 0, bytes; at < used[c]; at += bytes) {
+        bytes = recordBytes(keyLength(chunk, at));
+        if (size(address(c, at)) != FREE) {
+          int address = packed.allocate(bytes);
+          System.arraycopy(chunk, at, packed.chunk(address), offset(address), bytes);
+          index.add(hashAt(chunk, at), address);
         }
       }
       // Released as we go, so that the peak is little above what was held before.
       Arrays.fill(chunks, c, c + 1, null);
     }
-    slots = kept.slots;
-    chunks = kept.chunks;
-    used = kept.used;
-    chunkCount = kept.chunkCount;
-    count = kept.count;
+    chunks = packed.chunks;
+    used = packed.used;
+    chunkCount = packed.chunkCount;
+    freeBytes = 0;
+    Arrays.fill(firstFree, ABSENT);
   }
 
   private int allocate(int bytes) {
+    int address = bytes / UNIT < firstFree.length ? firstFree[bytes / UNIT] : ABSENT;
+    if (address == ABSENT) {
+      address = append(bytes);
+    } else {
+      firstFree[bytes / UNIT] = (int) revision(address);
+      freeBytes -= bytes;
+    }
+    liveBytes += bytes;
+    return address;
+  }
+
+  private int append(int bytes) {
     if (chunkCount == 0 || bytes > CHUNK_BYTES - used[chunkCount - 1]) {
       if (chunkCount == MOST_CHUNKS) {
         throw new PlimsollException(INVALID_INPUT, "the store has more than 8 GiB of keys");
@@ -229,38 +248,8 @@ final class KeyTable {
     return address;
   }
 
-  /** Keeps the index between a half and three quarters full. */
-  private void index(int hash, int address) {
-    if (++count > slots.length / 4 * 3) {
-      long[] larger = new long[slots.length + slots.length / 2];
-      for (long slot : slots) {
-        if (slot != 0) {
-          place(slot, larger);
-        }
-      }
-      slots = larger;
-    }
-    place((long) hash << 32 | (address + 1), slots);
-  }
-
-  private static void place(long slot, long[] slots) {
-    int i = home((int) (slot >>> 32), slots);
-    while (slots[i] != 0) {
-      i = next(i, slots);
-    }
-    slots[i] = slot;
-  }
-
-  private static int home(int hash, long[] slots) {
-    return (int) ((Integer.toUnsignedLong(hash) * slots.length) >>> 32);
-  }
-
-  private static int next(int i, long[] slots) {
-    return i + 1 == slots.length ? 0 : i + 1;
-  }
-
   private static int address(int chunk, int offset) {
-    return chunk << 16 | offset >>> 2;
+    return chunk << 16 | offset / UNIT;
   }
 
   private byte[] chunk(int address) {
@@ -268,7 +257,7 @@ final class KeyTable {
   }
 
   private static int offset(int address) {
-    return (address & 0xffff) << 2;
+    return (address & 0xffff) * UNIT;
   }
 
   private static int keyLength(byte[] chunk, int at) {
@@ -277,10 +266,14 @@ final class KeyTable {
   }
 
   private static int keyStart(byte[] chunk, int at) {
-    return at + KEY_AT + (chunk[at + LENGTH_AT] == (byte) LONG_KEY ? Integer.BYTES : 0);
+    return at + headerBytes(chunk[at + LENGTH_AT] & 0xff);
+  }
+
+  private static int headerBytes(int keyLength) {
+    return keyLength < LONG_KEY ? KEY_AT : KEY_AT + Integer.BYTES;
   }
 
   private static int recordBytes(int keyLength) {
-    return (KEY_AT + (keyLength < LONG_KEY ? 0 : Integer.BYTES) + keyLength + 3) & ~3;
+    return (headerBytes(keyLength) + keyLength + UNIT - 1) & -UNIT;
   }
 }

@@ -31,10 +31,19 @@ final class LedgerReader implements Storage {
   private final Freshness freshness;
   private final Advisor advisor;
 
-  LedgerReader(SizeLedger ledger, Freshness freshness, Advisor advisor) {
+  // Held here, since every write dirties the ledger's own cache line.
+  private volatile Tallies.ByResource resources;
+
+  LedgerReader(
+      SizeLedger ledger, Tallies.ByResource resources, Freshness freshness, Advisor advisor) {
+    this.resources = resources;
     this.ledger = ledger;
     this.freshness = freshness;
     this.advisor = advisor;
+  }
+
+  void show(Tallies.ByResource current) {
+    resources = current;
   }
 
   @Override
@@ -55,7 +64,7 @@ final class LedgerReader implements Storage {
   @Override
   public Usage of(String resource) {
     freshness.requirePicture();
-    return ledger.picture().ofResource(resource);
+    return resources.of(resource);
   }
 
   @Override

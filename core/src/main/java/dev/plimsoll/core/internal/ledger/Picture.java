@@ -2,7 +2,6 @@ package dev.plimsoll.core.internal.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.core.internal.ledger.Tallies.Tally;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.KeySet;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of a store and their sums, with the rules that make the order of news irrelevant. One
- * thread at a time may use it, except that any may call {@link #ofResource}.
+ * thread at a time may use it, except that any may read {@link #byResource}.
  */
 final class Picture {
   /** In place of a size: the key is deleted, or was never seen. */
@@ -25,8 +24,6 @@ final class Picture {
   /** In place of a size: the key exists, but only a key set has told of it. */
   static final int UNSIZED = -2;
 
-  private static final int FEWEST_TO_SWEEP = 1024;
-
   /** Hears of each change that was news. */
   interface Observer {
     void changed(byte[] key, KeyPlace place, int valueBytes);
@@ -34,17 +31,15 @@ final class Picture {
 
   private final KeyTable keys = new KeyTable();
   private final Floors floors = new Floors();
+  private final Tombstones tombstones = new Tombstones(keys);
+
   private final Tallies tallies;
   private final @Nullable History history;
   private @Nullable Observer observer;
   private long revision;
 
-  private int tombstones;
-  private long newestTombstone;
-  private int survivedLastSweep;
-
   Picture(KeyLayout layout, boolean withHistory) {
-    tallies = new Tallies(layout);
+    tallies = new Tallies(layout, withHistory);
     history = withHistory ? new History(tallies) : null;
   }
 
@@ -92,12 +87,9 @@ final class Picture {
       int after = floors.listedSince(key, at) ? UNSIZED : GONE;
       changed(key, move(key, hash, address, after, at), 0, at);
     } else if (!floors.settles(key, at)) {
-      if (address == KeyTable.ABSENT) {
-        address = keys.add(key, hash);
-        tombstones++;
-      }
+      address = address == KeyTable.ABSENT ? keys.add(key, hash) : address;
       keys.set(address, at, GONE);
-      newestTombstone = Math.max(newestTombstone, at);
+      tombstones.add(address, at);
       revision = Math.max(revision, at);
     }
     return before;
@@ -106,7 +98,7 @@ final class Picture {
   private void changed(byte[] key, Tally tally, int size, long at) {
     revision = Math.max(revision, at);
     if (observer != null) {
-      observer.changed(key, tally.place(), size);
+      observer.changed(key, tally.place, size);
     }
   }
 
@@ -117,18 +109,15 @@ final class Picture {
     Tally tally = before == GONE ? tallies.classify(key) : tallies.get(keys.tally(address));
     if (address == KeyTable.ABSENT) {
       address = keys.add(key, hash);
-    } else if (before == GONE) {
-      tombstones--;
     }
     if (after == GONE) {
-      tombstones++;
-      newestTombstone = Math.max(newestTombstone, at);
+      tombstones.add(address, at);
     }
     if (history != null && before > 0) {
       history.add(key, tally, before);
     }
     keys.set(address, at, after);
-    keys.setTally(address, tally.number());
+    keys.setTally(address, tally.number);
     int objects = count(after != GONE) - count(before != GONE);
     tallies.add(
         tally,
@@ -178,46 +167,32 @@ final class Picture {
         });
     floors.listed(prefix, at);
     revision = Math.max(revision, at);
-    if (isLittered()) {
-      sweep();
-    }
+    tombstones.sweep(this::isSettled);
   }
 
   void caughtUp(long at) {
     floors.caughtUp(at);
     revision = Math.max(revision, at);
-    // This is called after every change, so sweep only when that is sure to pay for itself.
-    if (isLittered()
-        && (floors.caughtUp() >= newestTombstone || tombstones > 2 * survivedLastSweep)) {
-      sweep();
+    if (tombstones.areWorthSweeping(floors.caughtUp())) {
+      tombstones.sweep(this::isSettled);
     }
   }
 
-  private boolean isLittered() {
-    return tombstones >= FEWEST_TO_SWEEP && tombstones > keys.count() / 4;
-  }
-
-  private void sweep() {
-    int live = keys.count() - tombstones;
-    keys.retain(
-        address ->
-            keys.size(address) != GONE
-                || (keys.revision(address) > floors.caughtUp()
-                    && !floors.settles(keys.key(address), keys.revision(address))));
-    tombstones = keys.count() - live;
-    survivedLastSweep = tombstones;
+  private boolean isSettled(int address) {
+    long deleted = keys.revision(address);
+    return deleted <= floors.caughtUp() || floors.settles(keys.key(address), deleted);
   }
 
   Usage zero() {
     return Sums.zero(history != null);
   }
 
-  Usage ofResource(String resource) {
-    return tallies.ofResource(resource, history != null);
+  Tallies.ByResource byResource() {
+    return tallies.byResource;
   }
 
   Map<KeyPlace, Usage> byPlace() {
-    return tallies.byPlace(history != null);
+    return tallies.byPlace();
   }
 
   /** Visits each key in the places that pass, be it live or only history. */
@@ -225,7 +200,7 @@ final class Picture {
     keys.forEach(
         address -> {
           int size = keys.size(address);
-          KeyPlace place = size == GONE ? null : tallies.get(keys.tally(address)).place();
+          KeyPlace place = size == GONE ? null : tallies.get(keys.tally(address)).place;
           if (place != null && filter.test(place)) {
             byte[] key = keys.key(address);
             OptionalLong past =

@@ -32,11 +32,12 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   private final KeyLayout layout;
   private final Freshness freshness;
   private final KeySourcePoller keySources;
-  private final Storage reader;
+  private final LedgerReader reader;
   private final List<Meter> meters = new ArrayList<>();
   private final int[] hashes = new int[PREFETCH];
 
-  private volatile Picture picture;
+  private final int[] scratch = new int[PREFETCH];
+  private Picture picture;
   private volatile StoreFacts facts = StoreFacts.NONE;
   private volatile OptionalDouble progress = OptionalDouble.empty();
 
@@ -49,7 +50,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
     freshness = new Freshness(name);
     picture = new Picture(layout, false);
     keySources = new KeySourcePoller(keyInterval, this::reconcile);
-    reader = new LedgerReader(this, freshness, advisor);
+    reader = new LedgerReader(this, picture.byResource(), freshness, advisor);
   }
 
   public Storage reader() {
@@ -76,9 +77,9 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
       for (int i = 0; i < length; i++) {
         hashes[i] = picture.keys().hash(batch.key(from + i));
       }
-      prefetched += picture.keys().prefetch(hashes, length);
+      prefetched += picture.keys().prefetch(hashes, scratch, length);
       for (int i = 0, at = from; i < length; i++, at++) {
-        long revision = checkRevision(batch.revision(at));
+        long revision = batch.revision(at);
         if (batch.isDelete(at)) {
           picture.delete(batch.key(at), hashes[i], revision);
         } else {
@@ -111,7 +112,9 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   @Override
   public synchronized void caughtUp(long revision) {
     picture.caughtUp(revision);
-    progress = OptionalDouble.empty();
+    if (progress.isPresent()) {
+      progress = OptionalDouble.empty();
+    }
     freshness.synced();
   }
 
@@ -135,10 +138,6 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   public void close() {
     keySources.close();
     failed(Freshness.closed());
-  }
-
-  Picture picture() {
-    return picture;
   }
 
   StoreFacts facts() {
@@ -225,6 +224,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
       next().caughtUp(revision);
       synchronized (SizeLedger.this) {
         picture = next();
+        reader.show(picture.byResource());
         attachMeters();
         progress = OptionalDouble.empty();
         announce.run();

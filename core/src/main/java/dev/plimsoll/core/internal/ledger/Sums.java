@@ -8,7 +8,17 @@ record Sums(
     long objects, long unsizedObjects, long keyBytes, long valueBytes, OptionalLong historyBytes)
     implements Usage {
   static Sums zero(boolean withHistory) {
-    return new Sums(0, 0, 0, 0, withHistory ? OptionalLong.of(0) : OptionalLong.empty());
+    return of(0, 0, 0, 0, withHistory, 0);
+  }
+
+  static Sums of(
+      long objects, long unsized, long keyBytes, long valueBytes, boolean withHistory, long past) {
+    return new Sums(
+        objects,
+        unsized,
+        keyBytes,
+        valueBytes,
+        withHistory ? OptionalLong.of(past) : OptionalLong.empty());
   }
 
   static Usage add(Usage a, Usage b) {

@@ -7,10 +7,9 @@ import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -20,26 +19,27 @@ final class Tallies {
   /** Past this many places, which only a layout that misreads keys reaches, the rest are other. */
   static final int MOST_PLACES = 1_000_000;
 
-  /** One place's sums, and those of its resource. Records refer to it by number. */
-  record Tally(int number, KeyPlace place, Counters own, Counters resource) {
-    void resize(long valueChange) {
-      own.resize(valueChange);
-      resource.resize(valueChange);
+  /** The part that any thread may read at any time, apart from all else that a write touches. */
+  record ByResource(Map<String, Counters> counters, boolean withHistory) {
+    Usage of(String resource) {
+      Counters found = counters.get(resource);
+      return found == null ? Sums.zero(withHistory) : found.read(withHistory);
     }
   }
 
+  final ByResource byResource;
   private final KeyLayout layout;
-  private final Map<String, Counters> resources = new ConcurrentHashMap<>();
   private final Map<KeyPlace, Tally> byPlace = new HashMap<>();
-  private final List<@Nullable Tally> byNumber = new ArrayList<>();
   private final Deque<Integer> freeNumbers = new ArrayDeque<>();
+  private @Nullable Tally[] byNumber = new Tally[16];
 
-  Tallies(KeyLayout layout) {
+  Tallies(KeyLayout layout, boolean withHistory) {
     this.layout = layout;
+    byResource = new ByResource(new ConcurrentHashMap<>(), withHistory);
   }
 
   Tally get(int number) {
-    return requireNonNull(byNumber.get(number));
+    return requireNonNull(byNumber[number]);
   }
 
   /** Returns the tally that a key belongs in; the caller must add to it. */
@@ -53,38 +53,32 @@ final class Tallies {
   }
 
   private Tally open(KeyPlace place) {
-    if (freeNumbers.isEmpty()) {
-      freeNumbers.push(byNumber.size());
-      byNumber.add(null);
+    int number = freeNumbers.isEmpty() ? byPlace.size() : freeNumbers.pop();
+    if (number == byNumber.length) {
+      byNumber = Arrays.copyOf(byNumber, 2 * number);
     }
-    Counters resource = resources.computeIfAbsent(place.resource(), name -> new Counters());
-    Tally tally = new Tally(freeNumbers.pop(), place, new Counters(), resource);
-    byNumber.set(tally.number, tally);
+    Counters resource =
+        byResource.counters.computeIfAbsent(place.resource(), name -> new Counters());
+    Tally tally = new Tally(number, place, resource);
+    byNumber[number] = tally;
     return tally;
   }
 
   void add(
       Tally tally, int objects, int unsized, long keyBytes, long valueBytes, long historyBytes) {
-    tally.own.add(objects, unsized, keyBytes, valueBytes, historyBytes);
-    tally.resource.add(objects, unsized, keyBytes, valueBytes, historyBytes);
-    if (tally.own.isEmpty()) {
+    tally.add(objects, unsized, keyBytes, valueBytes, historyBytes);
+    if (tally.isEmpty()) {
       byPlace.remove(tally.place);
-      byNumber.set(tally.number, null);
+      byNumber[tally.number] = null;
       freeNumbers.push(tally.number);
       if (tally.resource.isEmpty()) {
-        resources.remove(tally.place.resource());
+        byResource.counters.remove(tally.place.resource());
       }
     }
   }
 
-  /** The one method that any thread may call at any time. */
-  Usage ofResource(String resource, boolean withHistory) {
-    Counters counters = resources.get(resource);
-    return counters == null ? Sums.zero(withHistory) : counters.read(withHistory);
-  }
-
-  Map<KeyPlace, Usage> byPlace(boolean withHistory) {
+  Map<KeyPlace, Usage> byPlace() {
     return byPlace.values().stream()
-        .collect(toMap(Tally::place, tally -> tally.own.read(withHistory)));
+        .collect(toMap(tally -> tally.place, tally -> tally.read(byResource.withHistory)));
   }
 }

@@ -36,17 +36,20 @@ public final class Freshness {
     return status;
   }
 
-  public synchronized void synced() {
+  /** A watch says this after every change, so it takes no lock when it is no news. */
+  public void synced() {
     if (status.state() != State.SYNCED) {
-      status = new SourceStatus(name, State.SYNCED, "");
-      hasPicture = true;
-      notifyAll();
+      announce(State.SYNCED, "");
     }
   }
 
-  public synchronized void syncedButBehind(String why) {
-    status = new SourceStatus(name, State.STALE, why);
+  public void syncedButBehind(String why) {
+    announce(State.STALE, why);
+  }
+
+  private synchronized void announce(State state, String message) {
     hasPicture = true;
+    status = new SourceStatus(name, state, message);
     notifyAll();
   }
 

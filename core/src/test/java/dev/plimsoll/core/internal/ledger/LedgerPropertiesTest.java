@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -136,7 +138,7 @@ class LedgerPropertiesTest {
   void memoryForDeletedKeysIsGivenBack(boolean byKeySet) {
     try (SizeLedger ledger = ledger()) {
       IntStream.range(0, 200_000).forEach(n -> ledger.put("/a/ns" + n + "/name", 1, 1));
-      long full = ledger.picture().keys().footprint();
+      long full = footprint(ledger);
       if (byKeySet) {
         ledger.reconcile(KeySet.absolute("/a/", 2, List.of("/a/ns0/name")));
       } else {
@@ -144,9 +146,72 @@ class LedgerPropertiesTest {
         ledger.caughtUp(2);
       }
       ledger.put("/a/ns7/name", 1, 1);
-      assertThat(ledger.picture().keys().footprint()).isLessThan(full / 20);
+      assertThat(footprint(ledger)).isLessThan(full / 20);
       assertHolds(ledger, Map.of("", new Event("/a/ns0/name", 1, 1)));
     }
+  }
+
+  @Test
+  void newKeysTakeThePlaceOfDeletedOnes() {
+    try (SizeLedger ledger = ledger()) {
+      IntStream.range(100_000, 120_000).forEach(n -> ledger.put("/a/ns/" + n, 1, 1));
+      long full = footprint(ledger);
+
+      for (int n = 100_000; n < 300_000; n++) {
+        ledger.delete("/a/ns/" + n, 2L * n);
+        ledger.caughtUp(2L * n);
+        ledger.put("/a/ns/" + (n + 20_000), 1, 2L * n + 1);
+      }
+
+      assertThat(footprint(ledger)).isEqualTo(full);
+      assertThat(ledger.reader().of("a").objects()).isEqualTo(20_000);
+    }
+  }
+
+  @Test
+  void aReaderBesideABusyWriterSeesEveryWriteThatHasReturned() {
+    try (SizeLedger ledger = ledger()) {
+      AtomicInteger written = new AtomicInteger();
+      CompletableFuture<Void> writer =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int n = 1; n <= 300_000; n++) {
+                  ledger.put("/a/ns/" + n, 7, n);
+                  written.set(n);
+                }
+              });
+
+      do {
+        int least = written.get();
+        Usage seen = ledger.reader().of("a");
+        assertThat(seen.objects()).isGreaterThanOrEqualTo(least);
+        assertThat(seen.valueBytes()).isEqualTo(7 * seen.objects());
+      } while (!writer.isDone());
+      writer.join();
+    }
+  }
+
+  /** Few hashes, at both ends of the index, make long runs that wrap round. */
+  @Property(seed = "4", tries = 100)
+  void theIndexFindsWhatIsLeftAfterAnyRemovals(@ForAll Random random) {
+    KeyIndex index = new KeyIndex(0);
+    Map<Integer, Integer> hashes = new HashMap<>();
+    for (int step = 0; step < 300; step++) {
+      int address = random.nextInt(40);
+      if (hashes.containsKey(address)) {
+        index.remove(hashes.remove(address), address);
+      } else {
+        hashes.put(address, (random.nextInt(9) - 6) << 27 | address);
+        index.add(hashes.get(address), address);
+      }
+      hashes.forEach(
+          (left, hash) ->
+              assertThat(index.addressAt(index.seek(index.home(hash), hash))).isEqualTo(left));
+    }
+  }
+
+  private static long footprint(SizeLedger ledger) {
+    return ledger.inspect(picture -> picture.keys().footprint());
   }
 
   @Test
@@ -158,7 +223,8 @@ class LedgerPropertiesTest {
     assertThat(keys)
         .allSatisfy(key -> assertThat(table.revision(table.find(key, 42))).isEqualTo(key.length));
 
-    table.retain(address -> table.revision(address) != 16);
+    table.compact(); // Gives each its own hash.
+    table.remove(table.find(new byte[16], table.hash(new byte[16])));
     assertThat(keys)
         .filteredOn(key -> table.find(key, table.hash(key)) == KeyTable.ABSENT)
         .containsExactly(new byte[16]);

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
+import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a resource and a namespace from a key alone, since values may be encrypted.
@@ -21,9 +24,23 @@ import java.util.stream.Stream;
  * Names hold no slash, so once the resource is known the number of segments tells the scope.
  */
 public final class KubernetesLayout implements KeyLayout {
-  private static final Pattern WORD = Pattern.compile("[\\w.-]{1,253}");
+  private static final int LONGEST_WORD = 253;
+  private static final CharMatcher IN_WORD =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.anyOf("-._"))
+          .or(CharMatcher.inRange('A', 'Z'));
+
+  private static final int REMEMBERED = 1 << 12;
+
+  /** The place of every key in one folder, whose name ends with its slash. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared as a record, nor changed.
+  private record Folder(byte[] name, KeyPlace place) {}
 
   private final List<String> prefixes;
+
+  // The last folder seen under each checksum. Entries are immutable, so a race only loses one.
+  private final @Nullable Folder[] recent = new Folder[REMEMBERED];
 
   private KubernetesLayout(List<String> prefixes) {
     this.prefixes = prefixes;
@@ -40,12 +57,34 @@ public final class KubernetesLayout implements KeyLayout {
 
   @Override
   public KeyPlace place(byte[] key) {
+    int length = key.length;
+    while (length > 0 && key[length - 1] != '/') {
+      length--;
+    }
+    CRC32C checksum = new CRC32C();
+    checksum.update(key, 0, length);
+    int slot = (int) checksum.getValue() & (REMEMBERED - 1);
+    Folder known = recent[slot];
+    if (known != null && Arrays.equals(known.name, 0, known.name.length, key, 0, length)) {
+      return known.place;
+    }
+
     String text = new String(key, UTF_8);
     for (String prefix : prefixes) {
       if (text.startsWith(prefix)) {
-        return placeUnder(prefix, text.substring(prefix.length()).split("/", 5));
+        String[] path = text.substring(prefix.length()).split("/", 5);
+        KeyPlace place = placeUnder(prefix, path);
+        // Only the first two segments can be part of a resource's name.
+        if (path.length > 2) {
+          recent[slot] = new Folder(Arrays.copyOf(key, length), place);
+        }
+        return place;
       }
     }
+    return placeOutside(text);
+  }
+
+  private static KeyPlace placeOutside(String text) {
     int slash = text.indexOf('/', 1);
     if (slash < 0) {
       return text.equals("compact_rev_key") ? KeyPlace.outsideApi(text) : KeyPlace.OTHER;
@@ -82,6 +121,6 @@ public final class KubernetesLayout implements KeyLayout {
   }
 
   private static boolean isWord(String segment) {
-    return WORD.matcher(segment).matches();
+    return !segment.isEmpty() && segment.length() <= LONGEST_WORD && IN_WORD.matchesAllOf(segment);
   }
 }
