@@ -10,7 +10,9 @@
 
   <modules>
     <module>etcd</module>
+    <module>k8s</module>
     <module>everything</module>
+    <module>fabric8-7</module>
   </modules>
 
   <properties>
@@ -59,9 +61,14 @@
             </goals>
             <configuration>
               <rules>
+                <!-- All but netty-tcnative, which has versions of its own. -->
                 <requireSameVersions>
                   <dependencies>
-                    <dependency>io.netty:*</dependency>
+                    <dependency>io.netty:netty-b*</dependency>
+                    <dependency>io.netty:netty-c*</dependency>
+                    <dependency>io.netty:netty-h*</dependency>
+                    <dependency>io.netty:netty-r*</dependency>
+                    <dependency>io.netty:netty-transport*</dependency>
                   </dependencies>
                 </requireSameVersions>
                 <requireSameVersions>

@@ -38,14 +38,13 @@ class ArchitectureTest {
             + " org.bouncycastle..",
         "api | ",
         "k8s | dev.plimsoll.api.. io.fabric8.. com.google.protobuf.. tools.jackson.core.."
-            + " org.snakeyaml..",
+            + " org.snakeyaml.. org.apache.hc.core5..",
         "testkit | org.junit..",
-        "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.."
-            + " com.fasterxml.jackson.annotation.. com.google.common..",
+        "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.." + " com.google.common..",
         "server | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.."
             + " com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.. com.google..",
         "cli | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.. dev.plimsoll.server.."
-            + " picocli.. tools.jackson.. com.fasterxml.jackson.annotation.. com.google.common.."
+            + " picocli.. tools.jackson.. com.google.common.."
       })
   void aModuleUsesOnlyTheSpiAndWhatIsListed(String module, String allowed) {
     String packages =

@@ -5,12 +5,8 @@ import dev.plimsoll.etcd.internal.live.LiveSource;
 import dev.plimsoll.etcd.internal.snapshot.SnapshotSource;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.Settings;
-import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** Storage statistics from a live etcd ({@code etcd}) or from its file ({@code etcd-snapshot}). */
 public final class EtcdPlugin implements Plugin {
@@ -30,23 +26,15 @@ public final class EtcdPlugin implements Plugin {
   @Override
   public List<StorageStatsProvider> storageStats() {
     return List.of(
-        new Provider(
+        StorageStatsProvider.of(
             "etcd",
             settings ->
                 settings.find(EtcdSettings.ENDPOINTS).map(given -> LiveSource.of(settings))),
-        new Provider(
+        StorageStatsProvider.of(
             "etcd-snapshot",
             settings ->
                 settings
                     .find(EtcdSettings.SNAPSHOT)
                     .map(file -> new SnapshotSource(file, settings))));
-  }
-
-  private record Provider(String name, Function<Settings, Optional<StorageSource>> factory)
-      implements StorageStatsProvider {
-    @Override
-    public Optional<StorageSource> source(Settings settings) {
-      return factory.apply(settings);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.PodsOf;
@@ -7,6 +9,7 @@ import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.autoscaling.Autoscalers;
+import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
@@ -21,8 +24,9 @@ import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.ListerProvider;
-import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,8 +37,37 @@ import java.util.stream.Stream;
  * a resolver for each question in {@code dev.plimsoll.api.k8s}.
  */
 public final class KubernetesPlugin implements Plugin {
-  /** Creates the plugin, which opens nothing. */
-  public KubernetesPlugin() {}
+  private final Function<Settings, Optional<Access>> access;
+
+  /** Creates the plugin that finds its cluster in the settings. It opens nothing. */
+  public KubernetesPlugin() {
+    this(Access::in);
+  }
+
+  private KubernetesPlugin(Function<Settings, Optional<Access>> access) {
+    this.access = access;
+  }
+
+  /**
+   * Returns the plugin that sends its requests through a host's client, and never closes it. The
+   * settings for a kubeconfig, a service account, impersonation and a proxy are then not read.
+   */
+  public static KubernetesPlugin withClient(KubernetesClient client) {
+    return given(Access.through(requireNonNull(client)));
+  }
+
+  /**
+   * Returns the plugin that makes its own connections with a host's address and credentials. A
+   * token is read from it at each request, but never renewed. The settings for a kubeconfig, a
+   * service account, impersonation and a proxy are then not read.
+   */
+  public static KubernetesPlugin withConfig(Config config) {
+    return given(Access.with(requireNonNull(config)));
+  }
+
+  private static KubernetesPlugin given(Access access) {
+    return new KubernetesPlugin(settings -> Optional.of(access));
+  }
 
   @Override
   public String name() {
@@ -49,7 +82,10 @@ public final class KubernetesPlugin implements Plugin {
   @Override
   public List<ListerProvider> listers() {
     return List.of(
-        new Provider("kubernetes", ServerSource::of), new Provider("files", FileSource::of));
+        ListerProvider.of(
+            "kubernetes",
+            settings -> access.apply(settings).map(found -> new ServerSource(found, settings))),
+        ListerProvider.of("files", FileSource::of));
   }
 
   @Override
@@ -67,13 +103,5 @@ public final class KubernetesPlugin implements Plugin {
     return Stream.of(general, Autoscalers.providers(), KatalystResolvers.providers())
         .flatMap(List::stream)
         .toList();
-  }
-
-  private record Provider(String name, Function<Settings, Optional<ListerSource>> factory)
-      implements ListerProvider {
-    @Override
-    public Optional<ListerSource> source(Settings settings) {
-      return factory.apply(settings);
-    }
   }
 }

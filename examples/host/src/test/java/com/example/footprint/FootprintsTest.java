@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @RealServers({"etcd", "etcdctl", "kube-apiserver"})
@@ -86,6 +88,7 @@ class FootprintsTest {
 
   /** In a JVM of its own, where nothing else can have made a change first. */
   @Test
+  @EnabledOnOs(OS.LINUX)
   void theLibraryPrintsNothingAndLeavesTheJvmAsItWas(@TempDir Path folder) throws Exception {
     deploy(api, "quiet", 2);
     Path out = folder.resolve("out");
@@ -111,6 +114,6 @@ class FootprintsTest {
     assertThat(Files.readAllLines(out))
         .contains(truth(etcd, "quiet", 2).toString())
         .filteredOn(line -> !line.startsWith("Footprint["))
-        .containsExactly("changed: []");
+        .containsExactly("sockets left: []", "threads left: []", "changed: []");
   }
 }

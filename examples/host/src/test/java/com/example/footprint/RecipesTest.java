@@ -35,7 +35,7 @@ class RecipesTest {
     List<String> cachedKeys = List.of("shop/web", "shop/db");
     KeyLayout layout = KeyLayout.byPrefix(Map.of("/registry/pods/", "pods"));
     Plimsoll plimsoll = Plimsoll.builder().feedStorage(layout).start();
-    StorageSink feed = plimsoll.storageFeed();
+    StorageSink feed = plimsoll.storageSink();
     feed.put("/registry/pods/shop/web", 5_900, revision);
     feed.keySource("pods", () -> KeySet.relative("/registry/pods/", revision, cachedKeys));
     try (plimsoll) {

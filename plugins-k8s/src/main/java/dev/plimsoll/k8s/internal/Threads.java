@@ -9,6 +9,7 @@ import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Subscription;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -46,6 +47,15 @@ public final class Threads implements AutoCloseable {
     return () -> running.cancel(true);
   }
 
+  /** Sleeps, or unwinds the task if it is interrupted. */
+  public static void sleep(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
   /** Restores the interrupt, and returns the exception that unwinds the task. */
   public static PlimsollException interrupted(InterruptedException e) {
     Thread.currentThread().interrupt();
@@ -53,14 +63,19 @@ public final class Threads implements AutoCloseable {
         PlimsollException.Code.UNAVAILABLE, "stopped while reading objects", e);
   }
 
+  /** Waits for the threads to end, even if the caller has been interrupted. */
   @Override
   public void close() {
     executor.shutdownNow();
+    boolean interrupted = Thread.interrupted();
     try {
       if (!executor.awaitTermination(5, SECONDS)) {
         LOG.log(Level.DEBUG, "a lister's thread has yet to stop");
       }
     } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }

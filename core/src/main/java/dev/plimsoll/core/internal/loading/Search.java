@@ -35,7 +35,9 @@ final class Search {
     this.lifecycle = lifecycle;
   }
 
+  /** Adds an instance, which takes the place of any that is found later of the same class. */
   void add(Plugin plugin) {
+    seenClasses.add(plugin.getClass());
     add(plugin, Optional.empty());
   }
 

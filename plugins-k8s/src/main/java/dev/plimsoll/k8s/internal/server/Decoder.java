@@ -8,14 +8,12 @@ import java.util.function.Consumer;
 
 /** One wire format of lists and watches. Whatever the format, objects come out as JSON trees. */
 interface Decoder {
-  /** The metadata of a page. */
-  record Page(String resourceVersion, String continueToken) {}
 
   /** Returns the Accept header for a list, or for a watch. */
   String accept(boolean list);
 
-  /** Passes on each item as it arrives. */
-  Page readList(InputStream body, Consumer<Value> items) throws IOException;
+  /** Passes on a page's metadata and each item, as they arrive, and returns the metadata too. */
+  Value readList(InputStream body, Consumer<Value> head, Consumer<Value> items) throws IOException;
 
   /** Passes on each event's type and object as it arrives, until the stream ends. */
   void readWatch(InputStream body, BiConsumer<String, Value> events) throws IOException;

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.server;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

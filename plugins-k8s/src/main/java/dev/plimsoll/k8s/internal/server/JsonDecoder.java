@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.server;
 
 import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import java.io.IOException;
@@ -41,7 +42,8 @@ final class JsonDecoder implements Decoder {
   }
 
   @Override
-  public Page readList(InputStream body, Consumer<Value> items) throws IOException {
+  public Value readList(InputStream body, Consumer<Value> head, Consumer<Value> items)
+      throws IOException {
     try (JsonParser parser = JsonTrees.parser(body)) {
       Value metadata = Value.of(null);
       boolean hasItems = false;
@@ -55,6 +57,7 @@ final class JsonDecoder implements Decoder {
           }
         } else if (name.equals("metadata")) {
           metadata = Value.of(JsonTrees.read(parser, Projection.ALL));
+          head.accept(metadata);
         } else {
           parser.skipChildren();
         }
@@ -62,7 +65,7 @@ final class JsonDecoder implements Decoder {
       if (!hasItems) {
         throw new IOException("the answer is not a list");
       }
-      return new Page(metadata.get("resourceVersion").text(), metadata.get("continue").text());
+      return metadata;
     }
   }
 

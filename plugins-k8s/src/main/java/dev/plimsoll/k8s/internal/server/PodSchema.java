@@ -1,20 +1,19 @@
 package dev.plimsoll.k8s.internal.server;
 
-import dev.plimsoll.spi.lister.Projection;
 import java.time.Instant;
 
 /** The fields of a Pod that the built-in resolvers read. */
 final class PodSchema {
   static final ProtoType TEXT =
-      (in, wanted) -> {
+      in -> {
         String text = in.readString();
         return text.isEmpty() ? null : text;
       };
 
-  private static final ProtoType FLAG = (in, wanted) -> in.readBool();
-  private static final ProtoType QUANTITY = unwrapping(TEXT);
+  private static final ProtoType FLAG = in -> in.readBool();
+  private static final ProtoType QUANTITY = ProtoSchema.unwrapping(TEXT);
   private static final ProtoType TIME =
-      unwrapping((in, wanted) -> Instant.ofEpochSecond(in.readInt64()).toString());
+      ProtoSchema.unwrapping(in -> Instant.ofEpochSecond(in.readInt64()).toString());
 
   private static final ProtoSchema RESOURCES =
       new ProtoSchema()
@@ -101,10 +100,4 @@ final class PodSchema {
       new ProtoSchema().one(1, "metadata", METADATA).one(2, "spec", SPEC).one(3, "status", STATUS);
 
   private PodSchema() {}
-
-  /** A message that JSON shows as its first field alone. */
-  private static ProtoType unwrapping(ProtoType first) {
-    ProtoSchema wrapper = new ProtoSchema().one(1, "value", first);
-    return (in, wanted) -> wrapper.read(in, Projection.ALL).get("value");
-  }
 }

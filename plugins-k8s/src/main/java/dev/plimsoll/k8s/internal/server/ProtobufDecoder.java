@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -26,11 +27,11 @@ final class ProtobufDecoder implements Decoder {
           .one(2, "resourceVersion", PodSchema.TEXT)
           .one(3, "continue", PodSchema.TEXT);
 
-  private final Projection fields;
+  private final ProtoType pod;
   private final JsonDecoder json;
 
   private ProtobufDecoder(Projection fields, JsonDecoder json) {
-    this.fields = fields;
+    this.pod = PodSchema.POD.narrowedTo(fields);
     this.json = json;
   }
 
@@ -39,7 +40,11 @@ final class ProtobufDecoder implements Decoder {
     JsonDecoder json = new JsonDecoder(fields);
     boolean known =
         kind.equals(Kinds.POD)
-            && PodSchema.POD.known().and(Projection.of("apiVersion", "kind")).covers(fields);
+            && PodSchema.POD
+                .paths()
+                .map(Projection::of)
+                .reduce(Projection.of("apiVersion", "kind"), Projection::and)
+                .covers(fields);
     return known && !json.isMetadataOnly() ? new ProtobufDecoder(fields, json) : json;
   }
 
@@ -50,26 +55,35 @@ final class ProtobufDecoder implements Decoder {
 
   /** After the magic comes an envelope, whose second field is the list. */
   @Override
-  public Page readList(InputStream body, Consumer<Value> items) throws IOException {
-    byte[] head = body.readNBytes(MAGIC.length);
-    if (!Arrays.equals(head, MAGIC)) {
-      return json.readList(new SequenceInputStream(new ByteArrayInputStream(head), body), items);
+  public Value readList(InputStream body, Consumer<Value> head, Consumer<Value> items)
+      throws IOException {
+    byte[] start = body.readNBytes(MAGIC.length);
+    if (!Arrays.equals(start, MAGIC)) {
+      return json.readList(
+          new SequenceInputStream(new ByteArrayInputStream(start), body), head, items);
     }
     ProtoSchema list =
         new ProtoSchema()
-            .one(1, "metadata", LIST_METADATA)
+            .one(
+                1,
+                "metadata",
+                in -> {
+                  Map<String, Object> metadata = LIST_METADATA.read(in);
+                  head.accept(Value.of(metadata));
+                  return metadata;
+                })
             .one(
                 2,
                 "items",
-                (in, all) -> {
-                  items.accept(Value.of(PodSchema.POD.read(in, fields)));
+                in -> {
+                  items.accept(Value.of(pod.read(in)));
                   return null;
                 });
-    CodedInputStream in = CodedInputStream.newInstance(body);
+    CodedInputStream in = CodedInputStream.newInstance(body, 1 << 16);
     Value metadata = Value.of(null);
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (WireFormat.getTagFieldNumber(tag) == 2) {
-        metadata = Value.of(list.read(in, Projection.ALL)).get("metadata");
+        metadata = Value.of(list.read(in)).get("metadata");
       } else {
         in.skipField(tag);
       }
@@ -77,7 +91,7 @@ final class ProtobufDecoder implements Decoder {
     if (!metadata.isPresent()) {
       throw new IOException("the answer is not a list");
     }
-    return new Page(metadata.get("resourceVersion").text(), metadata.get("continue").text());
+    return metadata;
   }
 
   @Override

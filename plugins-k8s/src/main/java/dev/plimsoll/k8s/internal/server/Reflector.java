@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.server;
 
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
@@ -10,12 +11,15 @@ import dev.plimsoll.spi.lister.Value;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 
 /**
  * Keeps one type's sink current: it lists in pages, then watches.
@@ -28,7 +32,7 @@ final class Reflector implements Runnable {
   private static final Logger LOG = System.getLogger(Reflector.class.getName());
 
   private static final int GONE = 410;
-  private static final int PAGE = 5_000;
+  private static final int PAGE = 2_500;
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
   private static final Duration WHILE_ABSENT = Duration.ofSeconds(5);
@@ -86,26 +90,38 @@ final class Reflector implements Runnable {
     }
   }
 
-  /** A 404 is a failure like any other: only discovery can say that a type has gone. */
+  /**
+   * Asks for each page as soon as the one before names it, so that the server makes one while we
+   * decode the other. A 404 is a failure like any other: only discovery can say that a type has
+   * gone.
+   */
   private void list(KnownType type) {
     String path = KnownType.path(type, source.namespace()) + "?limit=" + PAGE;
     ListerSink.Relist relist = sink.relist();
-    Decoder.Page page = new Decoder.Page("", "");
-    do {
-      String query =
-          page.continueToken().isEmpty()
-              ? ""
-              : "&continue=" + KnownType.escape(page.continueToken());
-      page =
-          source.client.get(
-              "list " + type.name(),
-              path + query,
-              decoder.accept(true),
-              Duration.ZERO,
-              body -> decoder.readList(body, item -> relist.add(typed(item, type))));
-    } while (!page.continueToken().isEmpty());
-
-    version = page.resourceVersion();
+    Queue<ApiClient.Call> pages = new ArrayDeque<>();
+    Consumer<String> ask =
+        query ->
+            pages.add(
+                source.client.begin(
+                    "list " + type.name(), path + query, decoder.accept(true), Duration.ZERO));
+    Consumer<Value> head =
+        metadata -> {
+          String token = metadata.get("continue").text();
+          if (!token.isEmpty()) {
+            ask.accept("&continue=" + KnownType.escape(token));
+          }
+        };
+    try {
+      for (ask.accept(""); !pages.isEmpty(); pages.remove().close()) {
+        Value metadata =
+            pages
+                .element()
+                .read(body -> decoder.readList(body, head, item -> relist.add(typed(item, type))));
+        version = metadata.get("resourceVersion").text();
+      }
+    } finally {
+      pages.forEach(ApiClient.Call::close);
+    }
     relist.commit();
   }
 

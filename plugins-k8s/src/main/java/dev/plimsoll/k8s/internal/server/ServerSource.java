@@ -2,6 +2,8 @@ package dev.plimsoll.k8s.internal.server;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -22,19 +24,12 @@ public final class ServerSource implements ListerSource {
   private final Optional<String> namespace;
   private final boolean ownNamespace;
 
-  private ServerSource(Settings settings) {
+  public ServerSource(Access access, Settings settings) {
     this.settings = settings;
-    client = new ApiClient(settings);
+    client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
     discovery = new Discovery(client, settings.get(Settings.FOLLOW));
     namespace = settings.find(KubernetesSettings.NAMESPACE);
     ownNamespace = settings.get(KubernetesSettings.OWN_NAMESPACE);
-  }
-
-  public static Optional<ListerSource> of(Settings settings) {
-    boolean configured =
-        settings.find(KubernetesSettings.KUBECONFIG).isPresent()
-            || settings.find(KubernetesSettings.SERVICE_HOST).isPresent();
-    return configured ? Optional.of(new ServerSource(settings)) : Optional.empty();
   }
 
   @Override
@@ -60,9 +55,8 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Value fetch(String path, Projection fields) {
-    if (!path.startsWith("/")) {
-      throw new IllegalArgumentException(
-          "a path starts with a slash, or it could name another host: " + path);
+    if (!path.matches("/[!-~]*")) {
+      throw new IllegalArgumentException("a path starts with a slash, and is escaped: " + path);
     }
     return client.getDocument("get " + path, path, ApiClient.JSON, fields);
   }

@@ -1,7 +1,6 @@
 /**
- * Lists and watches on the API server. fabric8 supplies credentials, TLS and HTTP. Its informers
- * are not used: they decode whole objects, hold whole lists, and can stop for good while claiming
- * to be synced. Not public API.
+ * Lists and watches on the API server. fabric8's informers are not used: they decode whole objects,
+ * hold whole lists, and can stop for good while claiming to be synced. Not public API.
  */
 @NullMarked
 package dev.plimsoll.k8s.internal.server;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.client;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.util.Objects.requireNonNullElse;
@@ -52,21 +52,16 @@ final class Credentials {
     }
     settings.find(KubernetesSettings.IMPERSONATE).ifPresent(config::setImpersonateUsername);
     if (config.getHttpProxy() != null) {
-      // fabric8 files a proxy-url under its own scheme, and then looks under the server's.
+      // fabric8 files a proxy-url under its own scheme, not under the server's.
       config.setHttpsProxy(config.getHttpProxy());
     } else if (config.getHttpsProxy() == null
-        && !settings.find(KubernetesSettings.NO_PROXY).orElse("").equals("*")
         && !config.getMasterUrl().matches("https?://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
       settings.find(KubernetesSettings.PROXY).ifPresent(config::setHttpsProxy);
       settings
           .find(KubernetesSettings.NO_PROXY)
           .ifPresent(hosts -> config.setNoProxy(hosts.split("\\s*,\\s*")));
     }
-    // One connection to a watch, so that a dead one is never reused. Retrying is the reflector's
-    // job.
-    config.setHttp2Disable(true);
-    config.setRequestRetryBackoffLimit(0);
-    config.setUserAgent("plimsoll");
+
     return new Loaded(config, serverName);
   }
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.client;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -93,13 +93,6 @@ final class Body extends InputStream implements AsyncBody.Consumer<List<ByteBuff
       }
     } catch (InterruptedException e) {
       throw Threads.interrupted(e);
-    }
-  }
-
-  @Override
-  public void close() {
-    if (source != null && !ended) {
-      source.cancel();
     }
   }
 }

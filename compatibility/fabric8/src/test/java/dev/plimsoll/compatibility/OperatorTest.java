@@ -1,0 +1,113 @@
+package dev.plimsoll.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.k8s.KubernetesPlugin;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.RealServers;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An operator that has a fabric8 client of its own, with the HTTP client that comes with it. */
+@RealServers({"etcd", "kube-apiserver"})
+class OperatorTest {
+  private static final String TEXT = "café 🙂 ".repeat(5_000);
+
+  /** The server's own watch of pods is the one that is left. */
+  private static final String NO_WATCH_OF_PODS =
+      "apiserver_longrunning_requests\\{[^}]*resource=\"pods\",scope=\"cluster\"[^}]*} 1\n";
+
+  enum Way {
+    CLIENT,
+    CONFIG,
+    KUBECONFIG
+  }
+
+  private static KubernetesClient clientOf(Path kubeconfig) throws IOException {
+    Config config = Config.fromKubeconfig(Files.readString(kubeconfig));
+    return new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  private static Plimsoll start(Way way, KubernetesClient client, Path kubeconfig) {
+    Plimsoll.Builder builder = Plimsoll.builder().discoverPlugins();
+    switch (way) {
+      case CLIENT -> builder.plugin(KubernetesPlugin.withClient(client));
+      case CONFIG -> builder.plugin(KubernetesPlugin.withConfig(client.getConfiguration()));
+      case KUBECONFIG -> builder.set("kubernetes.kubeconfig", kubeconfig.toString());
+    }
+    return builder.start();
+  }
+
+  private static String createPod(KubernetesClient client, String name) {
+    PodBuilder pod = new PodBuilder();
+    pod.withNewMetadata().withName(name).addToAnnotations("text", TEXT).endMetadata();
+    pod.withNewSpec().addNewContainer().withName("a").withImage("a").endContainer().endSpec();
+    return client
+        .pods()
+        .inNamespace("default")
+        .resource(pod.build())
+        .create()
+        .getMetadata()
+        .getUid();
+  }
+
+  @Test
+  void theOperatorKeepsItsOwnVersion() {
+    assertThat(Version.clientVersion()).isEqualTo(System.getProperty("fabric8.version"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void listsAndFollowsAndLeavesTheClientOpen(Way way, ApiServer api) throws IOException {
+    String name = way.name().toLowerCase(Locale.ROOT);
+    try (KubernetesClient client = clientOf(api.kubeconfig())) {
+      String uid = createPod(client, name + "-listed");
+      try (Plimsoll plimsoll = start(way, client, api.kubeconfig())) {
+        Lister pods =
+            plimsoll
+                .listers()
+                .lister(
+                    Kinds.POD, Projection.annotations("text").and(Projection.of("spec.nodeName")));
+        assertThat(pods.get("default", name + "-listed").orElseThrow().ref().uid()).isEqualTo(uid);
+
+        createPod(client, name + "-watched");
+
+        await().until(() -> pods.get("default", name + "-watched").isPresent());
+        assertThat(pods.all()).allMatch(pod -> pod.annotation("text").orElseThrow().equals(TEXT));
+        assertThat(pods.status().state()).isEqualTo(SourceStatus.State.SYNCED);
+      }
+      assertThat(client.pods().inNamespace("default").withName(name + "-listed").get()).isNotNull();
+      await()
+          .untilAsserted(() -> assertThat(api.get("/metrics")).containsPattern(NO_WATCH_OF_PODS));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void wrongCredentialsAreDenied(Way way, ApiServer api) throws IOException {
+    Path kubeconfig = api.kubeconfig("wrong");
+    try (KubernetesClient client = clientOf(kubeconfig);
+        Plimsoll plimsoll = start(way, client, kubeconfig)) {
+      assertThat(catchThrowableOfType(PlimsollException.class, plimsoll.listers()::types).code())
+          .isEqualTo(PlimsollException.Code.DENIED);
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.plimsoll.k8s;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.RealServers;
+import dev.plimsoll.testkit.internal.Cable;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Scanner;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How the plugin's own connections reach a server. */
+@RealServers({"etcd", "kube-apiserver"})
+class ConnectionsTest {
+  private static final ResourceKind CONFIG_MAP = ResourceKind.of("", "ConfigMap");
+
+  private static ApiServer api;
+
+  @BeforeAll
+  static void use(ApiServer started) {
+    api = started;
+  }
+
+  private static Config config() throws IOException {
+    return Config.fromKubeconfig(Files.readString(api.kubeconfig()));
+  }
+
+  private static List<KubeObject> namespaces(Plimsoll.Builder builder) {
+    try (Plimsoll plimsoll = builder.set("follow", "false").start()) {
+      return plimsoll.listers().lister(ResourceKind.of("", "Namespace"), Projection.NONE).all();
+    }
+  }
+
+  private static List<KubeObject> namespaces(Config config) {
+    return namespaces(Plimsoll.builder().plugin(KubernetesPlugin.withConfig(config)));
+  }
+
+  @Test
+  void aListOfSeveralPagesIsWhole() {
+    String path = "/api/v1/namespaces/default/configmaps";
+    IntStream.range(0, 2_600)
+        .parallel()
+        .forEach(n -> api.send("POST", path, "{\"metadata\": {\"name\": \"m" + n + "\"}}"));
+
+    try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
+      assertThat(plimsoll.listers().lister(CONFIG_MAP, Projection.NONE).inNamespace("default"))
+          .hasSize(2_600);
+    }
+  }
+
+  @Test
+  void aConnectionThatWasClosedWhileIdleIsReplaced() throws IOException {
+    try (Cable cable = Cable.to(api.url())) {
+      Config config = config();
+      config.setMasterUrl(cable.url());
+      try (Plimsoll plimsoll =
+          Plimsoll.builder().plugin(KubernetesPlugin.withConfig(config)).start()) {
+        Value before = plimsoll.listers().fetch("/version", Projection.ALL);
+        cable.cut();
+        cable.mend();
+
+        assertThat(plimsoll.listers().fetch("/version", Projection.ALL).json())
+            .isEqualTo(before.json());
+      }
+    }
+  }
+
+  @Test
+  void aHostsConfigIsNotSwappedForTheFileThatItCameFrom() throws IOException {
+    Config config = Config.fromKubeconfig(api.kubeconfig().toFile());
+    config.setImpersonateUsername("visitor");
+
+    assertThatThrownBy(() -> namespaces(config)).hasMessageContaining("User \"visitor\" cannot");
+  }
+
+  @Test
+  void aServerNameThatTheCertificateLacksIsRefused(@TempDir Path folder) throws IOException {
+    Path kubeconfig =
+        Hosts.write(
+            folder.resolve("kubeconfig"),
+            Files.readString(api.kubeconfig())
+                .replace("{server:", "{tls-server-name: other.example, server:"));
+
+    assertThatThrownBy(() -> namespaces(Hosts.live(kubeconfig)))
+        .hasMessageContaining("other.example");
+  }
+
+  @Test
+  void anUnknownAuthorityIsRefusedUnlessVerificationIsOff() throws IOException {
+    Config config = config();
+    config.setCaCertFile(null);
+    assertThatThrownBy(() -> namespaces(config))
+        .hasMessageContaining("not signed by the authority");
+
+    config.setTrustCerts(true);
+    assertThat(namespaces(config)).isNotEmpty();
+  }
+
+  @Test
+  void theServerHearsWhoIsImpersonated() throws IOException {
+    Config config = config();
+    config.setImpersonateUsername("zoë");
+    config.setImpersonateGroups(new String[] {"visitors"});
+    assertThatThrownBy(() -> namespaces(config)).hasMessageContaining("User \"zoë\" cannot list");
+
+    config.setImpersonateGroups(new String[] {"visitors", "system:masters"});
+    assertThat(namespaces(config)).isNotEmpty();
+  }
+
+  @Test
+  void aProxyIsAskedForATunnelWithItsLogin() throws Exception {
+    try (ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      FutureTask<String> asked = new FutureTask<>(() -> tunnel(proxy));
+      new Thread(asked).start();
+      Config config = config();
+      config.setHttpsProxy("http://me:secret@127.0.0.1:" + proxy.getLocalPort());
+
+      assertThat(namespaces(config)).isNotEmpty();
+      assertThat(asked.get())
+          .startsWith("CONNECT " + URI.create(api.url()).getAuthority() + " HTTP/1.1")
+          .contains("Proxy-Authorization: Basic bWU6c2VjcmV0")
+          .doesNotContain("Bearer");
+    }
+  }
+
+  /** Serves one connection until the client closes it, and returns its request. */
+  private static String tunnel(ServerSocket proxy) throws IOException {
+    try (Socket client = proxy.accept();
+        Socket server =
+            new Socket(InetAddress.getLoopbackAddress(), URI.create(api.url()).getPort())) {
+      String request =
+          new Scanner(client.getInputStream(), UTF_8).findWithinHorizon("(?s).*?\r\n\r\n", 0);
+      client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
+      new Thread(
+              new FutureTask<>(() -> server.getInputStream().transferTo(client.getOutputStream())))
+          .start();
+      client.getInputStream().transferTo(server.getOutputStream());
+      return request;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "*, true",
+    "127.0.0.1, true",
+    "127.0.0.0/8, true",
+    "0.0.0.0/0, true",
+    "127.0.0.2/31, false",
+    "127.0.0.1:1, false",
+    "::1/128, false",
+    ".example.com, false"
+  })
+  void noProxyExemptsWhatItNames(String entry, boolean exempt) throws IOException {
+    try (Cable proxy = Cable.to(api.url())) {
+      Config config = config();
+      config.setHttpsProxy(proxy.url().replace("https", "http"));
+      config.setNoProxy(new String[] {"elsewhere.example", entry});
+
+      if (exempt) {
+        assertThat(namespaces(config)).isNotEmpty();
+      } else {
+        assertThatThrownBy(() -> namespaces(config))
+            .hasMessageContaining("the proxy 127.0.0.1 gave no tunnel");
+      }
+    }
+  }
+}
