@@ -73,7 +73,7 @@ public final class JsonTrees {
   }
 
   /** Half of a typical object, and of use only to the server. */
-  private static boolean isBulk(String name, int depth) {
+  public static boolean isBulk(String name, int depth) {
     return depth <= 1 && name.equals("managedFields");
   }
 

@@ -36,13 +36,10 @@ public final class Projection {
         .reduce(NONE, Projection::and);
   }
 
-  /** Keeps these parts of one member. */
-  public static Projection under(String name, Projection parts) {
-    return new Projection(Map.of(name, parts), false);
-  }
-
   private static Projection along(List<String> steps) {
-    return steps.isEmpty() ? ALL : under(steps.get(0), along(steps.subList(1, steps.size())));
+    return steps.isEmpty()
+        ? ALL
+        : new Projection(Map.of(steps.get(0), along(steps.subList(1, steps.size()))), false);
   }
 
   /** Returns what keeps all that either does. */

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
   private final @Nullable Object json;
   private final @Nullable Value parent;
-  private final String step;
 
-  private Value(@Nullable Object json, @Nullable Value parent, String step) {
+  /** A member's name, or an element's index. */
+  private final Object step;
+
+  private Value(@Nullable Object json, @Nullable Value parent, Object step) {
     this.json = json;
     this.parent = parent;
     this.step = step;
@@ -66,16 +67,23 @@ public final class Value {
   /** Returns this object's members as text, as labels are. */
   public Map<String, String> textMembers() {
     Map<String, String> texts = new TreeMap<>();
-    members().forEach((name, member) -> texts.put(name, member.scalar().orElseThrow()));
+    object()
+        .forEach(
+            (name, member) ->
+                new Value(member, this, name.toString())
+                    .scalar()
+                    .ifPresent(text -> texts.put(name.toString(), text)));
     return texts;
   }
 
   /** Returns this array's elements. */
   public List<Value> elements() {
     List<?> list = json == null ? List.of() : as(List.class, "a list");
-    return IntStream.range(0, list.size())
-        .mapToObj(i -> new Value(list.get(i), this, "[" + i + "]"))
-        .toList();
+    Value[] elements = new Value[list.size()];
+    for (int i = 0; i < elements.length; i++) {
+      elements[i] = new Value(list.get(i), this, i);
+    }
+    return List.of(elements);
   }
 
   /** Returns this string, or the empty one if it is missing, as the API server reads it. */
@@ -85,6 +93,9 @@ public final class Value {
 
   /** Returns this string, number or boolean as text, for fields that people leave unquoted. */
   public Optional<String> scalar() {
+    if (json instanceof String text) {
+      return Optional.of(text);
+    }
     if (json instanceof Map || json instanceof List) {
       throw malformed("is not a string");
     }
@@ -129,6 +140,9 @@ public final class Value {
   @Override
   public String toString() {
     String before = parent == null ? "" : parent.toString();
-    return before.isEmpty() || step.startsWith("[") ? before + step : before + "." + step;
+    if (step instanceof Integer) {
+      return before + "[" + step + "]";
+    }
+    return before.isEmpty() ? step.toString() : before + "." + step;
   }
 }

@@ -46,25 +46,25 @@ public final class Resolution<A> {
 
   /** Returns a copy with these reasons added. */
   public Resolution<A> withReasons(List<Reason> more) {
-    return more.isEmpty()
-        ? this
-        : new Resolution<>(
-            answer, Stream.concat(reasons.stream(), List.copyOf(more).stream()).toList(), steps);
+    return new Resolution<>(answer, join(reasons, List.copyOf(more)), steps);
   }
 
   /** Returns a copy with one more step, in words. */
   public Resolution<A> withStep(String step) {
-    return new Resolution<>(
-        answer, reasons, Stream.concat(steps.stream(), Stream.of(step)).toList());
+    return new Resolution<>(answer, reasons, join(steps, List.of(step)));
   }
 
   /** Goes on from the answer, if there is one. Reasons and steps so far are kept either way. */
   public <B> Resolution<B> then(Function<A, Resolution<B>> next) {
     Resolution<B> later = answer == null ? pass() : next.apply(answer);
-    return new Resolution<>(
-        later.answer,
-        Stream.concat(reasons.stream(), later.reasons.stream()).toList(),
-        Stream.concat(steps.stream(), later.steps.stream()).toList());
+    return new Resolution<>(later.answer, join(reasons, later.reasons), join(steps, later.steps));
+  }
+
+  private static <T> List<T> join(List<T> first, List<T> second) {
+    if (first.isEmpty() || second.isEmpty()) {
+      return first.isEmpty() ? second : first;
+    }
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   /** Converts the answer, if there is one. Reasons and steps are kept either way. */

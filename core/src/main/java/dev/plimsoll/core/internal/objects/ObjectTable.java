@@ -6,6 +6,7 @@ import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.MalformedException;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,10 +22,13 @@ final class ObjectTable {
   private record Label(String namespace, String key, String value) {}
 
   private static final Index<Label> LABELS =
-      object ->
-          object.labels().entrySet().stream()
-              .map(label -> new Label(object.namespace(), label.getKey(), label.getValue()))
-              .toList();
+      object -> {
+        List<Label> labels = new ArrayList<>();
+        object
+            .labels()
+            .forEach((key, value) -> labels.add(new Label(object.namespace(), key, value)));
+        return labels;
+      };
 
   private final Map<String, Map<String, StoredObject>> byNamespace = new HashMap<>();
   // By identity, since hashing an object by value would walk all its fields.

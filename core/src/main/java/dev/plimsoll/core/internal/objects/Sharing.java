@@ -1,60 +1,80 @@
 package dev.plimsoll.core.internal.objects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.spi.lister.Projection;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /*
  * Makes equal values one value, so that a hundred replicas hold one copy of their labels.
  *
  * A fixed table remembers the last value seen under each hash. Unlike an interner it costs nothing
  * for a value that is unique, and cannot grow; the price is that some equal values stay apart. Any
- * thread may call: values are immutable, so a lost race only loses some sharing.
+ * thread may call: values have only final fields, so a lost race only loses some sharing.
  */
 final class Sharing {
   private static final int BITS = 16;
 
-  private final AtomicReferenceArray<Object> recent = new AtomicReferenceArray<>(1 << BITS);
+  private final @Nullable Object[] recent = new Object[1 << BITS];
 
   @SuppressWarnings("unchecked") // What equals a string, list or map is one too.
   <T> T share(T value) {
     int slot = (value.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - BITS);
-    Object known = recent.getAcquire(slot);
-    if (value.equals(known)) {
+    Object known = recent[slot];
+    if (known != null && value.equals(known)) {
       return (T) known;
     }
-    recent.setRelease(slot, value);
+    recent[slot] = value;
     return value;
   }
 
-  /** Returns an immutable copy of what the projection keeps of a JSON tree, less its nulls. */
-  Object copy(Object json, Projection fields) {
-    if (json instanceof Map<?, ?> object) {
-      return share(copyMembers(object, fields));
+  /** Returns an immutable copy of what the projection keeps of a JSON object, less its nulls. */
+  Map<String, Object> copyMembers(Map<?, ?> object, Projection fields) {
+    String[] names = new String[object.size()];
+    int count = 0;
+    for (Map.Entry<?, ?> member : object.entrySet()) {
+      if (member.getKey() instanceof String name
+          && member.getValue() != null
+          && fields.member(name) != null) {
+        names[count++] = share(name);
+      }
     }
-    if (json instanceof List<?> array) {
-      return share(
-          List.copyOf(
-              array.stream()
-                  .filter(Objects::nonNull)
-                  .map(element -> copy(element, fields))
-                  .toList()));
+    names = Arrays.copyOf(names, count);
+    Arrays.sort(names);
+    Object[] values = new Object[count];
+    for (int i = 0; i < count; i++) {
+      values[i] =
+          copy(requireNonNull(object.get(names[i])), requireNonNull(fields.member(names[i])));
     }
-    return share(json);
+    return share(new Members<>(share(List.of(names)), values));
   }
 
-  Map<String, Object> copyMembers(Map<?, ?> object, Projection fields) {
-    Map<String, Object> kept = new HashMap<>();
-    object.forEach(
-        (name, member) -> {
-          Projection wanted = fields.member(name.toString());
-          if (wanted != null && member != null) {
-            kept.put(share(name.toString()), copy(member, wanted));
-          }
-        });
-    return Map.copyOf(kept);
+  /** Returns an immutable copy of labels. */
+  @SuppressWarnings("unchecked") // Every value is a string.
+  Map<String, String> copyTexts(Map<String, String> texts) {
+    return (Map<String, String>) (Map<String, ?>) copyMembers(texts, Projection.ALL);
+  }
+
+  private Object copy(Object json, Projection fields) {
+    if (json instanceof String) {
+      return share(json);
+    }
+    if (json instanceof Map<?, ?> object) {
+      return copyMembers(object, fields);
+    }
+    if (json instanceof List<?> array) {
+      List<Object> kept = new ArrayList<>(array.size());
+      for (Object element : array) {
+        if (element != null) {
+          kept.add(copy(element, fields));
+        }
+      }
+      return share(List.copyOf(kept));
+    }
+    return share(json);
   }
 }

@@ -10,8 +10,8 @@ import dev.plimsoll.spi.lister.Owner;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,18 +64,12 @@ record StoredObject(
     List<Owner> owners = List.of();
     String problem = null;
     try {
-      Map<String, String> texts = new HashMap<>();
-      metadata
-          .get("labels")
-          .textMembers()
-          .forEach((key, value) -> texts.put(sharing.share(key), sharing.share(value)));
-      labels = sharing.share(Map.copyOf(texts));
-      owners =
-          sharing.share(
-              List.copyOf(
-                  metadata.get("ownerReferences").elements().stream()
-                      .map(owner -> owner(owner, namespace, sharing))
-                      .toList()));
+      labels = sharing.copyTexts(metadata.get("labels").textMembers());
+      List<Owner> listedOwners = new ArrayList<>();
+      for (Value reference : metadata.get("ownerReferences").elements()) {
+        listedOwners.add(owner(reference, namespace, sharing));
+      }
+      owners = sharing.share(List.copyOf(listedOwners));
     } catch (MalformedException e) {
       problem = e.getMessage();
     }
@@ -86,7 +80,7 @@ record StoredObject(
         metadata.get("uid").scalar().orElse(""),
         labels,
         owners,
-        sharing.share(sharing.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields)),
+        sharing.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields),
         origin,
         problem);
   }

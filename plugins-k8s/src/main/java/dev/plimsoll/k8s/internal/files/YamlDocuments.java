@@ -130,7 +130,7 @@ final class YamlDocuments implements Documents {
       if (!written.add(name) && depth == 0 && !name.equals(MERGE)) {
         throw new BadSyntax(line(), name + " is given twice; is a - missing between two items?");
       }
-      boolean bulk = depth <= 1 && name.equals("managedFields");
+      boolean bulk = JsonTrees.isBulk(name, depth);
       Object value = read(depth + 1);
       if (!bulk) {
         putMember(mapping, name, value, line());

@@ -8,6 +8,7 @@ import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.k8s.internal.resources.PodResourcesMemo;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.spi.lister.Index;
@@ -22,6 +23,7 @@ import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.Resolvers;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,8 +35,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Sums a node's pods when asked. The store's index by node is the only state, so a change costs one
- * update of that, and a summary costs that node's pods.
+ * Sums a node's pods when asked. The store's index by node is all that is kept current, so a change
+ * costs one update of that, and a summary costs that node's pods.
  */
 public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSummary> {
   private static final List<String> ALWAYS =
@@ -65,6 +67,7 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
       Map<String, Set<NodeSummary.Rule>> rules)
       implements NodeSummary.Pod {}
 
+  private final PodResourcesMemo memo = new PodResourcesMemo();
   private final Resolvers resolvers;
   private final AnyKind nodes;
   private final Lister pods;
@@ -135,7 +138,7 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
       if (PodResources.isFinished(pod)) {
         return Optional.empty();
       }
-      resources = PodResources.of(pod);
+      resources = memo.of(pod);
     } catch (MalformedException e) {
       reasons.add(Reason.malformed(pod, e.getMessage()));
     }
@@ -152,6 +155,10 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
 
   private static Map<String, Quantity> total(
       List<NodeSummary.Pod> pods, Function<NodeSummary.Pod, Map<String, Quantity>> side) {
-    return pods.stream().map(side).reduce(Map.of(), ResourceLists::sum);
+    Map<String, Quantity> total = new HashMap<>();
+    for (NodeSummary.Pod pod : pods) {
+      side.apply(pod).forEach((resource, amount) -> total.merge(resource, amount, Quantity::plus));
+    }
+    return total;
   }
 }

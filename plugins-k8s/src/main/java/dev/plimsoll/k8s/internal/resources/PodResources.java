@@ -9,11 +9,13 @@ import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** What a pod counts for on its node, by the rules of Kubernetes 1.34's scheduler. */
 public record PodResources(
@@ -41,6 +43,7 @@ public record PodResources(
 
   private static final String REQUESTS = "requests";
   private static final String LIMITS = "limits";
+  private static final String INFEASIBLE = "Infeasible";
 
   public static boolean isFinished(KubeObject pod) {
     String phase = pod.field("status.phase").text();
@@ -49,15 +52,36 @@ public record PodResources(
 
   /** Only the condition PodResizePending has this reason; before 1.33 it was a field of its own. */
   public static boolean isResizeInfeasible(Value status) {
-    return Stream.concat(
-            Stream.of(status.get("resize")),
-            status.get("conditions").elements().stream().map(condition -> condition.get("reason")))
-        .anyMatch(reason -> reason.text().equals("Infeasible"));
+    boolean infeasible = status.get("resize").text().equals(INFEASIBLE);
+    for (Value condition : status.get("conditions").elements()) {
+      infeasible |= condition.get("reason").text().equals(INFEASIBLE);
+    }
+    return infeasible;
   }
 
   /** Returns the requests of a spec's containers together, with no regard to the pod's own. */
   public static Map<String, Quantity> containerRequests(Value spec) {
     return Containers.of(spec, Value.of(null), REQUESTS).total();
+  }
+
+  /** Returns all that {@link #of} reads of a pod, so that pods with equal inputs count the same. */
+  static List<Object> inputsOf(KubeObject pod) {
+    Value spec = pod.field("spec");
+    Value status = pod.field("status");
+    List<Object> inputs = new ArrayList<>();
+    inputs.add(isResizeInfeasible(status));
+    for (String part : List.of("containers", "initContainers", "resources", "overhead")) {
+      inputs.add(spec.get(part).json());
+    }
+    for (String statuses : List.of("containerStatuses", "initContainerStatuses")) {
+      inputs.add(statuses);
+      for (Value reported : status.get(statuses).elements()) {
+        for (String part : List.of("name", "resources", "allocatedResources")) {
+          inputs.add(reported.get(part).json());
+        }
+      }
+    }
+    return inputs;
   }
 
   public static PodResources of(KubeObject pod) {
@@ -87,15 +111,17 @@ public record PodResources(
                     .computeIfAbsent(resource, none -> EnumSet.noneOf(Rule.class))
                     .add(Rule.OVERHEAD));
 
+    rules.replaceAll((resource, applied) -> Collections.unmodifiableSet(applied));
+
     Map<String, Quantity> limits = Containers.of(spec, pod.field("status"), LIMITS).total();
     limits.putAll(podLevel(spec, LIMITS));
     // Overhead must not turn "no limit" into one.
     limits.replaceAll(
         (resource, limit) -> limit.signum() == 0 ? limit : limit.plus(amount(overhead, resource)));
     return new PodResources(
-        ResourceLists.inWholeUnits(sum(requests, overhead)),
-        ResourceLists.inWholeUnits(limits),
-        rules);
+        Collections.unmodifiableMap(ResourceLists.inWholeUnits(sum(requests, overhead))),
+        Collections.unmodifiableMap(ResourceLists.inWholeUnits(limits)),
+        Collections.unmodifiableMap(rules));
   }
 
   private static Map<String, Quantity> podLevel(Value spec, String side) {
