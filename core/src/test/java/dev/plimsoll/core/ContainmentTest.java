@@ -212,7 +212,13 @@ class ContainmentTest {
         () -> {
           MetadataFeed.Subscriber subscriber =
               plimsoll.feed().subscribe("a", Set.of("Pod"), () -> {});
-          await().pollInterval(Duration.ofMillis(1)).until(() -> called.contains(Hook.RELATED_TO));
+          // A relation that cannot be had is left out, with a warning.
+          await()
+              .pollInterval(Duration.ofMillis(1))
+              .until(
+                  () ->
+                      called.contains(Hook.RELATED_TO)
+                          || told.stream().anyMatch(message -> message.contains("RelationOf")));
           return subscriber;
         });
     cluster.put(POD, "ns", "db", Map.of("spec", Map.of("nodeName", "a")));

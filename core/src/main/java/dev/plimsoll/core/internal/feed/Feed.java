@@ -25,11 +25,11 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -48,7 +48,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   private final ResolverContext context;
   private final Relatedness related = new Relatedness();
   private final Set<PodAt> dirty = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean draining = new AtomicBoolean();
+  private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
   private final AtomicInteger subscribers = new AtomicInteger();
   private final Map<String, PodRelation> relations = new ConcurrentHashMap<>();
   private final ThreadPoolExecutor thread =
@@ -77,12 +77,15 @@ public final class Feed implements MetadataFeed, AutoCloseable {
       Resolution<PodRelation> answer =
           relations.containsKey(kind) ? Resolution.pass() : context.resolve(new RelationOf(kind));
       answer.answer().ifPresent(relation -> fresh.put(kind, relation));
-      answer.reasons().stream()
-          .filter(reason -> reason.isFailure() && !reason.code().equals(Reason.UNANSWERED))
-          .forEach(
-              reason -> {
-                throw reason.toFailure();
-              });
+      for (Reason reason : answer.reasons()) {
+        if (reason.code().equals(Reason.PLUGIN_FAILED)) {
+          // Every plugin is asked about every kind, so one that is broken must not end the feed.
+          Level level = warnedOf.add(reason.message()) ? Level.WARNING : Level.DEBUG;
+          LOG.log(level, "the metadata feed may lack some kinds", reason.toFailure());
+        } else if (reason.isFailure() && !reason.code().equals(Reason.UNANSWERED)) {
+          throw reason.toFailure();
+        }
+      }
     }
     if (pods == null || !fresh.isEmpty()) {
       Lister lister = context.listers().lister(POD, Projection.of("spec.nodeName"));
@@ -176,25 +179,24 @@ public final class Feed implements MetadataFeed, AutoCloseable {
 
       private void mark(KubeObject object) {
         if (!related.nodes().isEmpty()) {
-          podsOf.apply(object).stream()
-              .map(Feed::placeOf)
-              .filter(pod -> related.nodes().contains(pod.node()))
-              .forEach(dirty::add);
-          if (!dirty.isEmpty() && !draining.getAndSet(true)) {
-            thread.execute(Feed.this::drain);
+          List<PodAt> marked = new ArrayList<>();
+          for (PodAt at : podsOf.apply(object).stream().map(Feed::placeOf).toList()) {
+            if (related.nodes().contains(at.node()) && dirty.add(at)) {
+              marked.add(at);
+            }
+          }
+          if (!marked.isEmpty()) {
+            thread.execute(() -> clean(marked));
           }
         }
       }
     };
   }
 
-  private void drain() {
-    draining.set(false);
-    for (PodAt pod : List.copyOf(dirty)) {
-      // Removed first, so that a change made while it is worked out marks it again.
-      dirty.remove(pod);
-      refresh(pod);
-    }
+  private void clean(List<PodAt> marked) {
+    // Unmarked first, so that a change made while they are worked out marks them again.
+    marked.forEach(dirty::remove);
+    marked.forEach(this::refresh);
   }
 
   /** Pods that are on no node are under the empty name, and are nobody's. */
@@ -204,31 +206,40 @@ public final class Feed implements MetadataFeed, AutoCloseable {
 
   private void refresh(PodAt at) {
     List<Metadata> objects = new ArrayList<>();
-    requireNonNull(pods)
-        .get(at.namespace(), at.name())
-        .filter(pod -> !at.node().isEmpty() && placeOf(pod).equals(at))
-        .ifPresent(
-            pod ->
-                relations.forEach(
-                    (kind, relation) -> {
-                      try {
-                        relation.relatedTo(pod).stream()
-                            .filter(object -> !object.ref().uid().isEmpty())
-                            .forEach(objects::add);
-                      } catch (RuntimeException | LinkageError e) {
-                        LOG.log(
-                            Level.WARNING, "cannot tell which " + kind + " relates to " + pod, e);
-                      }
-                    }));
+    find(at)
+        .ifPresent(pod -> relations.values().forEach(kind -> objects.addAll(kind.relatedTo(pod))));
+    objects.removeIf(object -> object.ref().uid().isEmpty());
     related.set(at, objects);
   }
 
+  private Optional<KubeObject> find(PodAt at) {
+    try {
+      return requireNonNull(pods)
+          .get(at.namespace(), at.name())
+          .filter(pod -> !at.node().isEmpty() && placeOf(pod).equals(at));
+    } catch (PlimsollException e) {
+      // Only a pod that is not there has its source asked anything.
+      LOG.log(Level.DEBUG, "taking " + at + " to be gone", e);
+      return Optional.empty();
+    }
+  }
+
   private static PodAt placeOf(KubeObject pod) {
-    return new PodAt(pod.field("spec.nodeName").scalar().orElse(""), pod.namespace(), pod.name());
+    return new PodAt(
+        pod.field("spec.nodeName").json().map(Object::toString).orElse(""),
+        pod.namespace(),
+        pod.name());
   }
 
   @Override
   public void close() {
     thread.shutdownNow();
+    try {
+      if (!thread.awaitTermination(5, SECONDS)) {
+        LOG.log(Level.WARNING, "a subscriber's callback ignores interruption, and is left running");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

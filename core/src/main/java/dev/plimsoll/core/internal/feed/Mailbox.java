@@ -50,7 +50,7 @@ final class Mailbox implements MetadataFeed.Subscriber {
     if (kinds.contains(object.ref().kind()) && note(object.ref().uid(), related ? object : null)) {
       try {
         onReady.run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         LOG.log(Level.WARNING, "a subscriber to " + node + " could not be woken", e);
       }
     }
