@@ -47,22 +47,24 @@ import picocli.CommandLine.ScopeType;
     versionProvider = RootCommand.Version.class,
     sortOptions = false,
     abbreviateSynopsis = true,
-    usageHelpWidth = 100,
-    subcommands = {
-      StorageCommand.class,
-      NodesCommand.class,
-      ReplicasCommand.class,
-      OwnersCommand.class,
-      VpaCommand.class,
-      ServeCommand.class,
-      RunCommand.class,
-      PluginsCommand.class,
-      AskCommand.class,
-      DemoCommand.class,
-      CompletionCommand.class,
-      CommandLine.HelpCommand.class
-    })
+    usageHelpWidth = 100)
 public final class RootCommand {
+  private static final List<Class<?>> REPORTS =
+      List.of(
+          StorageCommand.class,
+          NodesCommand.class,
+          ReplicasCommand.class,
+          OwnersCommand.class,
+          VpaCommand.class);
+  private static final List<Class<?>> OTHERS =
+      List.of(
+          ServeCommand.class,
+          RunCommand.class,
+          PluginsCommand.class,
+          AskCommand.class,
+          DemoCommand.class,
+          CompletionCommand.class,
+          CommandLine.HelpCommand.class);
   private static final int BAD_INPUT = 2;
   private static final int NO_SOURCE = 3;
   private static final int BUG = 70;
@@ -136,13 +138,13 @@ public final class RootCommand {
    */
   public static int run(Terminal terminal, Consumer<Boolean> logging, String... args) {
     RootCommand root = new RootCommand(terminal);
-    CommandLine line =
-        new CommandLine(root)
-            .setOut(terminal.out())
-            .setErr(terminal.err())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setOverwrittenOptionsAllowed(true);
+    CommandLine line = new CommandLine(root);
+    commandsFor(args).forEach(line::addSubcommand);
+    line.setOut(terminal.out())
+        .setErr(terminal.err())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true);
     try {
       CommandLine.ParseResult parsed = line.parseArgs(args);
       if (!parsed.hasSubcommand()
@@ -174,6 +176,16 @@ public final class RootCommand {
       terminal.out().flush();
       terminal.err().flush();
     }
+  }
+
+  /** Reading every command's options takes a tenth of a second, which a report need not spend. */
+  private static List<Class<?>> commandsFor(String... args) {
+    for (Class<?> report : REPORTS) {
+      if (args.length > 0 && report.getAnnotation(Command.class).name().equals(args[0])) {
+        return List.of(report);
+      }
+    }
+    return Stream.concat(REPORTS.stream(), OTHERS.stream()).toList();
   }
 
   private int fail(Throwable failure) {

@@ -3,8 +3,8 @@ package dev.plimsoll.cli.internal.ask;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.plimsoll.reports.internal.cluster.Shapes;
+import dev.plimsoll.reports.internal.output.Document;
 import dev.plimsoll.reports.internal.output.Fields;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -23,9 +23,9 @@ final class AnswerTree {
   private static final int DEEPEST = 64;
 
   /** A reference, which is an object in JSON as in every result, and one cell in a table. */
-  private record Reference(ObjectRef ref) {
-    @JsonValue
-    Fields json() {
+  private record Reference(ObjectRef ref) implements Document.Part {
+    @Override
+    public Fields fields() {
       return Shapes.of(ref);
     }
 

@@ -88,7 +88,7 @@ public record Cluster(
                     .findFirst()
                     .map(ResourceKind::anyVersion))
         // This finds nothing new, but throws if the group's server is down.
-        .or(() -> listers().type(ResourceKind.of(rest, name)).map(ResourceType::kind))
+        .or(() -> listers().type(new ResourceKind(rest, "", name)).map(ResourceType::kind))
         .orElseThrow(
             () ->
                 new PlimsollException(

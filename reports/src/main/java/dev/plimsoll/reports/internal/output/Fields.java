@@ -1,6 +1,5 @@
 package dev.plimsoll.reports.internal.output;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +28,6 @@ public final class Fields {
     return this;
   }
 
-  @JsonValue
   Map<String, @Nullable Object> values() {
     return values;
   }

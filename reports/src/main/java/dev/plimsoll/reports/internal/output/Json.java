@@ -1,35 +1,52 @@
 package dev.plimsoll.reports.internal.output;
 
+import java.io.Writer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
 import tools.jackson.core.SerializableString;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.io.CharacterEscapes;
 import tools.jackson.core.io.SerializedString;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
-import tools.jackson.databind.json.JsonMapper;
 
 /** How JSON is spelled. */
 final class Json {
-  static final JsonMapper MAPPER =
-      JsonMapper.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .characterEscapes(new Escapes())
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .build();
+
+  /** Lays it out as jq does. */
+  private static final ObjectWriteContext PRETTY =
+      new ObjectWriteContext.Base() {
+        @Override
+        public PrettyPrinter getPrettyPrinter() {
+          return new DefaultPrettyPrinter(
+                  Separators.createDefaultInstance()
+                      .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                      .withArrayEmptySeparator("")
+                      .withObjectEmptySeparator(""))
+              .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        }
+      };
 
   private Json() {}
 
-  /** Lays it out as jq does. */
-  static PrettyPrinter pretty() {
-    return new DefaultPrettyPrinter(
-            Separators.createDefaultInstance()
-                .withObjectNameValueSpacing(Separators.Spacing.AFTER)
-                .withArrayEmptySeparator("")
-                .withObjectEmptySeparator(""))
-        .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+  static void write(Object document, Writer out, boolean pretty) {
+    try (JsonGenerator json =
+        FACTORY.createGenerator(pretty ? PRETTY : ObjectWriteContext.empty(), out)) {
+      Document.write(document, json);
+    }
   }
 
   /** Also escapes the characters past ASCII that a terminal would act on. */
-  static final class Escapes extends CharacterEscapes {
+  private static final class Escapes extends CharacterEscapes {
     private static final long serialVersionUID = 1L;
     private static final int[] ASCII = standardAsciiEscapesForJSON();
 

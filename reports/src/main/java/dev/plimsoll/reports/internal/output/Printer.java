@@ -4,14 +4,17 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 
 import dev.plimsoll.spi.PlimsollException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.SequenceWriter;
 import tools.jackson.dataformat.csv.CsvMapper;
 import tools.jackson.dataformat.csv.CsvWriteFeature;
-import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLFactory;
 
 /** Writes results to stdout, either one or a series of them. */
 public final class Printer {
@@ -32,7 +35,9 @@ public final class Printer {
 
   /** Returns a value as one line of JSON. */
   public static String toJson(Object value) {
-    return Json.MAPPER.writer().with(new Json.Escapes()).writeValueAsString(value);
+    StringWriter text = new StringWriter();
+    Json.write(value, text, false);
+    return text.toString();
   }
 
   /** Prints one of a series: JSON is one line, and CSV has its header once. */
@@ -44,11 +49,10 @@ public final class Printer {
     switch (format) {
       case TABLE -> result.write(new Page(out));
       case JSON -> {
-        ObjectWriter json = Json.MAPPER.writer().with(new Json.Escapes());
-        (alone ? json.with(Json.pretty()) : json).writeValue(out, result.document());
+        Json.write(result.document(), out, alone);
         out.println();
       }
-      case YAML -> Yaml.MAPPER.writeValue(out, result.document());
+      case YAML -> Yaml.write(result.document(), out);
       case CSV -> printCsv(result.csv());
       case HTML ->
           throw new PlimsollException(INVALID_INPUT, "-o html is for `plimsoll storage` alone");
@@ -88,7 +92,12 @@ public final class Printer {
 
   /** Loaded only if used. */
   private static final class Yaml {
-    static final YAMLMapper MAPPER =
-        YAMLMapper.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+    static void write(Object document, Writer out) {
+      YAMLFactory factory =
+          YAMLFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+      try (JsonGenerator yaml = factory.createGenerator(ObjectWriteContext.empty(), out)) {
+        Document.write(document, yaml);
+      }
+    }
   }
 }
