@@ -9,7 +9,8 @@ import java.util.Set;
 
 /**
  * The metadata of each node's pods and of what they belong to, from one watch for each kind however
- * many subscribe. Thread-safe.
+ * many subscribe. Thread-safe. Core implements it and the interfaces within it; methods may be
+ * added.
  */
 public interface MetadataFeed {
   /**

@@ -75,7 +75,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
    *
    * @throws IllegalStateException unless built with {@link Builder#feedStorage}
    */
-  public StorageSink storageFeed() {
+  public StorageSink storageSink() {
     return assembly.storage().hostFeed();
   }
 
@@ -146,7 +146,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
       return this;
     }
 
-    /** Adds one plugin. */
+    /** Adds one plugin, in place of any of the same class that is discovered. */
     public Builder plugin(Plugin plugin) {
       plugins.add(requireNonNull(plugin));
       return this;
@@ -179,7 +179,10 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
       return this;
     }
 
-    /** Has the host, not a plugin, report on storage, through {@link Plimsoll#storageFeed}. */
+    /**
+     * Has the host, not a plugin, report on storage, through {@link Plimsoll#storageSink}. The
+     * picture starts empty, and counts as current until the host says otherwise.
+     */
     public Builder feedStorage(KeyLayout layout) {
       hostLayout = requireNonNull(layout);
       return this;

@@ -7,8 +7,9 @@ import dev.plimsoll.spi.resolver.Resolvers;
 import jakarta.inject.Singleton;
 
 /**
- * Binds {@link Plimsoll} and its services in a host's own injector. Plimsoll starts when first
- * injected; Guice has no lifecycle, so the host closes it.
+ * Binds {@link Plimsoll} and its services in a host's own injector. Plimsoll is a singleton, so it
+ * starts when first injected or, in Guice's production stage, with the injector. Guice has no
+ * lifecycle, so the host closes it.
  */
 public final class PlimsollModule extends AbstractModule {
   private final Plimsoll.Builder builder;

@@ -4,7 +4,10 @@ import dev.plimsoll.spi.storage.KeyPlace;
 import java.util.List;
 import java.util.Map;
 
-/** Counts the puts and deletes that change the picture. A reload is not counted. Thread-safe. */
+/**
+ * Counts the puts and deletes that change the picture. A reload is not counted. Thread-safe. Core
+ * implements it and the interfaces within it; methods may be added.
+ */
 public interface WriteMeter extends AutoCloseable {
   /** Returns what was counted since the last call, and starts again from nothing. */
   Reading take();
@@ -35,7 +38,7 @@ public interface WriteMeter extends AutoCloseable {
   }
 
   /**
-   * An amount of writing.
+   * An amount of writing. Any finer count would be a method of {@link Reading}.
    *
    * @param count the puts and deletes
    * @param bytes the value bytes that the puts wrote

@@ -33,7 +33,7 @@ class HostFedStorageTest {
           .feedStorage(KeyLayout.byPrefix(Map.of(PODS, "pods")))
           .set("storage.key-interval", "5ms")
           .start();
-  private final StorageSink feed = plimsoll.storageFeed();
+  private final StorageSink feed = plimsoll.storageSink();
   private final Storage storage = plimsoll.storage();
 
   @AfterEach

@@ -53,11 +53,21 @@ public final class PlimsollServer implements AutoCloseable {
   private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
   private final Map<Port, InetSocketAddress> bound = new EnumMap<>(Port.class);
 
-  private PlimsollServer() {}
+  private final Plimsoll plimsoll;
+
+  private PlimsollServer(Parts parts) {
+    plimsoll = parts.plimsoll();
+    closers.push(parts::close);
+  }
 
   /** Returns a builder that listens nowhere yet. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** Returns what it serves from, to ask or to feed. Closing the server closes it. */
+  public Plimsoll plimsoll() {
+    return plimsoll;
   }
 
   /** Returns where it listens, with the ports that were chosen. */
@@ -118,6 +128,7 @@ public final class PlimsollServer implements AutoCloseable {
 
     /**
      * Starts a Plimsoll, which the server then owns, and listens. It does not wait for the sources.
+     * It adds the questions and the settings that its parts need to the builder.
      *
      * @throws PlimsollException if it cannot; what had been opened is closed
      */
@@ -125,10 +136,9 @@ public final class PlimsollServer implements AutoCloseable {
       Gate gate =
           Gate.of(
               Optional.ofNullable(addresses.get(Port.HTTP)), Optional.ofNullable(tokenFile), hosts);
-      PlimsollServer server = new PlimsollServer();
+      Parts running = Parts.start(sources, parts);
+      PlimsollServer server = new PlimsollServer(running);
       try {
-        Parts running = Parts.start(sources, parts);
-        server.closers.push(running::close);
         BrokerMetrics brokerMetrics = new BrokerMetrics(running.plimsoll().feed());
         addresses.forEach(
             (port, address) -> {

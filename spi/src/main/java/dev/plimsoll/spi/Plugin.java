@@ -15,7 +15,7 @@ import java.util.List;
 public interface Plugin {
   /**
    * Returns a short name that no other plugin in the host has, such as {@code etcd}: up to 63
-   * letters, digits, dots and dashes.
+   * letters, digits, dots, dashes and underscores.
    */
   String name();
 

@@ -42,7 +42,8 @@ public final class Setting<T> {
   /**
    * Declares a setting of any type.
    *
-   * @param name lower-case words joined by dots and dashes, starting with the plugin's name
+   * @param name lower-case words joined by dots and dashes, by custom starting with the plugin's
+   *     name
    * @param parser throws {@link IllegalArgumentException} to refuse a value. Its message is shown,
    *     so it should quote the value unless that may be a secret
    */

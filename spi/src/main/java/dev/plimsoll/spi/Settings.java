@@ -4,7 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The host's settings, all of them parsed and found valid before any plugin sees one. */
+/**
+ * The host's settings, all of them parsed and found valid before any plugin sees one. Core
+ * implements it; methods may be added.
+ */
 public interface Settings {
   /** Whether sources keep following changes after their first read. One-shot hosts turn it off. */
   Setting<Boolean> FOLLOW =

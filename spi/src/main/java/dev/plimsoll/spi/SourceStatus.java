@@ -1,13 +1,12 @@
 package dev.plimsoll.spi;
 
-/**
- * How far the answers from one source can be trusted.
- *
- * @param name the source, such as {@code etcd}
- * @param state whether its picture is current
- * @param message why it is not, or empty
- */
-public record SourceStatus(String name, State state, String message) {
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How far the answers from one source can be trusted. Immutable. */
+public final class SourceStatus {
   /** Whether a picture is current. More states may be added; only {@link #SYNCED} means yes. */
   public enum State {
     /** The first read is under way, so there is no picture yet. */
@@ -20,5 +19,49 @@ public record SourceStatus(String name, State state, String message) {
     DENIED,
     /** There is no picture, because the source could not be read. */
     UNAVAILABLE
+  }
+
+  private final String name;
+  private final State state;
+  private final String message;
+
+  /** Creates the status of a source. */
+  public SourceStatus(String name, State state, String message) {
+    this.name = requireNonNull(name);
+    this.state = requireNonNull(state);
+    this.message = requireNonNull(message);
+  }
+
+  /** Returns the source, such as {@code etcd}. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns whether its picture is current. */
+  public State state() {
+    return state;
+  }
+
+  /** Returns why it is not, or empty. */
+  public String message() {
+    return message;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SourceStatus that
+        && name.equals(that.name)
+        && state == that.state
+        && message.equals(that.message);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, state, message);
+  }
+
+  @Override
+  public String toString() {
+    return name + " is " + state + (message.isEmpty() ? "" : ": " + message);
   }
 }

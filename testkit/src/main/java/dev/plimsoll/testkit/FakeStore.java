@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class FakeStore implements Plugin {
   private record Entry(int valueBytes, long revision) {}
 
+  private final Object lock = new Object();
   private final Map<String, Entry> entries = new TreeMap<>();
   private final Map<StorageSource, StorageSink> sinks = new LinkedHashMap<>();
   private long revision = 1;
@@ -33,32 +34,40 @@ public final class FakeStore implements Plugin {
   public FakeStore() {}
 
   /** Writes a value of this size. */
-  public synchronized void put(String key, int valueBytes) {
-    if (valueBytes < 0) {
-      throw new IllegalArgumentException("negative size: " + valueBytes);
+  public void put(String key, int valueBytes) {
+    synchronized (lock) {
+      if (valueBytes < 0) {
+        throw new IllegalArgumentException("negative size: " + valueBytes);
+      }
+      entries.put(key, new Entry(valueBytes, ++revision));
+      tell(sink -> sink.put(key, valueBytes, revision));
     }
-    entries.put(key, new Entry(valueBytes, ++revision));
-    tell(sink -> sink.put(key, valueBytes, revision));
   }
 
   /** Deletes a key, if it is there. */
-  public synchronized void delete(String key) {
-    if (entries.remove(key) != null) {
-      revision++;
-      tell(sink -> sink.delete(key, revision));
+  public void delete(String key) {
+    synchronized (lock) {
+      if (entries.remove(key) != null) {
+        revision++;
+        tell(sink -> sink.delete(key, revision));
+      }
     }
   }
 
   /** Makes the store unreadable. It can still be changed, but hosts do not hear of that. */
-  public synchronized void fail(PlimsollException cause) {
-    failure = requireNonNull(cause);
-    sinks.values().forEach(this::list);
+  public void fail(PlimsollException cause) {
+    synchronized (lock) {
+      failure = requireNonNull(cause);
+      sinks.values().forEach(this::list);
+    }
   }
 
   /** Makes the store readable again, and has every host list it afresh. */
-  public synchronized void recover() {
-    failure = null;
-    sinks.values().forEach(this::list);
+  public void recover() {
+    synchronized (lock) {
+      failure = null;
+      sinks.values().forEach(this::list);
+    }
   }
 
   @Override
@@ -91,7 +100,7 @@ public final class FakeStore implements Plugin {
   private final class Source implements StorageSource {
     @Override
     public void start(StorageSink sink) {
-      synchronized (FakeStore.this) {
+      synchronized (lock) {
         sinks.put(this, sink);
         list(sink);
       }
@@ -99,7 +108,7 @@ public final class FakeStore implements Plugin {
 
     @Override
     public void close() {
-      synchronized (FakeStore.this) {
+      synchronized (lock) {
         sinks.remove(this);
       }
     }

@@ -1,5 +1,6 @@
 package dev.plimsoll.testkit;
 
+import dev.plimsoll.testkit.internal.Programs;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
@@ -25,6 +26,7 @@ import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -221,5 +223,8 @@ public final class Parts implements AutoCloseable {
   public void close() {
     threads.shutdownNow();
     plimsoll.close();
+    if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(5))) {
+      LOG.log(Level.DEBUG, "a part's first read has yet to stop");
+    }
   }
 }

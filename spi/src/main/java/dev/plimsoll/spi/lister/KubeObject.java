@@ -6,7 +6,8 @@ import java.util.Optional;
 
 /**
  * What is kept of one object: its identity, labels and owners, and the fields that somebody
- * declared. Immutable, and equal to another if all of that is. Core implements it.
+ * declared. Immutable, and equal to another if all of that is. Core implements it; methods may be
+ * added.
  */
 public interface KubeObject {
   /** Returns a reference to it. */

@@ -5,7 +5,7 @@ import dev.plimsoll.spi.PlimsollException;
 /**
  * Takes the objects of one type, from one thread at a time and in the order they changed. An object
  * is its JSON, with at least {@code metadata.name}; core copies what is declared and drops the
- * rest.
+ * rest. Core implements it and the interfaces within it; methods may be added.
  */
 public interface ListerSink {
   /** Starts a full list, which readers do not see until it is committed. */

@@ -8,8 +8,17 @@ package dev.plimsoll.spi.lister;
  * @param kind such as {@code Deployment}
  */
 public record ResourceKind(String group, String version, String kind) {
-  /** Returns a kind at the version that the source prefers. */
+  /**
+   * Returns a kind at the version that the source prefers.
+   *
+   * @throws IllegalArgumentException if the group is an {@code apiVersion}, which {@link #parse}
+   *     takes
+   */
   public static ResourceKind of(String group, String kind) {
+    if (group.contains("/") || group.equals("v1")) {
+      throw new IllegalArgumentException(
+          group + " is an apiVersion, not a group; use ResourceKind.parse for it");
+    }
     return new ResourceKind(group, "", kind);
   }
 
@@ -22,7 +31,7 @@ public record ResourceKind(String group, String version, String kind) {
 
   /** Returns the same kind with no version: equal for all versions of one type. */
   public ResourceKind anyVersion() {
-    return version.isEmpty() ? this : of(group, kind);
+    return version.isEmpty() ? this : new ResourceKind(group, "", kind);
   }
 
   /** Returns the group and the version as an object spells them. */

@@ -71,8 +71,9 @@ public record Reason(String code, String message, String fix) {
         switch (code) {
           case DENIED -> PlimsollException.Code.DENIED;
           case UNAVAILABLE -> PlimsollException.Code.UNAVAILABLE;
-          case MISCONFIGURED -> PlimsollException.Code.INVALID_SETTINGS;
-          default -> PlimsollException.Code.PLUGIN_FAILED;
+          case MISCONFIGURED, UNANSWERED -> PlimsollException.Code.INVALID_SETTINGS;
+          case PLUGIN_FAILED -> PlimsollException.Code.PLUGIN_FAILED;
+          default -> PlimsollException.Code.INVALID_INPUT;
         },
         message);
   }

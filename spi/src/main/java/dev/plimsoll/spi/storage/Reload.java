@@ -3,6 +3,7 @@ package dev.plimsoll.spi.storage;
 /**
  * A new picture, built aside by one thread. Readers see the old one until {@link #commit}, which
  * discards it along with changes reported to the sink meanwhile. To give up, drop the reference.
+ * Core implements it; methods may be added.
  */
 public interface Reload {
   /** Adds a key's value, and returns whether the key already had one. */

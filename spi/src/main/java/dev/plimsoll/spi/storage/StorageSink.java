@@ -11,7 +11,8 @@ import dev.plimsoll.spi.PlimsollException;
  * revision wins. Revisions are positive. Keys are copied, so arrays may be reused.
  *
  * <p>A deleted key is remembered, so that a stale list cannot revive it, until {@link #caughtUp} or
- * a {@link KeySet} covers its revision. A feed that uses neither keeps every deleted key.
+ * a {@link KeySet} covers its revision. A feed that uses neither keeps every deleted key. Core
+ * implements it; methods may be added.
  */
 public interface StorageSink {
   /** Reports that the key was given a value of this size at this revision. */

@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit;
+package dev.plimsoll.testkit.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** A process that a test started. It sees no ambient cluster, and does not outlive the JVM. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
   private static final Duration STARTUP = Duration.ofMinutes(2);
 
   private final Process process;
@@ -26,7 +26,7 @@ final class Child implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(reaper);
   }
 
-  static Child start(List<String> command, Path log) {
+  public static Child start(List<String> command, Path log) {
     return start(
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()), log);
   }
@@ -44,7 +44,7 @@ final class Child implements AutoCloseable {
   }
 
   /** Runs a command to its end and returns what it printed, or throws with its errors. */
-  static String run(List<String> command, String input, Duration timeout) {
+  public static String run(List<String> command, String input, Duration timeout) {
     try (Scratch scratch = Scratch.create();
         Child child =
             start(
@@ -67,7 +67,7 @@ final class Child implements AutoCloseable {
   }
 
   /** Repeats the probe until it no longer throws. */
-  void awaitReady(Runnable probe) {
+  public void awaitReady(Runnable probe) {
     long deadline = System.nanoTime() + STARTUP.toNanos();
     while (true) {
       try {

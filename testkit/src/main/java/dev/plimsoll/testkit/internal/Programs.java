@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit;
+package dev.plimsoll.testkit.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the servers and their clients, installing them if it must and can. */
-final class Programs {
+public final class Programs {
   private static final Logger LOG = System.getLogger(Programs.class.getName());
   private static final List<String> PACKAGES =
       List.of("etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3");
@@ -31,7 +31,7 @@ final class Programs {
   private Programs() {}
 
   /** A client that is installed beside its server comes first, since their versions match. */
-  static Optional<Path> find(String name) {
+  public static Optional<Path> find(String name) {
     return Optional.ofNullable(SERVER_OF.get(name))
         .flatMap(Programs::find)
         .map(server -> server.resolveSibling(name))
@@ -41,11 +41,11 @@ final class Programs {
         .or(() -> Installed.FOLDER.flatMap(folder -> in(folder.toString(), name)));
   }
 
-  static String require(String name) {
+  public static String require(String name) {
     return find(name).orElseThrow(() -> new IllegalStateException(howToGet(name))).toString();
   }
 
-  static String howToGet(String names) {
+  public static String howToGet(String names) {
     return "cannot find "
         + names
         + "; add to PATH or KUBEBUILDER_ASSETS, or install micromamba, mamba or conda to have it"

@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit;
+package dev.plimsoll.testkit.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** A temporary folder, and ports, for one server. */
-final class Scratch implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
   private static final AtomicInteger NEXT_PORT =
       new AtomicInteger(new SecureRandom().nextInt(12_000));
 
@@ -22,7 +22,7 @@ final class Scratch implements AutoCloseable {
     this.folder = folder;
   }
 
-  static Scratch create() {
+  public static Scratch create() {
     try {
       return new Scratch(Files.createTempDirectory("plimsoll-test"));
     } catch (IOException e) {
@@ -31,7 +31,7 @@ final class Scratch implements AutoCloseable {
   }
 
   /** Picks from below the ephemeral range, where a client cannot take it during a restart. */
-  static int freePort() {
+  public static int freePort() {
     for (int tries = 1; ; tries++) {
       int port = 20_000 + NEXT_PORT.getAndIncrement() % 12_000;
       try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
@@ -44,11 +44,11 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  Path path(String name) {
+  public Path path(String name) {
     return folder.resolve(name);
   }
 
-  Path write(String name, String text) {
+  public Path write(String name, String text) {
     try {
       return Files.writeString(path(name), text);
     } catch (IOException e) {
@@ -56,7 +56,7 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  static void delete(Path tree) {
+  public static void delete(Path tree) {
     if (Files.exists(tree)) {
       try (Stream<Path> paths = Files.walk(tree)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
