@@ -32,7 +32,9 @@
     <module>cli</module>
     <module>distribution</module>
     <module>compatibility/api</module>
+    <module>compatibility/fabric8</module>
     <module>compatibility/hosts</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -187,13 +189,18 @@
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <artifactId>kubernetes-client</artifactId>
         <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.4.4</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

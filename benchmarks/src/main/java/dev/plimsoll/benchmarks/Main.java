@@ -1,0 +1,37 @@
+package dev.plimsoll.benchmarks;
+
+import dev.plimsoll.benchmarks.process.EndToEnd;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+
+/** What {@code benchmarks/run} starts. */
+public final class Main {
+  private static final List<Integer> USUAL_PODS = List.of(3_000, 30_000);
+  private static final int REPEATS = 3;
+
+  private Main() {}
+
+  /** Runs the suite that the first argument names. */
+  public static void main(String[] args) throws Exception {
+    List<String> rest = Stream.of(args).skip(1).toList();
+    switch (args.length == 0 ? "" : args[0]) {
+      case "jmh" ->
+          System.out.println(
+              JmhSuite.run(
+                  JmhSuite.Sizes.FULL, new CommandLineOptions(rest.toArray(String[]::new))));
+      case "end-to-end" ->
+          System.out.println(
+              new EndToEnd(
+                      Path.of(System.getProperty("plimsoll.launcher")),
+                      REPEATS,
+                      System.err::println)
+                  .run(rest.isEmpty() ? USUAL_PODS : rest.stream().map(Integer::valueOf).toList()));
+      default -> {
+        System.err.println("usage: run jmh [JMH's arguments] | run end-to-end [PODS...]");
+        System.exit(2);
+      }
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.plimsoll.benchmarks.ledger;
+
+/** What both subjects do. Keys come as bytes, as they do from etcd. */
+interface Sizes extends AutoCloseable {
+  void put(byte[] key, int valueBytes, long revision);
+
+  /** Puts a span of keys, at revisions that count up from the one given. */
+  void putAll(byte[][] keys, int[] valueBytes, int from, int count, long revision);
+
+  /** Deletes a key, in a watch that has reported all that came before. */
+  void delete(byte[] key, long revision);
+
+  long averageBytes();
+
+  @Override
+  default void close() {}
+}

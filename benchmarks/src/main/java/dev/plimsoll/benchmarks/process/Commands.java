@@ -1,0 +1,95 @@
+package dev.plimsoll.benchmarks.process;
+
+import dev.plimsoll.benchmarks.cluster.RealCluster;
+import dev.plimsoll.testkit.internal.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** The processes that are compared, each told of one cluster and of no other. */
+final class Commands {
+  private static final String SUM_BY_RESOURCE =
+      """
+      etcdctl get / --prefix --command-timeout=10m -w json | jq '
+        reduce .kvs[] as $kv ({};
+          .[$kv.key | @base64d | split("/")[2]] |=
+            {objects: (.objects + 1), bytes: (.bytes + ($kv.value | length) * 3 / 4)})'
+      """;
+
+  private final Path launcher;
+  private final Path scratch;
+  private final Map<String, String> variables;
+
+  Commands(Path launcher, RealCluster cluster, Path scratch) {
+    this.launcher = launcher;
+    this.scratch = scratch;
+    variables =
+        Map.of(
+            "PATH",
+            Path.of(Programs.require("etcdctl")).getParent()
+                + File.pathSeparator
+                + System.getenv("PATH"),
+            "JAVA_HOME",
+            System.getProperty("java.home"),
+            "KUBECONFIG",
+            cluster.api().kubeconfig().toString(),
+            "ETCDCTL_API",
+            "3",
+            "PLIMSOLL_CDS",
+            "wait",
+            "PLIMSOLL_CDS_DIR",
+            scratch.resolve("cds").toString());
+  }
+
+  Callable<Run> plimsoll(String... arguments) {
+    return run(List.of(launcher.toString()), arguments);
+  }
+
+  /** Starts a command that does not end by itself, with its heap limited. */
+  Process start(String heap, String... arguments) throws IOException {
+    ProcessBuilder builder =
+        Run.isolated(variables, concat(List.of(launcher.toString()), arguments));
+    builder.environment().put("JAVA_OPTS", "-Xmx" + heap);
+    return builder.start();
+  }
+
+  Callable<Run> etcdctlAndJq(String endpoint) {
+    return run(
+        List.of("env", "ETCDCTL_ENDPOINTS=" + endpoint, "bash", "-o", "pipefail", "-c"),
+        SUM_BY_RESOURCE);
+  }
+
+  Callable<Run> snapshotStatus(Path snapshot) {
+    return run(List.of("etcdctl", "snapshot", "status", "-w", "json"), snapshot.toString());
+  }
+
+  /** Runs a class of this module in a JVM with its default flags. */
+  Callable<Run> java(Class<?> main, String... arguments) {
+    return run(
+        List.of(tool("java"), "-cp", System.getProperty("java.class.path"), main.getName()),
+        arguments);
+  }
+
+  /** Returns the bytes that another JVM can reach. */
+  long liveHeap(Process jvm) throws Exception {
+    String histogram =
+        run(List.of(tool("jcmd")), String.valueOf(jvm.pid()), "GC.class_histogram").call().output();
+    return Long.parseLong(histogram.substring(histogram.strip().lastIndexOf(' ')).strip());
+  }
+
+  private Callable<Run> run(List<String> program, String... arguments) {
+    return () -> Run.of(variables, scratch, concat(program, arguments));
+  }
+
+  private static List<String> concat(List<String> program, String... arguments) {
+    return Stream.concat(program.stream(), Stream.of(arguments)).toList();
+  }
+
+  private static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.plimsoll.benchmarks.process;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What a process took, by GNU time, and what it printed. */
+record Run(double seconds, double residentMegabytes, String output) {
+  /** Runs a command that sees no cluster but the one in the variables given. */
+  static Run of(Map<String, String> variables, Path scratch, List<String> command)
+      throws IOException, InterruptedException {
+    Path resident = scratch.resolve("resident");
+    Path out = scratch.resolve("out");
+    Path err = scratch.resolve("err");
+    List<String> timed = new ArrayList<>(List.of("time", "-f", "%M", "-o", resident.toString()));
+    timed.addAll(command);
+    ProcessBuilder builder =
+        isolated(variables, timed).redirectOutput(out.toFile()).redirectError(err.toFile());
+
+    long start = System.nanoTime();
+    int status = builder.start().waitFor();
+    double seconds = (System.nanoTime() - start) / 1e9;
+
+    if (status != 0) {
+      throw new IOException(command + " ended with " + status + ":\n" + Files.readString(err));
+    }
+    long kibibytes = Long.parseLong(Files.readString(resident).strip());
+    return new Run(seconds, kibibytes * 1024 / 1e6, Files.readString(out));
+  }
+
+  static ProcessBuilder isolated(Map<String, String> variables, List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().keySet().retainAll(Set.of("PATH"));
+    builder.environment().putAll(variables);
+    return builder;
+  }
+
+  /** Returns the run of median time, with the highest resident size of all. */
+  static Run median(List<Run> runs) {
+    Run middle =
+        runs.stream()
+            .sorted(Comparator.comparingDouble(Run::seconds))
+            .toList()
+            .get(runs.size() / 2);
+    return new Run(
+        middle.seconds,
+        runs.stream().mapToDouble(Run::residentMegabytes).max().orElseThrow(),
+        middle.output);
+  }
+
+  JsonNode json() {
+    return JsonMapper.shared().readTree(output);
+  }
+}

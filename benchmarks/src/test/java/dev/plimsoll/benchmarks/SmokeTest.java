@@ -1,0 +1,58 @@
+package dev.plimsoll.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.benchmarks.measure.Ratios;
+import dev.plimsoll.benchmarks.process.EndToEnd;
+import dev.plimsoll.testkit.RealServers;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs both suites at a toy size. It asserts that every row has figures, not what they are. */
+class SmokeTest {
+  @Test
+  void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
+    Ratios table =
+        JmhSuite.run(
+            new JmhSuite.Sizes(
+                new JmhSuite.Pair(1_000, 20_000),
+                new JmhSuite.Pair(10, 30),
+                new JmhSuite.Pair(300, 600)),
+            new OptionsBuilder()
+                .forks(0)
+                .warmupIterations(0)
+                .measurementIterations(1)
+                .measurementTime(TimeValue.milliseconds(10))
+                .verbosity(VerboseMode.SILENT)
+                .build());
+
+    assertThat(table.rows()).hasSize(24).allSatisfy(row -> assertThat(row.second()).isPositive());
+  }
+
+  @Test
+  @RealServers({"etcd", "etcdctl", "kube-apiserver", "kubectl", "jq", "time"})
+  void everyCommandAgreesWithItsPeer() throws Exception {
+    Path launcher = Path.of(System.getProperty("plimsoll.launcher"));
+
+    Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
+
+    assertThat(table.rows()).hasSize(9).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+  }
+
+  @Test
+  void aMissedTargetIsMarked() {
+    Ratios table = new Ratios();
+    table.add("met", "s", 9, 3, Ratios.Target.atLeast(3));
+    table.add("short", "s", 8, 3, Ratios.Target.atLeast(3));
+
+    assertThat(table.toString().lines().filter(line -> line.contains("missed")))
+        .singleElement()
+        .asString()
+        .containsSubsequence("short", "8 s", "3 s", "2.67");
+  }
+}
