@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.assembly;
 
+import static java.util.Comparator.comparingInt;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.stream.Collectors.groupingBy;
 

@@ -91,6 +91,10 @@ final class Connection implements AutoCloseable {
     return call(KVGrpc.getRangeMethod(), request.build(), access.requestTimeout());
   }
 
+  SizedPage sizes(RangeRequest.Builder request) {
+    return call(SizedPage.RANGE, request.build(), access.requestTimeout());
+  }
+
   /** Returns the cluster's revision, which takes a quorum to know. */
   long currentRevision() {
     RangeRequest cheapest = RangeRequest.newBuilder().setKey(EVERY_KEY).setCountOnly(true).build();

@@ -1,5 +1,6 @@
 package dev.plimsoll.etcd.internal.live;
 
+import java.util.List;
 import static java.util.Comparator.comparingLong;
 
 import com.google.protobuf.ByteString;
@@ -40,35 +41,37 @@ final class Scan {
 
   /** Fills the reload, and leaves the commit to the caller. */
   Position run() {
-    RangeResponse page = nextPage(0);
-    long clusterId = page.getHeader().getClusterId();
-    long revision = page.getHeader().getRevision();
-    long total = page.getCount();
+    SizedPage page = nextPage(0);
+    long clusterId = page.header().getClusterId();
+    long revision = page.header().getRevision();
+    long total = page.count();
     long done = 0;
-    Position.Change newest = null;
+    SizedPage.Entry newest = null;
     while (true) {
-      for (KeyValue kv : page.getKvsList()) {
-        reload.put(kv.getKey().toByteArray(), kv.getValue().size(), kv.getModRevision());
+      for (SizedPage.Entry entry : page.entries()) {
+        reload.put(entry.key().toByteArray(), entry.valueBytes(), entry.revision());
+        newest = newest == null || entry.revision() > newest.revision() ? entry : newest;
       }
-      Optional<KeyValue> latest =
-          page.getKvsList().stream().max(comparingLong(KeyValue::getModRevision));
-      if (latest.isPresent()
-          && (newest == null || latest.get().getModRevision() > newest.revision())) {
-        newest = Position.Change.of(latest.get());
-      }
-      done += page.getKvsCount();
+      done += page.entries().size();
       reload.progress(done, total);
       if (!turn(page)) {
-        return new Position(clusterId, revision, done, Optional.ofNullable(newest));
+        return new Position(clusterId, revision, done, Optional.ofNullable(newest).flatMap(entry -> witness(entry.key(), revision)));
       }
       page = nextPage(revision);
     }
   }
 
-  private RangeResponse nextPage(long revision) {
+  /** Fetches the one value whose checksum the position keeps. */
+  private Optional<Position.Change> witness(ByteString key, long revision) {
+    return etcd.range(RangeRequest.newBuilder().setKey(key).setRevision(revision)).getKvsList().stream()
+        .map(Position.Change::of)
+        .findFirst();
+  }
+
+  private SizedPage nextPage(long revision) {
     while (true) {
       try {
-        return etcd.range(
+        return etcd.sizes(
             RangeRequest.newBuilder()
                 .setKey(cursor)
                 .setRangeEnd(rangeEnd())
@@ -85,19 +88,20 @@ final class Scan {
   }
 
   /** Moves past a page, and returns whether there may be another. */
-  private boolean turn(RangeResponse page) {
-    if (!page.getMore()) {
+  private boolean turn(SizedPage page) {
+    List<SizedPage.Entry> entries = page.entries();
+    if (!page.more()) {
       cursor = rangeEnd();
       sharedPrefix = cursor.size() - 1;
       return !cursor.equals(Connection.EVERY_KEY);
     }
-    ByteString last = page.getKvs(page.getKvsCount() - 1).getKey();
+    ByteString last = entries.get(entries.size() - 1).key();
     cursor = last.concat(Connection.EVERY_KEY);
-    if (page.getCount() > MOST_PAGES_IN_RANGE * MOST_PAGE_KEYS) {
-      int common = Arrays.mismatch(page.getKvs(0).getKey().toByteArray(), cursor.toByteArray());
+    if (page.count() > MOST_PAGES_IN_RANGE * MOST_PAGE_KEYS) {
+      int common = Arrays.mismatch(entries.get(0).key().toByteArray(), cursor.toByteArray());
       sharedPrefix = Math.max(sharedPrefix, Math.min(common - 1, last.size()));
     }
-    long fits = (long) page.getKvsCount() * PAGE_BYTES / page.getSerializedSize();
+    long fits = (long) entries.size() * PAGE_BYTES / page.bytes();
     limit = (int) Math.max(1, Math.min(fits, Math.min(GROWTH * limit, MOST_PAGE_KEYS)));
     return true;
   }
