@@ -9,7 +9,7 @@ import org.openjdk.jmh.runner.options.CommandLineOptions;
 /** What {@code benchmarks/run} starts. */
 public final class Main {
   private static final List<Integer> USUAL_PODS = List.of(3_000, 30_000);
-  private static final int REPEATS = 3;
+  private static final int REPEATS = 5;
 
   private Main() {}
 
