@@ -1,15 +1,11 @@
 package dev.plimsoll.etcd.internal.live;
 
-import java.util.List;
-import static java.util.Comparator.comparingLong;
-
 import com.google.protobuf.ByteString;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.Reload;
-import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.RangeRequest;
-import io.etcd.jetcd.api.RangeResponse;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -55,7 +51,11 @@ final class Scan {
       done += page.entries().size();
       reload.progress(done, total);
       if (!turn(page)) {
-        return new Position(clusterId, revision, done, Optional.ofNullable(newest).flatMap(entry -> witness(entry.key(), revision)));
+        return new Position(
+            clusterId,
+            revision,
+            done,
+            Optional.ofNullable(newest).flatMap(entry -> witness(entry.key(), revision)));
       }
       page = nextPage(revision);
     }
@@ -63,7 +63,10 @@ final class Scan {
 
   /** Fetches the one value whose checksum the position keeps. */
   private Optional<Position.Change> witness(ByteString key, long revision) {
-    return etcd.range(RangeRequest.newBuilder().setKey(key).setRevision(revision)).getKvsList().stream()
+    return etcd
+        .range(RangeRequest.newBuilder().setKey(key).setRevision(revision))
+        .getKvsList()
+        .stream()
         .map(Position.Change::of)
         .findFirst();
   }

@@ -1,12 +1,8 @@
 package dev.plimsoll.etcd.internal.live;
 
-import com.google.protobuf.CodedInputStream;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.io.InputStream;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
-import java.util.List;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.RangeRequest;
@@ -14,6 +10,10 @@ import io.etcd.jetcd.api.RangeResponse;
 import io.etcd.jetcd.api.ResponseHeader;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * etcd's answer to a range request, with each value's size in place of the value. Values are
@@ -26,7 +26,8 @@ record SizedPage(ResponseHeader header, List<Entry> entries, boolean more, long 
   record Entry(ByteString key, int valueBytes, long revision) {}
 
   static final MethodDescriptor<RangeRequest, SizedPage> RANGE =
-      KVGrpc.getRangeMethod().toBuilder(KVGrpc.getRangeMethod().getRequestMarshaller(), new Reader())
+      KVGrpc.getRangeMethod().toBuilder(
+              KVGrpc.getRangeMethod().getRequestMarshaller(), new Reader())
           .build();
 
   private static final class Reader implements MethodDescriptor.Marshaller<SizedPage> {
@@ -40,7 +41,10 @@ record SizedPage(ResponseHeader header, List<Entry> entries, boolean more, long 
       try {
         return readPage(CodedInputStream.newInstance(message, 1 << 10));
       } catch (IOException e) {
-        throw Status.INTERNAL.withDescription("a page is malformed").withCause(e).asRuntimeException();
+        throw Status.INTERNAL
+            .withDescription("a page is malformed")
+            .withCause(e)
+            .asRuntimeException();
       }
     }
   }
