@@ -95,7 +95,8 @@ class FootprintsTest {
     ProcessBuilder java =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                // Netty's use of Unsafe would make newer JDKs print a warning.
+                // Newer JDKs would themselves warn that Guice and Netty use Unsafe.
+                "-Dsun.misc.unsafe.memory.access=allow",
                 "-Dio.netty.noUnsafe=true",
                 "-cp",
                 System.getProperty("java.class.path"),
