@@ -23,6 +23,7 @@
     <module>api-k8s</module>
     <module>testkit</module>
     <module>core</module>
+    <module>formats-k8s</module>
     <module>plugins-etcd</module>
     <module>plugins-k8s</module>
     <module>examples/plugin</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-formats-k8s</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

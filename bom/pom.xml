@@ -36,6 +36,11 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-formats-k8s</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-plugins-etcd</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -21,6 +21,10 @@
       <artifactId>plimsoll-spi</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-formats-k8s</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.etcd</groupId>
       <artifactId>jetcd-grpc</artifactId>
       <exclusions>

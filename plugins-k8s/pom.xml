@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-formats-k8s</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-api-k8s</artifactId>
     </dependency>
     <dependency>

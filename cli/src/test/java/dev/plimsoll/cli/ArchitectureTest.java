@@ -34,11 +34,12 @@ class ArchitectureTest {
       value = {
         "spi |",
         "core | com.google.inject.. jakarta.inject..",
-        "etcd | io.etcd.jetcd.api.. io.grpc.. io.netty.. com.google.protobuf.. com.google.common.."
-            + " org.bouncycastle..",
+        "formats | com.google.protobuf.. tools.jackson..",
+        "etcd | dev.plimsoll.formats.. io.etcd.jetcd.api.. io.grpc.. io.netty.."
+            + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
         "api | ",
-        "k8s | dev.plimsoll.api.. io.fabric8.. com.google.protobuf.. tools.jackson.core.."
-            + " org.snakeyaml.. org.apache.hc.core5..",
+        "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
+            + " tools.jackson.core.. org.snakeyaml.. org.apache.hc.core5..",
         "testkit | org.junit..",
         "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.." + " com.google.common..",
         "server | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.."

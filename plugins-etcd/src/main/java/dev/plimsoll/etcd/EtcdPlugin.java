@@ -32,6 +32,7 @@ public final class EtcdPlugin implements Plugin {
                 settings.find(EtcdSettings.ENDPOINTS).map(given -> LiveSource.of(settings))),
         StorageStatsProvider.of(
             "etcd-snapshot",
+            10,
             settings ->
                 settings
                     .find(EtcdSettings.SNAPSHOT)

@@ -2,7 +2,7 @@ package dev.plimsoll.benchmarks.ledger;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.etcd.internal.layout.KubernetesLayout;
+import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.KeyLayout;

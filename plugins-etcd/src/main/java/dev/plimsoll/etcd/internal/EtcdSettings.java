@@ -1,6 +1,6 @@
 package dev.plimsoll.etcd.internal;
 
-import dev.plimsoll.etcd.internal.layout.KubernetesLayout;
+import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.storage.KeyLayout;
 import java.nio.file.Path;

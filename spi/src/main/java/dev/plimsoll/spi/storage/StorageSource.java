@@ -1,7 +1,11 @@
 package dev.plimsoll.spi.storage;
 
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** One store, from which a provider reports. The host starts it once and closes it once. */
 public interface StorageSource extends AutoCloseable {
@@ -21,6 +25,21 @@ public interface StorageSource extends AutoCloseable {
   /** Returns what an operator should do about a store in this state. Does no I/O. */
   default List<Advice> advise(long revision, Usage totals, StoreFacts facts) {
     return List.of();
+  }
+
+  /**
+   * Reads the values that the store holds now, afresh, and passes on each whose place is wanted.
+   * Any thread may call this once the source has started. The visitor is called from one thread at
+   * a time, and not after this returns.
+   *
+   * @param fields what to decode of each value
+   * @return why some values were left out, such as a type that was denied; empty if none was
+   * @throws PlimsollException if the values cannot be read, which by default they cannot
+   */
+  default List<Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    throw new PlimsollException(
+        PlimsollException.Code.INVALID_INPUT, "this source of storage knows sizes, but no values");
   }
 
   /** Stops reporting, and returns once its threads and connections are gone. */

@@ -18,18 +18,29 @@ public interface StorageStatsProvider {
    */
   Optional<StorageSource> source(Settings settings);
 
-  /** Returns a provider whose {@link #source} is the function. */
-  static StorageStatsProvider of(String name, Function<Settings, Optional<StorageSource>> source) {
-    return new StorageStatsProvider() {
-      @Override
-      public String name() {
-        return name;
-      }
+  /**
+   * Returns its rank among providers that are configured at once. Unless {@code storage.provider}
+   * names one, the highest is used, and a tie is refused.
+   */
+  default int priority() {
+    return 0;
+  }
 
+  /** Returns a provider of priority 0 whose {@link #source} is the function. */
+  static StorageStatsProvider of(String name, Function<Settings, Optional<StorageSource>> source) {
+    return of(name, 0, source);
+  }
+
+  /** Returns a provider whose {@link #source} is the function. */
+  static StorageStatsProvider of(
+      String name, int priority, Function<Settings, Optional<StorageSource>> source) {
+    record Plain(String name, int priority, Function<Settings, Optional<StorageSource>> factory)
+        implements StorageStatsProvider {
       @Override
       public Optional<StorageSource> source(Settings settings) {
-        return source.apply(settings);
+        return factory.apply(settings);
       }
-    };
+    }
+    return new Plain(name, priority, source);
   }
 }

@@ -42,6 +42,11 @@ public final class StoreMember {
         endpoint, leader, OptionalLong.of(bytes), OptionalLong.of(inUse), alarms);
   }
 
+  /** Returns a copy with the size of its database, of which the free space is not known. */
+  public StoreMember withSize(long bytes) {
+    return new StoreMember(endpoint, leader, OptionalLong.of(bytes), OptionalLong.empty(), alarms);
+  }
+
   /** Returns a copy with these alarms, such as {@code NOSPACE}. */
   public StoreMember withAlarms(List<String> raised) {
     return new StoreMember(endpoint, leader, sizeBytes, inUseBytes, List.copyOf(raised));
@@ -69,7 +74,7 @@ public final class StoreMember {
 
   /** Returns the space inside the database that is free for reuse. */
   public OptionalLong freeBytes() {
-    return sizeBytes.isPresent()
+    return inUseBytes.isPresent()
         ? OptionalLong.of(sizeBytes.getAsLong() - inUseBytes.getAsLong())
         : OptionalLong.empty();
   }

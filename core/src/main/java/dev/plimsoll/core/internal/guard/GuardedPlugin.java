@@ -64,6 +64,7 @@ public final class GuardedPlugin implements LoadedPlugin {
   private StorageStatsProvider guarded(StorageStatsProvider provider) {
     return StorageStatsProvider.of(
         checked(provider.name()),
+        provider.priority(),
         given ->
             guard
                 .call("make a storage source", () -> provider.source(given))

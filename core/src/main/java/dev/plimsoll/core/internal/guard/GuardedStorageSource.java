@@ -1,6 +1,7 @@
 package dev.plimsoll.core.internal.guard;
 
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyLayout;
@@ -8,8 +9,11 @@ import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A storage source whose layout and advice can fail without the figures being lost. */
 record GuardedStorageSource(Guard guard, StorageSource source) implements StorageSource {
@@ -40,6 +44,13 @@ record GuardedStorageSource(Guard guard, StorageSource source) implements Storag
     } catch (PlimsollException e) {
       return List.of(Advice.of(Reason.PLUGIN_FAILED, e.getMessage(), List.of()));
     }
+  }
+
+  @Override
+  public List<Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    return guard.call(
+        "read its values", () -> List.copyOf(source.readValues(wanted, fields, visitor)));
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.plimsoll.etcd.internal.layout;
+package dev.plimsoll.formats;
 
 import java.util.HashMap;
 import java.util.List;

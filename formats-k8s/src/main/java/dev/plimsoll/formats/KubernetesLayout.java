@@ -1,10 +1,9 @@
-package dev.plimsoll.etcd.internal.layout;
+package dev.plimsoll.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import java.util.Arrays;
@@ -25,11 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KubernetesLayout implements KeyLayout {
   private static final int LONGEST_WORD = 253;
-  private static final CharMatcher IN_WORD =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('0', '9'))
-          .or(CharMatcher.anyOf("-._"))
-          .or(CharMatcher.inRange('A', 'Z'));
 
   private static final int REMEMBERED = 1 << 12;
 
@@ -46,7 +40,15 @@ public final class KubernetesLayout implements KeyLayout {
     this.prefixes = prefixes;
   }
 
-  /** Reads prefixes as kube-apiserver does: {@code a/b}, {@code /a/b} and {@code /a/b/} are one. */
+  /** Returns the layout of a cluster that has Kubernetes' or OpenShift's usual prefixes. */
+  public static KubernetesLayout standard() {
+    return parse("/registry,/kubernetes.io,/openshift.io");
+  }
+
+  /**
+   * Returns the layout under kube-apiserver's {@code --etcd-prefix}, or under several that are
+   * separated by commas. As there, {@code a/b}, {@code /a/b} and {@code /a/b/} are the same.
+   */
   public static KubernetesLayout parse(String prefixes) {
     return new KubernetesLayout(
         Stream.of(prefixes.split(",", -1))
@@ -121,6 +123,12 @@ public final class KubernetesLayout implements KeyLayout {
   }
 
   private static boolean isWord(String segment) {
-    return !segment.isEmpty() && segment.length() <= LONGEST_WORD && IN_WORD.matchesAllOf(segment);
+    return !segment.isEmpty()
+        && segment.length() <= LONGEST_WORD
+        && segment.chars().allMatch(KubernetesLayout::isInWord);
+  }
+
+  private static boolean isInWord(int c) {
+    return c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
   }
 }
