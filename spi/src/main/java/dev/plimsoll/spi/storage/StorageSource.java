@@ -4,6 +4,7 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -33,10 +34,10 @@ public interface StorageSource extends AutoCloseable {
    * a time, and not after this returns.
    *
    * @param fields what to decode of each value
-   * @return why some values were left out, such as a type that was denied; empty if none was
+   * @return for each resource whose values were left out, why, such as that it was denied
    * @throws PlimsollException if the values cannot be read, which by default they cannot
    */
-  default List<Reason> readValues(
+  default Map<String, Reason> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     throw new PlimsollException(
         PlimsollException.Code.INVALID_INPUT, "this source of storage knows sizes, but no values");

@@ -12,6 +12,7 @@ import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -47,10 +48,10 @@ record GuardedStorageSource(Guard guard, StorageSource source) implements Storag
   }
 
   @Override
-  public List<Reason> readValues(
+  public Map<String, Reason> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     return guard.call(
-        "read its values", () -> List.copyOf(source.readValues(wanted, fields, visitor)));
+        "read its values", () -> Map.copyOf(source.readValues(wanted, fields, visitor)));
   }
 
   @Override
