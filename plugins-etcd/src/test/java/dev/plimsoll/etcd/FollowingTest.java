@@ -14,7 +14,7 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,36 +45,36 @@ class FollowingTest {
   void resumesAfterACutWithoutListingAgain(Etcd etcd) {
     write(etcd, "large", 20, 100_000);
     write(etcd, "a", 10, 10);
-    try (Cable cable = Cable.to(etcd.endpoint());
-        Plimsoll plimsoll = following(cable.url()).start()) {
-      cable.cut();
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
+        Plimsoll plimsoll = following(proxy.url()).start()) {
+      proxy.cut();
       awaitStale(plimsoll);
-      long before = cable.bytesReceived();
+      long before = proxy.bytesReceived();
       etcd.delete("/registry/pods/ns-0/a-0");
       write(etcd, "b", 5, 10);
-      cable.mend();
+      proxy.restore();
       awaitTruth(plimsoll, etcd);
-      assertThat(cable.bytesReceived() - before).isLessThan(1_000_000);
+      assertThat(proxy.bytesReceived() - before).isLessThan(1_000_000);
     }
   }
 
   @Test
   void losesNothingWhenCutInMidCatchUp(Etcd etcd) {
     write(etcd, "a", 10, 10);
-    try (Cable cable = Cable.to(etcd.endpoint());
-        Plimsoll plimsoll = following(cable.url()).start()) {
-      cable.cut();
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
+        Plimsoll plimsoll = following(proxy.url()).start()) {
+      proxy.cut();
       awaitStale(plimsoll);
       etcd.delete("/registry/pods/ns-0/a-0");
       // More than one message may hold, so this also needs fragments.
       write(etcd, "backlog", 40, 1_000_000);
       for (int bytes : List.of(400_000, 5_000_000)) {
-        cable.mendFor(bytes);
-        await().atMost(Duration.ofMinutes(1)).until(cable::isCut);
+        proxy.restoreFor(bytes);
+        await().atMost(Duration.ofMinutes(1)).until(proxy::isCut);
         assertThat(plimsoll.storage().status().state()).isEqualTo(SourceStatus.State.STALE);
       }
       try (WriteMeter meter = plimsoll.storage().meterWrites()) {
-        cable.mend();
+        proxy.restore();
         awaitTruth(plimsoll, etcd);
         assertThat(meter.take().byKey()).as("came by the watch, not by a new list").hasSize(41);
       }
@@ -83,15 +83,15 @@ class FollowingTest {
 
   @Test
   void noticesAConnectionThatHasGoneQuiet(Etcd etcd) {
-    try (Cable cable = Cable.to(etcd.endpoint());
-        Plimsoll plimsoll = following(cable.url()).set("etcd.dial-timeout", "2s").start()) {
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
+        Plimsoll plimsoll = following(proxy.url()).set("etcd.dial-timeout", "2s").start()) {
       write(etcd, "a", 5, 10);
       awaitTruth(plimsoll, etcd);
-      cable.freeze();
+      proxy.stall();
       write(etcd, "b", 5, 10);
       awaitStale(plimsoll);
       assertThat(plimsoll.storage().status().message()).contains("did not answer within 2s");
-      cable.mend();
+      proxy.restore();
       awaitTruth(plimsoll, etcd);
     }
   }
@@ -114,14 +114,14 @@ class FollowingTest {
   @ValueSource(ints = {0, 5})
   void seesADeleteThatWasCompactedAway(int laterWrites, Etcd etcd) {
     write(etcd, "a", 10, 10);
-    try (Cable cable = Cable.to(etcd.endpoint());
-        Plimsoll plimsoll = following(cable.url()).start()) {
-      cable.cut();
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
+        Plimsoll plimsoll = following(proxy.url()).start()) {
+      proxy.cut();
       awaitStale(plimsoll);
       etcd.delete("/registry/pods/ns-0/a-0");
       write(etcd, "b", laterWrites, 10);
       etcd.compact();
-      cable.mend();
+      proxy.restore();
       awaitTruth(plimsoll, etcd);
     }
   }
@@ -133,13 +133,13 @@ class FollowingTest {
     write(etcd, "a", 10, 10);
     etcd.etcdctl("snapshot", "save", folder.resolve("backup").toString());
     write(etcd, "b", 20, 10);
-    try (Cable cable = Cable.to(etcd.endpoint());
-        Plimsoll plimsoll = following(cable.url()).start()) {
-      cable.cut();
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
+        Plimsoll plimsoll = following(proxy.url()).start()) {
+      proxy.cut();
       awaitStale(plimsoll);
       etcd.restore(folder.resolve("backup"));
       write(etcd, "b", writesAfterRestore, 500);
-      cable.mend();
+      proxy.restore();
       awaitTruth(plimsoll, etcd);
       write(etcd, "a", 3, 77);
       awaitTruth(plimsoll, etcd);

@@ -19,7 +19,7 @@ import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -128,11 +128,11 @@ class ScanningTest {
   @Test
   void aSnapshotCutShortIsAFailureAndNoTotal(Etcd etcd) {
     write(etcd, "a", 20, 500_000);
-    try (Cable cable = Cable.to(etcd.endpoint())) {
-      cable.mendFor(3_000_000);
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint())) {
+      proxy.restoreFor(3_000_000);
       assertThat(
               catchThrowableOfType(
-                      PlimsollException.class, once(cable.url()).set("etcd.history", "true")::start)
+                      PlimsollException.class, once(proxy.url()).set("etcd.history", "true")::start)
                   .code())
           .isEqualTo(PlimsollException.Code.UNAVAILABLE);
     }

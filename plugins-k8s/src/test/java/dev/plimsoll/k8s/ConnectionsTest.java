@@ -11,7 +11,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -71,14 +71,14 @@ class ConnectionsTest {
 
   @Test
   void aConnectionThatWasClosedWhileIdleIsReplaced() throws IOException {
-    try (Cable cable = Cable.to(api.url())) {
+    try (TcpProxy proxy = TcpProxy.to(api.url())) {
       Config config = config();
-      config.setMasterUrl(cable.url());
+      config.setMasterUrl(proxy.url());
       try (Plimsoll plimsoll =
           Plimsoll.builder().plugin(KubernetesPlugin.withConfig(config)).start()) {
         Value before = plimsoll.listers().fetch("/version", Projection.ALL);
-        cable.cut();
-        cable.mend();
+        proxy.cut();
+        proxy.restore();
 
         assertThat(plimsoll.listers().fetch("/version", Projection.ALL).json())
             .isEqualTo(before.json());
@@ -172,7 +172,7 @@ class ConnectionsTest {
     ".example.com, false"
   })
   void noProxyExemptsWhatItNames(String entry, boolean exempt) throws IOException {
-    try (Cable proxy = Cable.to(api.url())) {
+    try (TcpProxy proxy = TcpProxy.to(api.url())) {
       Config config = config();
       config.setHttpsProxy(proxy.url().replace("https", "http"));
       config.setNoProxy(new String[] {"elsewhere.example", entry});

@@ -12,7 +12,7 @@ import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,12 +60,12 @@ class DecodersTest {
 
   /** Keeps all that the built-in resolvers declare, and then some more. */
   private static Listing list(ApiServer api, Path folder, Projection more) throws IOException {
-    try (Cable cable = Cable.to(api.url());
+    try (TcpProxy proxy = TcpProxy.to(api.url());
         Plimsoll plimsoll =
             Hosts.live(
                     Hosts.write(
                         folder.resolve("kubeconfig"),
-                        Files.readString(api.kubeconfig()).replace(api.url(), cable.url())))
+                        Files.readString(api.kubeconfig()).replace(api.url(), proxy.url())))
                 .set("follow", "false")
                 .set("usage.source", "declared")
                 .expect(NodeSummaryOf.class)
@@ -74,9 +74,9 @@ class DecodersTest {
                 .expect(RelationOf.class)
                 .start()) {
       assertThat(plimsoll.listers().type(Kinds.POD)).isPresent();
-      long before = cable.bytesReceived();
+      long before = proxy.bytesReceived();
       return new Listing(
-          plimsoll.listers().lister(Kinds.POD, more).all(), cable.bytesReceived() - before);
+          plimsoll.listers().lister(Kinds.POD, more).all(), proxy.bytesReceived() - before);
     }
   }
 

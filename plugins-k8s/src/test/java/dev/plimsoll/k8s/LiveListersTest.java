@@ -19,7 +19,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -98,10 +98,10 @@ class LiveListersTest {
     await().atMost(PATIENCE).until(() -> lister.status().state() == State.STALE);
   }
 
-  private static Path through(Cable cable) throws IOException {
+  private static Path through(TcpProxy proxy) throws IOException {
     return Hosts.write(
-        folder.resolve("cable"),
-        Files.readString(api.kubeconfig()).replace(api.url(), cable.url()));
+        folder.resolve("proxy"),
+        Files.readString(api.kubeconfig()).replace(api.url(), proxy.url()));
   }
 
   @Test
@@ -125,9 +125,9 @@ class LiveListersTest {
   void whatHappensWhileCutOffArrivesAsDeletesAndCreates(boolean silently) throws IOException {
     create("gone", "");
     create("reborn", "");
-    try (Cable cable = Cable.to(api.url());
+    try (TcpProxy proxy = TcpProxy.to(api.url());
         Plimsoll plimsoll =
-            live(through(cable))
+            live(through(proxy))
                 .set("kubernetes.namespace", namespace)
                 .set("kubernetes.watch-renewal", "1s")
                 .set("request-timeout", "3s")
@@ -148,15 +148,15 @@ class LiveListersTest {
           });
       heard.clear();
       if (silently) {
-        cable.freeze();
+        proxy.stall();
       } else {
-        cable.cut();
+        proxy.cut();
       }
       awaitStale(lister);
       api.send("DELETE", maps(), "");
       create("reborn", "");
       assertThat(lister.all()).hasSize(2);
-      cable.mend();
+      proxy.restore();
       awaitTruth(lister);
       await().untilAsserted(() -> assertThat(heard).containsExactly("-gone", "-reborn", "+reborn"));
     }
@@ -365,7 +365,7 @@ class LiveListersTest {
     try (Plimsoll plimsoll = live(tunnelled).start()) {
       assertThat(plimsoll.listers().type(CONFIG_MAP)).isPresent();
     }
-    try (Cable proxy = Cable.to(etcd.endpoint());
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
         Plimsoll plimsoll =
             live(Hosts.write(
                     folder.resolve("proxied"),

@@ -5,7 +5,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.ListerContract;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One server serves all the tests; each has a namespace of its own, and a cable to cut. */
+/** One server serves all the tests; each has a namespace of its own, and a proxy to cut. */
 @RealServers({"etcd", "kube-apiserver"})
 class ServerContractTest extends ListerContract {
   private static ApiServer api;
@@ -26,7 +26,7 @@ class ServerContractTest extends ListerContract {
   private final String namespace = "t" + UUID.randomUUID();
   private final String configMaps = "/api/v1/namespaces/" + namespace + "/configmaps";
   private final Set<String> names = new HashSet<>();
-  private Cable cable;
+  private TcpProxy proxy;
   private Path kubeconfig;
 
   @BeforeAll
@@ -37,16 +37,16 @@ class ServerContractTest extends ListerContract {
   @BeforeEach
   void connect(@TempDir Path folder) throws IOException {
     api.send("POST", "/api/v1/namespaces", "{\"metadata\": {\"name\": \"" + namespace + "\"}}");
-    cable = Cable.to(api.url());
+    proxy = TcpProxy.to(api.url());
     kubeconfig =
         Hosts.write(
             folder.resolve("kubeconfig"),
-            Files.readString(api.kubeconfig()).replace(api.url(), cable.url()));
+            Files.readString(api.kubeconfig()).replace(api.url(), proxy.url()));
   }
 
   @AfterEach
   void disconnect() {
-    cable.close();
+    proxy.close();
   }
 
   @Override
@@ -89,6 +89,6 @@ class ServerContractTest extends ListerContract {
 
   @Override
   protected void breakCluster() {
-    cable.cut();
+    proxy.cut();
   }
 }

@@ -11,7 +11,7 @@ import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.server.internal.http.TreemapFile;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Cable;
+import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -115,16 +115,16 @@ class HttpTest {
 
   @Test
   void readinessWaitsForASourceThatSpoilsOnlyItsOwnPart() throws IOException {
-    try (Cable cable = Cable.to(etcd.endpoint())) {
-      cable.cut();
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint())) {
+      proxy.cut();
       try (PlimsollServer waiting =
-          Clients.onFreePorts().start(sources().set("etcd.endpoints", cable.url()))) {
+          Clients.onFreePorts().start(sources().set("etcd.endpoints", proxy.url()))) {
         await().until(() -> body(waiting, Port.HEALTH, "/readyz"), "waiting for storage\n"::equals);
         assertThat(send(waiting, Port.HTTP, "GET /api/v1/storage"))
             .startsWith("HTTP/1.1 503")
             .contains("\"complete\":false");
         assertThat(send(waiting, Port.HTTP, "GET /api/v1/nodes")).startsWith("HTTP/1.1 200");
-        cable.mend();
+        proxy.restore();
         Clients.awaitReady(waiting);
       }
     }

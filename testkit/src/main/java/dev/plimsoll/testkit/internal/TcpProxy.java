@@ -8,35 +8,37 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A TCP relay on loopback that a test can cut, freeze and mend, to put between client and server.
+ * A TCP proxy on loopback, with which a test cuts or stalls the connections to a server. One thread
+ * at a time may change its state. Each direction of each connection has a thread of its own.
  */
-public final class Cable implements AutoCloseable {
+public final class TcpProxy implements AutoCloseable {
   private final URI server;
   private final ServerSocket listener;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final AtomicLong received = new AtomicLong();
   private volatile long cutAt = Long.MAX_VALUE;
-  private volatile boolean frozen;
+  private volatile CountDownLatch endOfStall = new CountDownLatch(0);
 
-  private Cable(URI server, ServerSocket listener) {
+  private TcpProxy(URI server, ServerSocket listener) {
     this.server = server;
     this.listener = listener;
   }
 
   /** Starts relaying to the host and port of a URL. */
-  public static Cable to(String url) {
+  public static TcpProxy to(String url) {
     try {
-      Cable cable =
-          new Cable(URI.create(url), new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
-      cable.threads.execute(cable::accept);
-      return cable;
+      TcpProxy proxy =
+          new TcpProxy(URI.create(url), new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+      proxy.threads.execute(proxy::accept);
+      return proxy;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -47,39 +49,48 @@ public final class Cable implements AutoCloseable {
     return server.getScheme() + "://127.0.0.1:" + listener.getLocalPort();
   }
 
-  /** Returns how many bytes the server has sent through it. */
+  /** Returns how many bytes the server has sent through the proxy. */
   public long bytesReceived() {
     return received.get();
   }
 
-  /** Returns whether it is cut. */
+  /** Returns how many connections are open, so that a test can find a client that leaks them. */
+  public int connections() {
+    return (sockets.size() + 1) / 2;
+  }
+
+  /** Returns whether connections are being cut. */
   public boolean isCut() {
     return received.get() >= cutAt;
   }
 
-  /** Closes every connection, and each new one at once. */
+  /** Closes every connection, and each new one at once, until {@link #restore}. */
   public void cut() {
     cutAt = 0;
-    sockets.forEach(this::hangUp);
+    sockets.forEach(this::disconnect);
+    endOfStall.countDown();
   }
 
-  /** Swallows all traffic and leaves connections open, as a firewall that drops packets does. */
-  public void freeze() {
-    frozen = true;
-  }
-
-  /** Relays again. Connections that were frozen are closed, since they have lost bytes. */
-  public void mend() {
-    mendFor(Long.MAX_VALUE / 2);
-  }
-
-  /** Relays again until the server has sent about this many more bytes, and then is cut. */
-  public void mendFor(long bytes) {
-    if (frozen) {
-      cut();
-      frozen = false;
+  /**
+   * Holds back all traffic until {@link #restore}, as a frozen server does. Connections stay open,
+   * new ones are accepted, and no byte is lost.
+   */
+  public void stall() {
+    if (endOfStall.getCount() == 0) {
+      endOfStall = new CountDownLatch(1);
     }
+    cutAt = Long.MAX_VALUE;
+  }
+
+  /** Relays again. Stalled connections go on from where they were. */
+  public void restore() {
+    restoreFor(Long.MAX_VALUE / 2);
+  }
+
+  /** Relays again until the server has sent about this many more bytes, and then cuts. */
+  public void restoreFor(long bytes) {
     cutAt = received.get() + bytes;
+    endOfStall.countDown();
   }
 
   private void accept() {
@@ -91,7 +102,7 @@ public final class Cable implements AutoCloseable {
         connect(client);
       } catch (IOException | RejectedExecutionException e) {
         if (client != null) {
-          hangUp(client);
+          disconnect(client);
         }
       }
     }
@@ -108,21 +119,26 @@ public final class Cable implements AutoCloseable {
     byte[] buffer = new byte[16_384];
     try {
       to.setTcpNoDelay(true);
-      for (int n; !isCut() && (n = from.getInputStream().read(buffer)) >= 0 && !isCut(); ) {
-        if (!frozen) {
-          to.getOutputStream().write(buffer, 0, n);
-          counter.addAndGet(n);
+      while (!isCut()) {
+        int length = from.getInputStream().read(buffer);
+        endOfStall.await();
+        if (length < 0 || isCut()) {
+          return;
         }
+        to.getOutputStream().write(buffer, 0, length);
+        counter.addAndGet(length);
       }
     } catch (IOException e) {
-      // One end has gone, which is how every connection ends.
+      // One end has closed its socket, so the other is closed too.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } finally {
-      hangUp(from);
-      hangUp(to);
+      disconnect(from);
+      disconnect(to);
     }
   }
 
-  private void hangUp(Socket socket) {
+  private void disconnect(Socket socket) {
     try (socket) {
       sockets.remove(socket);
     } catch (IOException e) {
