@@ -51,6 +51,11 @@ final class ListerRecording extends Recording<String> implements ListerSink {
     objects.remove(new Name(namespace, name));
   }
 
+  @Override
+  public void caughtUp() {
+    whole();
+  }
+
   private void record(Map<Name, String> into, Value object) {
     try {
       String name = object.at("metadata.name").text();

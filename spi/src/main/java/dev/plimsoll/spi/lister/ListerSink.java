@@ -17,7 +17,13 @@ public interface ListerSink {
   /** Reports that an object is gone. */
   void delete(String namespace, String name);
 
-  /** Says that the picture lags the cluster, until the next commit. */
+  /**
+   * Says that the picture is current again without a new list, because every change that was missed
+   * has now been reported. It means nothing before the first commit.
+   */
+  default void caughtUp() {}
+
+  /** Says that the picture lags the cluster, until the next {@link #caughtUp} or commit. */
   void behind(String why);
 
   /** Says that the type cannot be read. If there is no picture yet, readers get this. */

@@ -259,6 +259,13 @@ final class TypeCache implements AutoCloseable {
     }
 
     @Override
+    public void caughtUp() {
+      if (isCurrent() && freshness.hasPicture()) {
+        freshness.synced();
+      }
+    }
+
+    @Override
     public void behind(String why) {
       if (isCurrent()) {
         freshness.behind(why);
