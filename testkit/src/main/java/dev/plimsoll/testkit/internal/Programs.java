@@ -22,23 +22,37 @@ import org.jspecify.annotations.Nullable;
 /** Finds the servers and their clients, installing them if it must and can. */
 public final class Programs {
   private static final Logger LOG = System.getLogger(Programs.class.getName());
+  private static final Optional<String> CHOSEN_KUBERNETES =
+      Optional.ofNullable(System.getenv("KUBERNETES_TEST_VERSION"))
+          .filter(version -> !version.isEmpty());
+  private static final String KUBERNETES = CHOSEN_KUBERNETES.orElse("1.34.3");
   private static final List<String> PACKAGES =
-      List.of("etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3");
+      List.of("etcd=3.4.16", "kubernetes-server=" + KUBERNETES, "kubernetes-client=" + KUBERNETES);
 
   private static final Map<String, String> SERVER_OF =
       Map.of("etcdctl", "etcd", "kubectl", "kube-apiserver");
 
   private Programs() {}
 
-  /** A client that is installed beside its server comes first, since their versions match. */
+  /**
+   * A client that is installed beside its server comes first, since their versions match. When a
+   * version of Kubernetes is chosen, no other that the machine has can take its place.
+   */
   public static Optional<Path> find(String name) {
+    if (CHOSEN_KUBERNETES.isPresent() && name.startsWith("kube")) {
+      return installed(name);
+    }
     return Optional.ofNullable(SERVER_OF.get(name))
         .flatMap(Programs::find)
         .map(server -> server.resolveSibling(name))
         .filter(Files::isExecutable)
         .or(() -> in(System.getenv("KUBEBUILDER_ASSETS"), name))
         .or(() -> in(System.getenv("PATH"), name))
-        .or(() -> Installed.FOLDER.flatMap(folder -> in(folder.toString(), name)));
+        .or(() -> installed(name));
+  }
+
+  private static Optional<Path> installed(String name) {
+    return Installed.FOLDER.flatMap(folder -> in(folder.toString(), name));
   }
 
   public static String require(String name) {
