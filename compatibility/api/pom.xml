@@ -9,11 +9,12 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>plimsoll-api-listing</artifactId>
-  <description>Checks the libraries against the listing of their public API</description>
+  <artifactId>plimsoll-api-check</artifactId>
+  <description>Checks the libraries against the public API of the last release</description>
 
   <properties>
     <module.name>dev.plimsoll.compatibility</module.name>
+    <asm.version>9.9.1</asm.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
@@ -38,6 +39,18 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>${asm.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
