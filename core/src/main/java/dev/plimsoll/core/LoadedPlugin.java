@@ -1,6 +1,7 @@
 package dev.plimsoll.core;
 
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.Question;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,4 +26,7 @@ public interface LoadedPlugin {
 
   /** Returns the types of question that it answers. */
   List<Class<? extends Question<?>>> questions();
+
+  /** Returns the reports that it adds. */
+  List<Report> reports();
 }

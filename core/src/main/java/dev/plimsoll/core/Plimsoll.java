@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.core.internal.assembly.Assembly;
+import dev.plimsoll.core.internal.assembly.Blueprint;
+import dev.plimsoll.core.internal.assembly.CoreModule;
+import dev.plimsoll.core.internal.guard.GuardedPlugin;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
-import dev.plimsoll.core.internal.settings.CheckedSettings;
 import dev.plimsoll.core.internal.settings.CoreSettings;
+import dev.plimsoll.core.internal.settings.SettingLayers;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Resolution;
@@ -19,7 +21,9 @@ import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,7 +52,7 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
 
   /** Returns a builder with no plugins and no settings. */
   public static Builder builder() {
-    return new Builder();
+    return new Builder(List.of());
   }
 
   /** Returns the plugins, sorted by name. */
@@ -98,6 +102,11 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     return assembly.feed();
   }
 
+  /** Returns the plugins' reports, and the way to run one. */
+  public Reports reports() {
+    return assembly.reports();
+  }
+
   /** Closes every source, newest first, and then the plugins' jars. Closing again does nothing. */
   @Override
   public void close() {
@@ -118,7 +127,13 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     private final Set<Class<?>> questions = new LinkedHashSet<>();
     private @Nullable KeyLayout hostLayout;
 
-    private Builder() {}
+    private final Set<String> unset = new HashSet<>();
+    private final List<GuardedPlugin> loaded;
+    private Clock clock = Clock.systemUTC();
+
+    Builder(List<GuardedPlugin> loaded) {
+      this.loaded = loaded;
+    }
 
     /** Adds the plugins that {@link ServiceLoader} finds on the class path. */
     public Builder discoverPlugins() {
@@ -155,6 +170,21 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
     /** Sets a setting, spelled as a user would. */
     public Builder set(String name, String value) {
       explicit.put(requireNonNull(name), requireNonNull(value));
+      return this;
+    }
+
+    /**
+     * Leaves a setting at its declared default, whatever the environment and {@link #defaults} say.
+     */
+    public Builder unset(String name) {
+      explicit.remove(name);
+      unset.add(requireNonNull(name));
+      return this;
+    }
+
+    /** Sets the clock that rules and rates go by. By default it is the system's. */
+    public Builder clock(Clock other) {
+      clock = requireNonNull(other);
       return this;
     }
 
@@ -202,20 +232,32 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
       return start(false);
     }
 
+    /**
+     * Loads and checks the plugins, and does nothing more. The settings play no part.
+     *
+     * @throws PlimsollException naming every plugin that cannot be used
+     */
+    public PluginCatalog loadPlugins() {
+      return Lifecycle.open(lifecycle -> new PluginCatalog(load(lifecycle), lifecycle));
+    }
+
+    private Plugins load(Lifecycle lifecycle) {
+      return Plugins.load(plugins, loaded, loaders, directories, lifecycle);
+    }
+
     private Plimsoll start(boolean wait) {
-      Lifecycle lifecycle = new Lifecycle();
-      try {
-        Plugins found = Plugins.load(plugins, loaders, directories, lifecycle);
-        Settings settings =
-            CheckedSettings.check(found.settings(), explicit, environment, defaults);
-        Assembly assembly =
-            Assembly.wire(found, settings, Optional.ofNullable(hostLayout), lifecycle);
-        assembly.start(questions, wait);
-        return new Plimsoll(assembly);
-      } catch (RuntimeException | Error e) {
-        lifecycle.close();
-        throw e;
-      }
+      return Lifecycle.open(
+          lifecycle -> {
+            Blueprint blueprint =
+                new Blueprint(
+                    load(lifecycle),
+                    new SettingLayers(explicit, environment, defaults, unset),
+                    Optional.ofNullable(hostLayout),
+                    clock);
+            Assembly assembly = CoreModule.assemble(blueprint, lifecycle);
+            assembly.start(questions, wait);
+            return new Plimsoll(assembly);
+          });
     }
   }
 }

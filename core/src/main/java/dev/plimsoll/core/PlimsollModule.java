@@ -44,4 +44,9 @@ public final class PlimsollModule extends AbstractModule {
   MetadataFeed feed(Plimsoll plimsoll) {
     return plimsoll.feed();
   }
+
+  @Provides
+  Reports reports(Plimsoll plimsoll) {
+    return plimsoll.reports();
+  }
 }

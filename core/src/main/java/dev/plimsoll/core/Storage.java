@@ -1,8 +1,8 @@
 package dev.plimsoll.core;
 
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageReader;
 import dev.plimsoll.spi.storage.Usage;
 import java.time.Duration;
 import java.util.Comparator;
@@ -11,14 +11,10 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
 /**
- * What the key-value store holds. Thread-safe. Until there is a first picture, the methods that
- * give figures throw {@link PlimsollException}: "could not look" never reads as "nothing there".
- * Core implements it; methods may be added.
+ * What the key-value store holds, with what only a host needs. Thread-safe. Core implements it;
+ * methods may be added.
  */
-public interface Storage {
-  /** Returns whether the picture is current. */
-  SourceStatus status();
-
+public interface Storage extends StorageReader {
   /** Returns how much of a full read is done, from 0 to 1, while one is under way. */
   OptionalDouble progress();
 
@@ -29,26 +25,24 @@ public interface Storage {
    */
   boolean awaitPicture(Duration timeout);
 
-  /**
-   * Returns one resource's figures, in constant time and without holding up writers. While reads
-   * and writes of one resource both come without a break, each read waits up to 20 microseconds.
-   */
-  Usage of(String resource);
-
-  /** Returns all figures at one instant. Writers wait meanwhile: a step for each place. */
+  @Override
   default StorageReport report() {
     return report(place -> true);
   }
 
-  /** Like {@link #report()}, with only some places in the breakdowns. Totals still cover all. */
+  @Override
   StorageReport report(Predicate<KeyPlace> filter);
 
-  /**
-   * Returns the first keys in an order, ties broken by key. Where history is known, deleted keys
-   * that still have some are among them. Writers wait meanwhile: a step for each key.
-   */
+  @Override
   List<KeyUsage> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit);
 
   /** Starts counting writes, which slows each a little until the meter is closed. */
   WriteMeter meterWrites();
+
+  /**
+   * Starts to provide {@link #activity}, which is what gives reports their rates.
+   *
+   * @param interval how often the host means to take a sample
+   */
+  ActivitySampler sampleActivity(Duration interval);
 }

@@ -1,36 +1,6 @@
 package dev.plimsoll.core;
 
-import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.storage.Advice;
-import dev.plimsoll.spi.storage.KeyPlace;
-import dev.plimsoll.spi.storage.StoreFacts;
-import dev.plimsoll.spi.storage.Usage;
-import java.util.List;
-import java.util.Map;
+import dev.plimsoll.spi.storage.StorageSummary;
 
 /** A store's figures at one instant. Core implements it; methods may be added. */
-public interface StorageReport {
-  /** Returns whether these figures were current. */
-  SourceStatus status();
-
-  /** Returns the newest revision that they include. */
-  long revision();
-
-  /** Returns the sum over every key in the store, whatever the filter. */
-  Usage totals();
-
-  /** Returns the sum for each pair of resource and namespace. */
-  Map<KeyPlace, Usage> byPlace();
-
-  /** Returns the sum for each resource. */
-  Map<String, Usage> byResource();
-
-  /** Returns the sum for each namespace; what is in none is under the empty name. */
-  Map<String, Usage> byNamespace();
-
-  /** Returns what the source knows of members, alarms and the quota. */
-  StoreFacts facts();
-
-  /** Returns what an operator should do, in the order to do it. */
-  List<Advice> advice();
-}
+public interface StorageReport extends StorageSummary {}

@@ -1,6 +1,7 @@
 package dev.plimsoll.core;
 
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageActivity;
 import java.util.List;
 import java.util.Map;
 
@@ -26,14 +27,8 @@ public interface WriteMeter extends AutoCloseable {
   }
 
   /** The writes to one key. */
-  interface KeyWrites {
-    /** Returns a copy of the key, which need not be text. */
-    byte[] key();
-
-    /** Returns what the key belongs to. */
-    KeyPlace place();
-
-    /** Returns its writes. */
+  interface KeyWrites extends StorageActivity.WrittenKey {
+    @Override
     Writes writes();
   }
 
@@ -43,7 +38,7 @@ public interface WriteMeter extends AutoCloseable {
    * @param count the puts and deletes
    * @param bytes the value bytes that the puts wrote
    */
-  record Writes(long count, long bytes) {
+  record Writes(long count, long bytes) implements StorageActivity.Writes {
     /** No writes. */
     public static final Writes NONE = new Writes(0, 0);
 

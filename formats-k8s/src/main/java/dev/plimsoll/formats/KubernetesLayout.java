@@ -131,4 +131,9 @@ public final class KubernetesLayout implements KeyLayout {
   private static boolean isInWord(int c) {
     return c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '.' || c == '_');
   }
+
+  @Override
+  public boolean isKubernetes() {
+    return true;
+  }
 }

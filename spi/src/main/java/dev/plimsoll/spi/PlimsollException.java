@@ -22,7 +22,9 @@ public final class PlimsollException extends RuntimeException {
     /** A plugin could not be loaded, or is in conflict with another. */
     INVALID_PLUGIN,
     /** A plugin that was at work threw something other than this exception. */
-    PLUGIN_FAILED
+    PLUGIN_FAILED,
+    /** A report was given an argument that it does not take, or a value that makes no sense. */
+    INVALID_ARGUMENT
   }
 
   /** Why it failed. */
@@ -54,5 +56,10 @@ public final class PlimsollException extends RuntimeException {
   @Override
   public String getMessage() {
     return requireNonNull(super.getMessage());
+  }
+
+  /** Returns the failure for an argument of a report that cannot be used. */
+  public static PlimsollException invalidArgument(String problem) {
+    return new PlimsollException(Code.INVALID_ARGUMENT, problem);
   }
 }

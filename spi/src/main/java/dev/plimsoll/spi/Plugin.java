@@ -1,6 +1,7 @@
 package dev.plimsoll.spi;
 
 import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.util.List;
@@ -36,6 +37,11 @@ public interface Plugin {
 
   /** Returns the providers that can answer questions. */
   default List<ResolverProvider<?, ?>> resolvers() {
+    return List.of();
+  }
+
+  /** Returns the reports that it adds. Each becomes a command, a route, gauges and a table. */
+  default List<Report> reports() {
     return List.of();
   }
 }

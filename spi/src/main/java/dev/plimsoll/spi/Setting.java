@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -25,18 +26,21 @@ public final class Setting<T> {
   private final Function<String, T> parser;
   private final @Nullable String defaultText;
   private final List<String> variables;
+  private final boolean map;
 
   private Setting(
       String name,
       String description,
       Function<String, T> parser,
       @Nullable String defaultText,
-      List<String> variables) {
+      List<String> variables,
+      boolean map) {
     this.name = name;
     this.description = description;
     this.parser = parser;
     this.defaultText = defaultText;
     this.variables = variables;
+    this.map = map;
   }
 
   /**
@@ -53,7 +57,7 @@ public final class Setting<T> {
           "a setting is named like my-plugin.page-size, not " + name);
     }
     String variable = "PLIMSOLL_" + name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-    return new Setting<>(name, description, parser, null, List.of(variable));
+    return new Setting<>(name, description, parser, null, List.of(variable), false);
   }
 
   /** Declares text, which is taken as it is and never shown. */
@@ -88,20 +92,41 @@ public final class Setting<T> {
     return of(name, description, SettingSyntax::bytes);
   }
 
+  /**
+   * Declares a map whose values are each parsed as the given setting's, whose name and description
+   * it takes. Users write {@code a=1,b=2}, or set one entry as {@code NAME.a}, which is what
+   * nesting in a settings file does. Entries from the file, the environment and the host add up. By
+   * default it is empty.
+   */
+  public static <T> Setting<Map<String, T>> mapOf(Setting<T> each) {
+    return new Setting<>(
+        each.name,
+        each.description,
+        text -> SettingSyntax.map(text, each.parser),
+        null,
+        each.variables,
+        true);
+  }
+
   /** Returns a copy with a default, spelled as a user would. */
   public Setting<T> withDefault(String text) {
-    return new Setting<>(name, description, parser, text, variables);
+    return new Setting<>(name, description, parser, text, variables, map);
   }
 
   /** Returns a copy that also reads another tool's environment variable, after Plimsoll's own. */
   public Setting<T> withVariable(String variable) {
     List<String> all = Stream.concat(variables.stream(), Stream.of(variable)).toList();
-    return new Setting<>(name, description, parser, defaultText, all);
+    return new Setting<>(name, description, parser, defaultText, all, map);
   }
 
   /** Returns the name that users set it by. */
   public String name() {
     return name;
+  }
+
+  /** Returns whether it was declared by {@link #mapOf}. */
+  public boolean isMap() {
+    return map;
   }
 
   /** Returns one line of help. */

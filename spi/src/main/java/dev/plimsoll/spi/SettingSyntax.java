@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -63,6 +66,27 @@ final class SettingSyntax {
       bytes = bytes.multiply(base.pow("KMGT".indexOf(size.group(2)) + 1));
     }
     return within(bytes, 1L << 60, text, "1 byte and 1 EiB");
+  }
+
+  /** Entries are lines if there are any, so that a value may hold a comma. A later entry wins. */
+  static <T> Map<String, T> map(String text, Function<String, T> parser) {
+    Map<String, T> entries = new TreeMap<>();
+    for (String entry : text.split(text.contains("\n") ? "\n" : ",", -1)) {
+      if (entry.isBlank()) {
+        continue;
+      }
+      int equals = entry.indexOf('=');
+      String key = entry.substring(0, Math.max(0, equals)).strip();
+      if (key.isEmpty()) {
+        throw new IllegalArgumentException("each entry is written KEY=VALUE");
+      }
+      try {
+        entries.put(key, parser.apply(entry.substring(equals + 1).strip()));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(key + ": " + e.getMessage(), e);
+      }
+    }
+    return Collections.unmodifiableMap(entries);
   }
 
   private static long within(BigDecimal value, long most, String text, String range) {

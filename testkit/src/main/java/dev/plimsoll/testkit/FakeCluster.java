@@ -31,7 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class FakeCluster implements Plugin {
   private final List<ResourceType> types = new CopyOnWriteArrayList<>();
-  private final Map<ResourceKind, FakeShelf> shelves = new ConcurrentHashMap<>();
+  private final Map<ResourceKind, FakeObjects> byKind = new ConcurrentHashMap<>();
   private final AtomicInteger requests = new AtomicInteger();
   private volatile Optional<PlimsollException> failure = Optional.empty();
 
@@ -66,29 +66,29 @@ public final class FakeCluster implements Plugin {
     object.put("apiVersion", typeOf(kind, !namespace.isEmpty()).kind().apiVersion());
     object.put("kind", kind.kind());
     object.put("metadata", metadata);
-    shelf(kind).put(namespace, name, Value.of(object));
+    objectsOf(kind).put(namespace, name, Value.of(object));
   }
 
   /** Deletes an object, if it is there. */
   public void delete(ResourceKind kind, String namespace, String name) {
-    shelf(kind).delete(namespace, name);
+    objectsOf(kind).delete(namespace, name);
   }
 
   /** Makes the cluster unreadable. It can still be changed, but listers do not hear of that. */
   public void fail(PlimsollException cause) {
     failure = Optional.of(cause);
-    shelves.values().forEach(FakeShelf::relist);
+    byKind.values().forEach(FakeObjects::relist);
   }
 
   /** Makes the cluster readable again, and has every lister list it afresh. */
   public void recover() {
     failure = Optional.empty();
-    shelves.values().forEach(FakeShelf::relist);
+    byKind.values().forEach(FakeObjects::relist);
   }
 
   /** Returns how many watches are open. */
   public int watches() {
-    return shelves.values().stream().mapToInt(FakeShelf::watches).sum();
+    return byKind.values().stream().mapToInt(FakeObjects::watches).sum();
   }
 
   @Override
@@ -109,8 +109,8 @@ public final class FakeCluster implements Plugin {
   /** Replaces each member of each object, but for those that say which object it is. */
   void replaceContent(Object replacement) {
     Set<String> identity = Set.of("apiVersion", "kind", "metadata");
-    for (FakeShelf shelf : shelves.values()) {
-      shelf.replaceAll(
+    for (FakeObjects objects : byKind.values()) {
+      objects.replaceAll(
           object ->
               Value.of(
                   object.members().entrySet().stream()
@@ -140,8 +140,8 @@ public final class FakeCluster implements Plugin {
     return type;
   }
 
-  private FakeShelf shelf(ResourceKind kind) {
-    return shelves.computeIfAbsent(kind.anyVersion(), absent -> new FakeShelf(() -> failure));
+  private FakeObjects objectsOf(ResourceKind kind) {
+    return byKind.computeIfAbsent(kind.anyVersion(), absent -> new FakeObjects(() -> failure));
   }
 
   private final class Source implements ListerSource {
@@ -158,7 +158,7 @@ public final class FakeCluster implements Plugin {
     @Override
     public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
       requests.incrementAndGet();
-      return shelf(kind).watch(sink);
+      return objectsOf(kind).watch(sink);
     }
   }
 }

@@ -31,6 +31,7 @@ final class GivenSettings implements Settings {
     requireDeclared(setting.name());
     return Optional.ofNullable(texts.get(setting.name()))
         .or(setting::defaultText)
+        .or(() -> Optional.of("").filter(noEntries -> setting.isMap()))
         .map(setting::parse);
   }
 

@@ -194,7 +194,7 @@ public final class RootCommand {
       terminal.warn(known.getMessage());
       status =
           switch (known.code()) {
-            case INVALID_SETTINGS, INVALID_INPUT, INVALID_PLUGIN -> BAD_INPUT;
+            case INVALID_ARGUMENT, INVALID_SETTINGS, INVALID_INPUT, INVALID_PLUGIN -> BAD_INPUT;
             case UNAVAILABLE, DENIED -> NO_SOURCE;
             case PLUGIN_FAILED -> BUG;
           };

@@ -28,6 +28,11 @@ public interface KubeObject {
   /** Returns a field by its dotted path. One that nobody declared is missing. */
   Value field(String path);
 
+  /** Returns the name of the lister provider that it came from, such as {@code files}. */
+  default String source() {
+    return "";
+  }
+
   /** Returns where it was written, if it came from a file. */
   Optional<Origin> origin();
 

@@ -18,18 +18,37 @@ public interface ListerProvider {
    */
   Optional<ListerSource> source(Settings settings);
 
-  /** Returns a provider whose {@link #source} is the function. */
-  static ListerProvider of(String name, Function<Settings, Optional<ListerSource>> source) {
-    return new ListerProvider() {
-      @Override
-      public String name() {
-        return name;
-      }
+  /**
+   * Returns its rank. Of the providers that are configured at once and are no overlays, the highest
+   * is used unless {@code lister.provider} names another, and a tie is refused.
+   */
+  default int priority() {
+    return 0;
+  }
 
-      @Override
-      public Optional<ListerSource> source(Settings settings) {
-        return source.apply(settings);
-      }
-    };
+  /**
+   * Returns whether its objects lie over those of the source in use, rather than being a cluster of
+   * their own. An overlay's object hides any of the same name in that source, and in overlays of
+   * lower priority.
+   */
+  default boolean isOverlay() {
+    return false;
+  }
+
+  /** Returns a provider of priority 0 whose {@link #source} is the function. */
+  static ListerProvider of(String name, Function<Settings, Optional<ListerSource>> source) {
+    return of(name, 0, source);
+  }
+
+  /** Returns a provider whose {@link #source} is the function. */
+  static ListerProvider of(
+      String name, int priority, Function<Settings, Optional<ListerSource>> source) {
+    return new PlainListerProvider(name, priority, false, source);
+  }
+
+  /** Returns an {@linkplain #isOverlay overlay} whose {@link #source} is the function. */
+  static ListerProvider overlay(
+      String name, int priority, Function<Settings, Optional<ListerSource>> source) {
+    return new PlainListerProvider(name, priority, true, source);
   }
 }

@@ -3,6 +3,7 @@ package dev.plimsoll.spi.lister;
 import dev.plimsoll.spi.PlimsollException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One cluster, which opens when first asked. Any thread may call; failures are {@link
@@ -25,6 +26,11 @@ public interface ListerSource extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Returns how much of the cluster it has. By default that is all, within {@link #namespace}. */
+  default Coverage coverage() {
+    return Coverage.CLUSTER.withNamespaces(namespace().map(Set::of).orElse(Set.of()));
+  }
+
   /**
    * Starts reporting a type's objects, on a thread of its own unless it is quick. A type that does
    * not exist is reported as an empty list.
@@ -32,6 +38,18 @@ public interface ListerSource extends AutoCloseable {
    * @param fields what will be kept, identity included; the rest need not be decoded
    */
   Subscription watch(ResourceKind kind, Projection fields, ListerSink sink);
+
+  /**
+   * Like {@link #watch}, when only the objects of one name are wanted. Core drops any others, so
+   * this only saves work; by default it watches them all.
+   *
+   * @param namespace the namespace to look in, even if {@link #namespace} is another; empty for
+   *     wherever {@link #watch} would look
+   */
+  default Subscription watchNamed(
+      ResourceKind kind, String namespace, String name, Projection fields, ListerSink sink) {
+    return watch(kind, fields, sink);
+  }
 
   /** Gets a document by its path on the API server. */
   default Value fetch(String path, Projection fields) {

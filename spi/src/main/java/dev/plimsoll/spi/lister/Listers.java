@@ -17,6 +17,17 @@ public interface Listers {
    */
   Lister lister(ResourceKind kind, Projection fields);
 
+  /**
+   * Returns a lister of only the objects that have one name, from a watch of its own. It spares
+   * listing a large type for the sake of one object.
+   *
+   * @param namespace the namespace to look in; empty for all that are read
+   */
+  Lister listerOfName(ResourceKind kind, String namespace, String name, Projection fields);
+
+  /** Returns how much of the cluster the sources have between them. */
+  Coverage coverage();
+
   /** Returns every type that can be listed; of one type's versions, the preferred comes first. */
   List<ResourceType> types();
 

@@ -49,7 +49,7 @@ public record Reason(String code, String message, String fix) {
           case DENIED -> DENIED;
           case INVALID_PLUGIN, PLUGIN_FAILED -> PLUGIN_FAILED;
           case INVALID_SETTINGS -> MISCONFIGURED;
-          case INVALID_INPUT, UNAVAILABLE -> UNAVAILABLE;
+          case INVALID_ARGUMENT, INVALID_INPUT, UNAVAILABLE -> UNAVAILABLE;
         };
     return new Reason(code, failure.getMessage(), "");
   }

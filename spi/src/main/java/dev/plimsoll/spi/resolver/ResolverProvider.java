@@ -1,5 +1,9 @@
 package dev.plimsoll.spi.resolver;
 
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.MalformedException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -28,6 +32,36 @@ public final class ResolverProvider<Q extends Question<A>, A> {
   public static <Q extends Question<A>, A> ResolverProvider<Q, A> of(
       Class<Q> question, Function<ResolverContext, Resolver<Q, A>> factory) {
     return new ResolverProvider<>(question, factory, 0);
+  }
+
+  /**
+   * Returns a provider of one rule among many: what the rule finds is put before what the later
+   * resolvers of the question find. If it cannot look, that is among the reasons, and the other
+   * rules' findings stand.
+   *
+   * @param factory declares the listers that the rule will read, and reads none
+   */
+  public static <Q extends Question<List<E>>, E> ResolverProvider<Q, List<E>> rule(
+      Class<Q> question, Function<ResolverContext, Function<Q, List<E>>> factory) {
+    return of(
+        question,
+        context -> {
+          Function<Q, List<E>> rule = factory.apply(context);
+          return asked -> {
+            List<E> found = new ArrayList<>();
+            List<Reason> failures = new ArrayList<>();
+            try {
+              found.addAll(rule.apply(asked));
+            } catch (PlimsollException e) {
+              failures.add(Reason.of(e));
+            } catch (MalformedException e) {
+              failures.add(new Reason(Reason.MALFORMED, e.getMessage(), ""));
+            }
+            Resolution<List<E>> rest = context.next(asked);
+            rest.answer().ifPresent(found::addAll);
+            return Resolution.of(List.copyOf(found)).withReasons(failures).withReasonsOf(rest);
+          };
+        });
   }
 
   /** Returns a copy that is asked before those of lower priority. Ties go by the plugin's name. */

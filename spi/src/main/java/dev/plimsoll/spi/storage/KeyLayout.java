@@ -47,4 +47,9 @@ public interface KeyLayout {
       return KeyPlace.OTHER;
     };
   }
+
+  /** Returns whether these are the keys of a Kubernetes API server. */
+  default boolean isKubernetes() {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.assembly;
 
+
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +12,7 @@ import dev.plimsoll.spi.Settings;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,10 +29,10 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
   record Chosen<S>(String name, S source) {}
 
   /** A provider of either kind. */
-  record Offer<S>(String name, Function<Settings, Optional<S>> source) {}
+  record Offer<S>(String name, int priority, Function<Settings, Optional<S>> source) {}
 
   /**
-   * Picks the provider that the setting names, or else the only one that is configured.
+   * Picks the provider that the setting names, or else the highest of those that are configured.
    *
    * @param artifact the usual plugin, to suggest if there is no provider at all
    */
@@ -46,7 +48,7 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
             : "the providers are " + all.stream().map(Offer::name).collect(joining(", "));
     List<Offer<S>> candidates =
         all.stream().filter(offer -> named.map(offer.name()::equals).orElse(true)).toList();
-    List<Chosen<S>> sources = configured(candidates, settings);
+    List<Chosen<S>> sources = highestConfigured(candidates, settings);
     if (sources.size() > 1) {
       throw refuse(
           setting,
@@ -66,11 +68,22 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
         "no " + setting.name().replace(".provider", "") + " source is configured; " + hint);
   }
 
-  /** A provider that fails is passed over if another is configured, and is fatal if none is. */
-  private static <S> List<Chosen<S>> configured(List<Offer<S>> offers, Settings settings) {
+  /**
+   * Returns the sources of the highest priority at which any is configured. A provider whose plugin
+   * fails is passed over if another is configured, and is fatal if none is.
+   */
+  private static <S> List<Chosen<S>> highestConfigured(List<Offer<S>> offers, Settings settings) {
     List<Chosen<S>> sources = new ArrayList<>();
     List<PlimsollException> failures = new ArrayList<>();
-    for (Offer<S> offer : offers) {
+    int priority = Integer.MAX_VALUE;
+    for (Offer<S> offer :
+        offers.stream()
+            .sorted(Comparator.<Offer<S>>comparingInt(Offer::priority).reversed())
+            .toList()) {
+      if (offer.priority < priority && !sources.isEmpty()) {
+        break;
+      }
+      priority = offer.priority;
       try {
         offer
             .source

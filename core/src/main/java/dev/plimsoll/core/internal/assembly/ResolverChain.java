@@ -1,7 +1,7 @@
 package dev.plimsoll.core.internal.assembly;
 
-import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
-import static java.util.stream.Collectors.groupingBy;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
@@ -14,42 +14,64 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.spi.storage.StorageReader;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts each question to its resolvers in order of priority. One whose plugin fails is passed over,
- * and the failure is among the reasons of whatever the others say.
+ * and the failure is among the reasons of whatever the others say. A resolver that this thread is
+ * already asking the same question is passed over too, so asking again from within cannot recurse.
  */
 @Singleton
 final class ResolverChain implements ResolverContext {
   private static final Logger LOG = System.getLogger(ResolverChain.class.getName());
 
-  private final Map<Class<?>, List<Link<?, ?>>> byQuestion;
+  /** A question that a resolver is answering, within those that it was asked for. */
+  private record Call(Link<?, ?> link, Question<?> question, @Nullable Call outer) {}
+
+  private static final ThreadLocal<@Nullable Call> INNERMOST = new ThreadLocal<>();
+
+  private final Map<Class<?>, List<Link<?, ?>>> byQuestion = new HashMap<>();
+  private final Map<Class<?>, Object> shared = new HashMap<>();
   private final Settings settings;
   private final ListerService listers;
+  private final StorageService storage;
+  private final Clock clock;
   private final Lifecycle lifecycle;
 
   @Inject
-  ResolverChain(Plugins plugins, Settings settings, ListerService listers, Lifecycle lifecycle) {
+  ResolverChain(
+      Plugins plugins,
+      Settings settings,
+      ListerService listers,
+      StorageService storage,
+      Clock clock,
+      Lifecycle lifecycle) {
     this.settings = settings;
     this.listers = listers;
+    this.storage = storage;
+    this.clock = clock;
     this.lifecycle = lifecycle;
     // The sort is stable, and plugins come sorted by name.
-    byQuestion =
-        plugins.resolvers().stream()
-            .sorted(
-                Comparator.<ResolverProvider<?, ?>>comparingInt(ResolverProvider::priority)
-                    .reversed())
-            .<Link<?, ?>>map(provider -> new Link<>(provider))
-            .collect(groupingBy(link -> link.provider.question()));
+    List<ResolverProvider<?, ?>> providers = new ArrayList<>(plugins.resolvers());
+    providers.sort(
+        Comparator.<ResolverProvider<?, ?>>comparingInt(ResolverProvider::priority).reversed());
+    for (ResolverProvider<?, ?> provider : providers) {
+      List<Link<?, ?>> links =
+          byQuestion.computeIfAbsent(provider.question(), first -> new ArrayList<>());
+      links.add(new Link<>(provider, links.size()));
+    }
   }
 
   @Override
@@ -62,6 +84,27 @@ final class ResolverChain implements ResolverContext {
     return listers.listers();
   }
 
+  @Override
+  public StorageReader storage() {
+    return storage.reader();
+  }
+
+  @Override
+  public Clock clock() {
+    return clock;
+  }
+
+  @Override
+  public <T> T shared(Class<T> type, Function<ResolverContext, T> factory) {
+    // A factory may ask for another shared instance, which computeIfAbsent would not allow.
+    synchronized (shared) {
+      if (!shared.containsKey(type)) {
+        shared.put(type, factory.apply(this));
+      }
+      return type.cast(requireNonNull(shared.get(type)));
+    }
+  }
+
   /** Makes a question's resolvers, so that they declare their fields before anything is listed. */
   void prepare(Class<?> question) {
     if (listers.isConfigured()) {
@@ -70,35 +113,50 @@ final class ResolverChain implements ResolverContext {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // A provider's types tie its answers to its class of question.
   public <A> Resolution<A> resolve(Question<A> question) {
+    Resolution<A> resolution = askFrom(0, question);
+    return resolution.isPass()
+        ? Resolution.none(
+            Reason.UNANSWERED, "no plugin answers " + question.getClass().getSimpleName())
+        : resolution;
+  }
+
+  /** What is shared has no place in a chain, so for it the next resolver is the first idle one. */
+  @Override
+  public <A> Resolution<A> next(Question<A> question) {
+    return askFrom(0, question);
+  }
+
+  @SuppressWarnings("unchecked") // A provider's types tie its answers to its class of question.
+  private <A> Resolution<A> askFrom(int first, Question<A> question) {
+    List<Link<?, ?>> links = byQuestion.getOrDefault(question.getClass(), List.of());
     List<Reason> failures = new ArrayList<>();
-    for (Link<?, ?> link : byQuestion.getOrDefault(question.getClass(), List.of())) {
+    for (int position = first; position < links.size(); position++) {
       try {
-        Resolution<A> resolution = (Resolution<A>) link.ask(question);
+        Resolution<A> resolution = (Resolution<A>) links.get(position).ask(question);
         if (!resolution.isPass()) {
           return resolution.withReasons(failures);
         }
       } catch (PlimsollException e) {
-        if (e.code() != PLUGIN_FAILED) {
+        if (e.code() != PlimsollException.Code.PLUGIN_FAILED) {
           return Resolution.<A>none(Reason.of(e)).withReasons(failures);
         }
         LOG.log(Level.DEBUG, "a resolver failed", e);
         failures.add(Reason.of(e));
       }
     }
-    return failures.isEmpty()
-        ? Resolution.none(
-            Reason.UNANSWERED, "no plugin answers " + question.getClass().getSimpleName())
-        : Resolution.<A>pass().withReasons(failures);
+    return Resolution.<A>pass().withReasons(failures);
   }
 
-  private final class Link<Q extends Question<A>, A> {
+  /** One resolver, made on first use. It is also that resolver's context, which knows its place. */
+  private final class Link<Q extends Question<A>, A> implements ResolverContext {
     private final ResolverProvider<Q, A> provider;
+    private final int position;
     private volatile @Nullable Resolver<Q, A> resolver;
 
-    Link(ResolverProvider<Q, A> provider) {
+    Link(ResolverProvider<Q, A> provider, int position) {
       this.provider = provider;
+      this.position = position;
     }
 
     /** A plugin that fails here is tried again, and named, when its question is asked. */
@@ -106,7 +164,7 @@ final class ResolverChain implements ResolverContext {
       try {
         resolver();
       } catch (PlimsollException e) {
-        if (e.code() != PLUGIN_FAILED) {
+        if (e.code() != PlimsollException.Code.PLUGIN_FAILED) {
           throw e;
         }
       }
@@ -114,14 +172,62 @@ final class ResolverChain implements ResolverContext {
 
     private synchronized Resolver<Q, A> resolver() {
       if (resolver == null) {
-        resolver = lifecycle.own(provider.create(ResolverChain.this));
+        resolver = lifecycle.own(provider.create(this));
       }
       return resolver;
     }
 
     Resolution<A> ask(Question<?> question) {
-      Resolver<Q, A> made = resolver;
-      return (made != null ? made : resolver()).resolve(provider.question().cast(question));
+      Call outer = INNERMOST.get();
+      for (Call call = outer; call != null; call = call.outer) {
+        if (call.link.equals(this) && call.question.equals(question)) {
+          return Resolution.pass();
+        }
+      }
+      INNERMOST.set(new Call(this, question, outer));
+      try {
+        Resolver<Q, A> made = resolver;
+        return (made != null ? made : resolver()).resolve(provider.question().cast(question));
+      } finally {
+        INNERMOST.set(outer);
+      }
+    }
+
+    @Override
+    public <B> Resolution<B> next(Question<B> question) {
+      return question.getClass() == provider.question()
+          ? askFrom(position + 1, question)
+          : resolve(question);
+    }
+
+    @Override
+    public <B> Resolution<B> resolve(Question<B> question) {
+      return ResolverChain.this.resolve(question);
+    }
+
+    @Override
+    public Settings settings() {
+      return settings;
+    }
+
+    @Override
+    public Listers listers() {
+      return ResolverChain.this.listers();
+    }
+
+    @Override
+    public StorageReader storage() {
+      return ResolverChain.this.storage();
+    }
+
+    @Override
+    public Clock clock() {
+      return clock;
+    }
+
+    @Override
+    public <T> T shared(Class<T> type, Function<ResolverContext, T> factory) {
+      return ResolverChain.this.shared(type, factory);
     }
   }
 }

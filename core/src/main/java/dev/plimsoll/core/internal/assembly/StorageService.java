@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.internal.ledger.Advisor;
 import dev.plimsoll.core.internal.ledger.SizeLedger;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
@@ -17,31 +16,34 @@ import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Connects whoever reports on storage to a ledger. */
 @Singleton
 public final class StorageService {
+  /** Stands for the source where the host reports by itself, or where a plugin could not start. */
+  private static final StorageSource NO_SOURCE = sink -> {};
+
   private final Choice<StorageSource> choice;
+  private final Clock clock;
   private final Optional<KeyLayout> hostLayout;
   private final Settings settings;
   private final Lifecycle lifecycle;
   private volatile @Nullable SizeLedger ledger;
 
   @Inject
-  StorageService(
-      Choice<StorageSource> choice,
-      Optional<KeyLayout> hostLayout,
-      Settings settings,
-      Lifecycle lifecycle) {
-    this.choice = choice;
-    this.hostLayout = hostLayout;
+  StorageService(Blueprint blueprint, Settings settings, Lifecycle lifecycle) {
+    hostLayout = blueprint.hostLayout();
+    clock = blueprint.clock();
+    choice = choose(blueprint.plugins(), settings, hostLayout.isPresent());
     this.settings = settings;
     this.lifecycle = lifecycle;
   }
 
-  static Choice<StorageSource> choose(Plugins plugins, Settings settings, boolean hostFeeds) {
+  private static Choice<StorageSource> choose(
+      Plugins plugins, Settings settings, boolean hostFeeds) {
     if (hostFeeds && settings.find(CoreSettings.STORAGE_PROVIDER).isPresent()) {
       throw Choice.refuse(
           CoreSettings.STORAGE_PROVIDER, "cannot be set, because this host feeds storage itself");
@@ -52,26 +54,28 @@ public final class StorageService {
             settings,
             CoreSettings.STORAGE_PROVIDER,
             plugins.storageStats().stream()
-                .map(provider -> new Choice.Offer<>(provider.name(), provider::source))
+                .map(
+                    provider ->
+                        new Choice.Offer<>(provider.name(), provider.priority(), provider::source))
                 .toList(),
             "plimsoll-plugins-etcd");
   }
 
   void start(boolean wait) {
-    hostLayout.ifPresent(layout -> open("host", layout, Advisor.NONE).caughtUp(0));
+    hostLayout.ifPresent(layout -> open("host", layout, NO_SOURCE).caughtUp(0));
     choice.chosen().ifPresent(chosen -> start(chosen.name(), chosen.source(), wait));
   }
 
   private void start(String name, StorageSource source, boolean wait) {
     try {
-      SizeLedger sink = open(name, source.layout(), source::advise);
+      SizeLedger sink = open(name, source.layout(), source);
       lifecycle.own(source).start(sink);
     } catch (PlimsollException e) {
       if (wait || e.code() != PLUGIN_FAILED) {
         throw e;
       }
       // A host that does not wait for storage may have other work, which can go on.
-      requireNonNullElseGet(ledger, () -> open(name, KeyLayout.byFirstSegment(), Advisor.NONE))
+      requireNonNullElseGet(ledger, () -> open(name, KeyLayout.byFirstSegment(), NO_SOURCE))
           .failed(e);
     }
     if (wait && !reader().awaitPicture(settings.get(CoreSettings.STORAGE_SYNC_TIMEOUT))) {
@@ -81,10 +85,10 @@ public final class StorageService {
     }
   }
 
-  private SizeLedger open(String name, KeyLayout layout, Advisor advisor) {
+  private SizeLedger open(String name, KeyLayout layout, StorageSource source) {
     SizeLedger opened =
         lifecycle.own(
-            new SizeLedger(name, layout, settings.get(CoreSettings.KEY_INTERVAL), advisor));
+            new SizeLedger(name, layout, source, settings.get(CoreSettings.KEY_INTERVAL), clock));
     ledger = opened;
     return opened;
   }

@@ -10,6 +10,7 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.feed.Metadata;
 import dev.plimsoll.spi.feed.PodRelation;
 import dev.plimsoll.spi.feed.RelationOf;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -58,11 +59,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
           0,
           SECONDS,
           new LinkedBlockingQueue<>(),
-          task -> {
-            Thread made = new Thread(task, "plimsoll-feed");
-            made.setDaemon(true);
-            return made;
-          },
+          DaemonThreads.named("feed"),
           new ThreadPoolExecutor.DiscardPolicy());
   private volatile @Nullable Lister pods;
 

@@ -4,6 +4,7 @@ import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Listers;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Set;
@@ -42,7 +43,7 @@ public final class Guard {
     try {
       return requireNonNull(code.call(), "it returned null");
     } catch (PlimsollException | OutOfMemoryError e) {
-      // The heap is everybody's, so the one who finds it full is not to blame.
+      // All plugins share the heap, so running out of it is not blamed on this one.
       throw e;
     } catch (Throwable e) {
       if (e instanceof InterruptedException) {
@@ -53,6 +54,11 @@ public final class Guard {
     } finally {
       thread.setContextClassLoader(callers);
     }
+  }
+
+  /** Returns the cluster as this plugin is to see it, with its indexes and listeners guarded. */
+  public Listers guarded(Listers listers) {
+    return new GuardedListers(this, listers);
   }
 
   void run(String doing, Runnable code) {

@@ -2,6 +2,7 @@ package dev.plimsoll.core.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
@@ -11,6 +12,7 @@ import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** A lister source whose types are copied, so that reading them later runs none of its code. */
 record GuardedListerSource(Guard guard, ListerSource source) implements ListerSource {
@@ -31,7 +33,22 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
 
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    Subscription watch = guard.call("watch " + kind, () -> source.watch(kind, fields, sink));
+    return guarded(kind, () -> source.watch(kind, fields, sink));
+  }
+
+  @Override
+  public Subscription watchNamed(
+      ResourceKind kind, String namespace, String name, Projection fields, ListerSink sink) {
+    return guarded(kind, () -> source.watchNamed(kind, namespace, name, fields, sink));
+  }
+
+  @Override
+  public Coverage coverage() {
+    return guard.call("say what it covers", source::coverage);
+  }
+
+  private Subscription guarded(ResourceKind kind, Callable<Subscription> start) {
+    Subscription watch = guard.call("watch " + kind, start);
     return () -> guard.runOrWarn("end its watch of " + kind, watch::close);
   }
 

@@ -1,6 +1,7 @@
 package dev.plimsoll.core.internal.guard;
 
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
@@ -40,5 +41,15 @@ record GuardedListers(Guard guard, Listers listers) implements Listers {
   @Override
   public List<SourceStatus> statuses() {
     return listers.statuses();
+  }
+
+  @Override
+  public Lister listerOfName(ResourceKind kind, String namespace, String name, Projection fields) {
+    return new GuardedLister(guard, listers.listerOfName(kind, namespace, name, fields));
+  }
+
+  @Override
+  public Coverage coverage() {
+    return listers.coverage();
   }
 }

@@ -7,13 +7,17 @@ import dev.plimsoll.core.internal.settings.CheckedSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -23,6 +27,8 @@ public final class GuardedPlugin implements LoadedPlugin {
   private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,62}");
 
   private final String name;
+  private final Class<?> type;
+  private final List<Report> reports;
   private final Optional<Path> location;
   private final String origin;
   private final Guard guard;
@@ -40,6 +46,7 @@ public final class GuardedPlugin implements LoadedPlugin {
     ClassLoader loader = plugin.getClass().getClassLoader();
     String where = location.map(path -> " (" + path + ")").orElse("");
     this.location = location;
+    type = plugin.getClass();
     origin = plugin.getClass().getName() + where;
     name = new Guard(origin, loader).call("give its name", () -> checked(plugin.name()));
     guard = new Guard(name + where, loader);
@@ -47,6 +54,7 @@ public final class GuardedPlugin implements LoadedPlugin {
     storageStats = providers(plugin::storageStats, this::guarded);
     listers = providers(plugin::listers, this::guarded);
     resolvers = providers(plugin::resolvers, this::guarded);
+    reports = guard.call("list its reports", () -> List.copyOf(plugin.reports()));
   }
 
   private static String checked(String name) {
@@ -72,12 +80,14 @@ public final class GuardedPlugin implements LoadedPlugin {
   }
 
   private ListerProvider guarded(ListerProvider provider) {
-    return ListerProvider.of(
-        checked(provider.name()),
+    Function<Settings, Optional<ListerSource>> source =
         given ->
             guard
                 .call("make a lister source", () -> provider.source(given))
-                .map(source -> new GuardedListerSource(guard, source)));
+                .map(made -> new GuardedListerSource(guard, made));
+    return provider.isOverlay()
+        ? ListerProvider.overlay(checked(provider.name()), provider.priority(), source)
+        : ListerProvider.of(checked(provider.name()), provider.priority(), source);
   }
 
   private <Q extends Question<A>, A> ResolverProvider<Q, A> guarded(
@@ -95,6 +105,19 @@ public final class GuardedPlugin implements LoadedPlugin {
   /** Returns its class and where that is from, which tell it from another of its name. */
   public String origin() {
     return origin;
+  }
+
+  public Class<?> type() {
+    return type;
+  }
+
+  public Guard guard() {
+    return guard;
+  }
+
+  @Override
+  public List<Report> reports() {
+    return reports;
   }
 
   public List<StorageStatsProvider> storageStats() {

@@ -11,6 +11,9 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.spi.storage.StorageReader;
+import java.time.Clock;
+import java.util.function.Function;
 
 /** A resolver, made with a context that guards whatever it hands to a lister. */
 final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> {
@@ -41,7 +44,7 @@ final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> 
         });
   }
 
-  /** This is the one answer that core calls back. */
+  /** A relation is the only answer whose methods core calls later, so it needs the guard too. */
   @SuppressWarnings("unchecked") // The answer to RelationOf is a PodRelation.
   private Resolution<A> withGuardedRelation(Resolution<A> resolution) {
     return resolution.map(relation -> (A) new GuardedRelation(guard, (PodRelation) relation));
@@ -60,7 +63,27 @@ final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> 
 
     @Override
     public Listers listers() {
-      return new GuardedListers(guard, context.listers());
+      return guard.guarded(context.listers());
+    }
+
+    @Override
+    public StorageReader storage() {
+      return context.storage();
+    }
+
+    @Override
+    public Clock clock() {
+      return context.clock();
+    }
+
+    @Override
+    public <B> Resolution<B> next(Question<B> question) {
+      return context.next(question);
+    }
+
+    @Override
+    public <T> T shared(Class<T> type, Function<ResolverContext, T> factory) {
+      return context.shared(type, plain -> factory.apply(new Context(guard, plain)));
     }
 
     @Override

@@ -23,12 +23,21 @@ record GuardedStorageSource(Guard guard, StorageSource source) implements Storag
   @Override
   public KeyLayout layout() {
     KeyLayout layout = guard.call("give its key layout", source::layout);
-    return key -> {
-      try {
-        return guard.call("place a key", () -> layout.place(key));
-      } catch (PlimsollException e) {
-        guard.warn("some keys are counted as " + UNPLACED, e);
-        return UNPLACED;
+    boolean kubernetes = guard.call("give its key layout", layout::isKubernetes);
+    return new KeyLayout() {
+      @Override
+      public KeyPlace place(byte[] key) {
+        try {
+          return guard.call("place a key", () -> layout.place(key));
+        } catch (PlimsollException e) {
+          guard.warn("some keys are counted as " + UNPLACED, e);
+          return UNPLACED;
+        }
+      }
+
+      @Override
+      public boolean isKubernetes() {
+        return kubernetes;
       }
     };
   }

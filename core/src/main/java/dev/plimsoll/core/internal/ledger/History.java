@@ -37,6 +37,7 @@ final class History {
                 new KeyFigures(
                     table.key(address),
                     tallies.get(table.tally(address)).place,
-                    new Sums(0, 0, 0, 0, OptionalLong.of(table.revision(address))))));
+                    new Sums(0, 0, 0, 0, OptionalLong.of(table.revision(address))),
+                    0)));
   }
 }

@@ -3,14 +3,18 @@ package dev.plimsoll.core.internal.ledger;
 import dev.plimsoll.core.KeyUsage;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.Usage;
+import java.util.OptionalLong;
 
 /** One key's figures, copied out of the ledger. */
 final class KeyFigures implements KeyUsage {
   private final byte[] bytes;
   private final KeyPlace place;
   private final Usage usage;
+  private final long revision;
 
-  KeyFigures(byte[] bytes, KeyPlace place, Usage usage) {
+  /** The revision is 0 if it is not known. */
+  KeyFigures(byte[] bytes, KeyPlace place, Usage usage, long revision) {
+    this.revision = revision;
     this.bytes = bytes;
     this.place = place;
     this.usage = usage;
@@ -33,5 +37,10 @@ final class KeyFigures implements KeyUsage {
   @Override
   public Usage usage() {
     return usage;
+  }
+
+  @Override
+  public OptionalLong revision() {
+    return revision == 0 ? OptionalLong.empty() : OptionalLong.of(revision);
   }
 }

@@ -3,6 +3,7 @@ package dev.plimsoll.core.internal.ledger;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.KeySource;
 import java.lang.System.Logger;
@@ -22,13 +23,7 @@ final class KeySourcePoller implements AutoCloseable {
   private final Consumer<KeySet> reconcile;
   private final Map<String, Future<?>> schedules = new HashMap<>();
   private final ScheduledThreadPoolExecutor executor =
-      new ScheduledThreadPoolExecutor(
-          1,
-          task -> {
-            Thread thread = new Thread(task, "plimsoll-key-sources");
-            thread.setDaemon(true);
-            return thread;
-          });
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("key-sources"));
 
   KeySourcePoller(Duration interval, Consumer<KeySet> reconcile) {
     this.interval = interval;

@@ -174,6 +174,10 @@ final class KeyTable {
     return Arrays.copyOfRange(chunk, start, start + keyLength(chunk, offset(address)));
   }
 
+  int keyLength(int address) {
+    return keyLength(chunk(address), offset(address));
+  }
+
   boolean keyStartsWith(int address, byte[] prefix) {
     byte[] chunk = chunk(address);
     return keyLength(chunk, offset(address)) >= prefix.length

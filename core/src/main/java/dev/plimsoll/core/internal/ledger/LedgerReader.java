@@ -2,25 +2,37 @@ package dev.plimsoll.core.internal.ledger;
 
 import static java.util.Comparator.comparing;
 
+import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.KeyUsage;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.StoredKey;
+import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,17 +41,24 @@ import java.util.stream.Collectors;
 final class LedgerReader implements Storage {
   private final SizeLedger ledger;
   private final Freshness freshness;
-  private final Advisor advisor;
+  private final StorageSource source;
+  private final Clock clock;
+  private final Deque<Sampler> samplers = new ConcurrentLinkedDeque<>();
 
-  // Held here, since every write dirties the ledger's own cache line.
+  // Kept here and not read from the ledger, whose cache line every write invalidates.
   private volatile Tallies.ByResource resources;
 
   LedgerReader(
-      SizeLedger ledger, Tallies.ByResource resources, Freshness freshness, Advisor advisor) {
+      SizeLedger ledger,
+      Tallies.ByResource resources,
+      Freshness freshness,
+      StorageSource source,
+      Clock clock) {
     this.resources = resources;
     this.ledger = ledger;
     this.freshness = freshness;
-    this.advisor = advisor;
+    this.source = source;
+    this.clock = clock;
   }
 
   void show(Tallies.ByResource current) {
@@ -73,7 +92,7 @@ final class LedgerReader implements Storage {
     freshness.requirePicture();
     Copy copy =
         ledger.inspect(
-            picture -> new Copy(status(), picture.revision(), picture.zero(), picture.byPlace()));
+            state -> new Copy(status(), state.revision(), state.zero(), state.byPlace()));
     Usage totals = copy.places.values().stream().reduce(copy.zero, Sums::add);
     StoreFacts facts = ledger.facts();
     return new Report(
@@ -84,7 +103,8 @@ final class LedgerReader implements Storage {
             .filter(entry -> filter.test(entry.getKey()))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
         facts,
-        advisor.advise(copy.revision, totals, facts));
+        source.advise(copy.revision, totals, facts),
+        ledger.isKubernetes());
   }
 
   @Override
@@ -95,9 +115,12 @@ final class LedgerReader implements Storage {
             .thenComparing(KeyFigures::bytes, Arrays::compareUnsigned);
     PriorityQueue<KeyFigures> worstFirst = new PriorityQueue<>(ranking.reversed());
     ledger.inspect(
-        picture -> {
-          picture.forEachKey(
+        state -> {
+          state.forEachKey(
               filter,
+              usage ->
+                  worstFirst.size() < limit
+                      || (limit > 0 && order.compare(usage, worstFirst.element().usage()) <= 0),
               key -> {
                 worstFirst.add(key);
                 if (worstFirst.size() > limit) {
@@ -114,13 +137,39 @@ final class LedgerReader implements Storage {
     return ledger.openMeter();
   }
 
+  @Override
+  public Optional<StoredKey> key(byte[] key) {
+    freshness.requirePicture();
+    return ledger.inspect(state -> state.find(key)).map(StoredKey.class::cast);
+  }
+
+  @Override
+  public Map<String, Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    freshness.requirePicture();
+    return source.readValues(wanted, fields, visitor);
+  }
+
+  @Override
+  public ActivitySampler sampleActivity(Duration interval) {
+    Sampler sampler = new Sampler(this, interval, clock, samplers::remove);
+    samplers.push(sampler);
+    return sampler;
+  }
+
+  @Override
+  public Optional<StorageActivity> activity() {
+    return Optional.ofNullable(samplers.peek()).map(Sampler::latest);
+  }
+
   private record Report(
       SourceStatus status,
       long revision,
       Usage totals,
       Map<KeyPlace, Usage> byPlace,
       StoreFacts facts,
-      List<Advice> advice)
+      List<Advice> advice,
+      boolean isKubernetes)
       implements StorageReport {
     @Override
     public Map<String, Usage> byResource() {

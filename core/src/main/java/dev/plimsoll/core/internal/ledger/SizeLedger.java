@@ -10,7 +10,9 @@ import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.KeySource;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   private final int[] hashes = new int[PREFETCH];
 
   private final int[] scratch = new int[PREFETCH];
-  private Picture picture;
+  private LedgerState state;
   private volatile StoreFacts facts = StoreFacts.NONE;
   private volatile OptionalDouble progress = OptionalDouble.empty();
 
@@ -45,12 +47,13 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   private long prefetched;
 
   /** Creates an empty ledger that has no picture yet. */
-  public SizeLedger(String name, KeyLayout layout, Duration keyInterval, Advisor advisor) {
+  public SizeLedger(
+      String name, KeyLayout layout, StorageSource source, Duration keyInterval, Clock clock) {
     this.layout = layout;
     freshness = new Freshness(name);
-    picture = new Picture(layout, false);
+    state = new LedgerState(layout, false);
     keySources = new KeySourcePoller(keyInterval, this::reconcile);
-    reader = new LedgerReader(this, picture.byResource(), freshness, advisor);
+    reader = new LedgerReader(this, state.byResource(), freshness, source, clock);
   }
 
   public Storage reader() {
@@ -59,31 +62,31 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
 
   @Override
   public synchronized void put(byte[] key, int valueBytes, long revision) {
-    Picture picture = this.picture;
-    picture.put(key, picture.keys().hash(key), checkSize(valueBytes), checkRevision(revision));
+    LedgerState state = this.state;
+    state.put(key, state.keys().hash(key), checkSize(valueBytes), checkRevision(revision));
   }
 
   @Override
   public synchronized void delete(byte[] key, long revision) {
-    Picture picture = this.picture;
-    picture.delete(key, picture.keys().hash(key), checkRevision(revision));
+    LedgerState state = this.state;
+    state.delete(key, state.keys().hash(key), checkRevision(revision));
   }
 
   @Override
   public synchronized void apply(ChangeBatch batch) {
-    Picture picture = this.picture;
+    LedgerState state = this.state;
     for (int from = 0; from < batch.size(); from += PREFETCH) {
       int length = Math.min(PREFETCH, batch.size() - from);
       for (int i = 0; i < length; i++) {
-        hashes[i] = picture.keys().hash(batch.key(from + i));
+        hashes[i] = state.keys().hash(batch.key(from + i));
       }
-      prefetched += picture.keys().prefetch(hashes, scratch, length);
+      prefetched += state.keys().prefetch(hashes, scratch, length);
       for (int i = 0, at = from; i < length; i++, at++) {
         long revision = batch.revision(at);
         if (batch.isDelete(at)) {
-          picture.delete(batch.key(at), hashes[i], revision);
+          state.delete(batch.key(at), hashes[i], revision);
         } else {
-          picture.put(batch.key(at), hashes[i], batch.valueBytes(at), revision);
+          state.put(batch.key(at), hashes[i], batch.valueBytes(at), revision);
         }
       }
     }
@@ -91,7 +94,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
 
   @Override
   public synchronized void reconcile(KeySet keys) {
-    picture.reconcile(keys);
+    state.reconcile(keys);
   }
 
   @Override
@@ -101,17 +104,17 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
 
   @Override
   public Reload reload() {
-    return new Aside(new Picture(layout, false));
+    return new Aside(new LedgerState(layout, false));
   }
 
   @Override
   public Reload replay() {
-    return new Aside(new Picture(layout, true));
+    return new Aside(new LedgerState(layout, true));
   }
 
   @Override
   public synchronized void caughtUp(long revision) {
-    picture.caughtUp(revision);
+    state.caughtUp(revision);
     if (progress.isPresent()) {
       progress = OptionalDouble.empty();
     }
@@ -140,6 +143,10 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
     failed(Freshness.closed());
   }
 
+  boolean isKubernetes() {
+    return layout.isKubernetes();
+  }
+
   StoreFacts facts() {
     return facts;
   }
@@ -149,8 +156,8 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   }
 
   /** Looks at the picture while nobody writes. */
-  synchronized <T> T inspect(Function<Picture, T> look) {
-    return look.apply(picture);
+  synchronized <T> T inspect(Function<LedgerState, T> look) {
+    return look.apply(state);
   }
 
   synchronized WriteMeter openMeter() {
@@ -166,7 +173,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   }
 
   private void attachMeters() {
-    picture.observe(
+    state.observe(
         meters.isEmpty()
             ? null
             : (key, place, bytes) -> meters.forEach(meter -> meter.count(key, place, bytes)));
@@ -187,9 +194,9 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
   }
 
   private final class Aside implements Reload {
-    private @Nullable Picture next;
+    private @Nullable LedgerState next;
 
-    Aside(Picture next) {
+    Aside(LedgerState next) {
       this.next = next;
     }
 
@@ -197,12 +204,13 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
     public boolean put(byte[] key, int valueBytes, long revision) {
       return next()
               .put(key, next().keys().hash(key), checkSize(valueBytes), checkRevision(revision))
-          != Picture.GONE;
+          != LedgerState.GONE;
     }
 
     @Override
     public boolean delete(byte[] key, long revision) {
-      return next().delete(key, next().keys().hash(key), checkRevision(revision)) != Picture.GONE;
+      return next().delete(key, next().keys().hash(key), checkRevision(revision))
+          != LedgerState.GONE;
     }
 
     @Override
@@ -223,8 +231,8 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
     private void swapIn(long revision, Runnable announce) {
       next().caughtUp(revision);
       synchronized (SizeLedger.this) {
-        picture = next();
-        reader.show(picture.byResource());
+        state = next();
+        reader.show(state.byResource());
         attachMeters();
         progress = OptionalDouble.empty();
         announce.run();
@@ -232,7 +240,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
       next = null;
     }
 
-    private Picture next() {
+    private LedgerState next() {
       if (next == null) {
         throw new IllegalStateException("this reload has been committed");
       }

@@ -66,6 +66,6 @@ final class Tombstones {
   }
 
   private boolean isTombstone(int address) {
-    return keys.size(address) == Picture.GONE;
+    return keys.size(address) == LedgerState.GONE;
   }
 }

@@ -4,6 +4,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
 
 /** The one owner of everything that must be closed. Any thread may add to it, or close it. */
 public final class Lifecycle implements AutoCloseable {
@@ -11,6 +12,17 @@ public final class Lifecycle implements AutoCloseable {
 
   private final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
+
+  /** Runs a start-up with a new lifecycle, and closes what it had opened if it fails. */
+  public static <T> T open(Function<Lifecycle, T> start) {
+    Lifecycle lifecycle = new Lifecycle();
+    try {
+      return start.apply(lifecycle);
+    } catch (RuntimeException | Error e) {
+      lifecycle.close();
+      throw e;
+    }
+  }
 
   /** Takes a resource, and returns it. One that comes too late is closed at once. */
   public <T extends AutoCloseable> T own(T resource) {

@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.loading;
 
-import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.GuardedPlugin;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.settings.CheckedSettings;
@@ -33,18 +32,20 @@ public final class Plugins {
    */
   public static Plugins load(
       List<Plugin> given,
+      List<GuardedPlugin> loaded,
       Collection<ClassLoader> loaders,
       Collection<Path> directories,
       Lifecycle lifecycle) {
-    Search search = new Search(lifecycle);
+    PluginSearch search = new PluginSearch(lifecycle);
     given.forEach(search::add);
+    loaded.forEach(search::keep);
     loaders.forEach(search::addFrom);
     directories.forEach(search::addFrom);
     return new Plugins(search.finish());
   }
 
-  public List<LoadedPlugin> all() {
-    return List.copyOf(plugins);
+  public List<GuardedPlugin> all() {
+    return plugins;
   }
 
   /** Returns core's settings, then each plugin's. */

@@ -4,10 +4,12 @@ import static java.util.Comparator.comparing;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
@@ -21,18 +23,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cache for each type that anyone has asked for, over one source. */
 public final class ObjectStore implements Listers, AutoCloseable {
+  private final String name;
   private final ListerSource source;
   private final Duration patience;
-  private final Sharing sharing = new Sharing();
+  private final LossyInterner interner = new LossyInterner();
   private final Map<ResourceKind, TypeCache> caches = new ConcurrentHashMap<>();
 
-  public ObjectStore(ListerSource source, Duration patience) {
+  private final Map<OneName, TypeCache> cachesOfNames = new ConcurrentHashMap<>();
+
+  /** Creates a store whose objects say that they came from the provider of this name. */
+  public ObjectStore(String name, ListerSource source, Duration patience) {
+    this.name = name;
     this.source = source;
     this.patience = patience;
   }
@@ -42,7 +50,27 @@ public final class ObjectStore implements Listers, AutoCloseable {
     if (kind.version().isEmpty()) {
       cache(kind).declare(fields);
     }
-    return new View(kind, fields);
+    return new View(kind, fields, kind.version().isEmpty() ? cache(kind) : null, "");
+  }
+
+  @Override
+  public Lister listerOfName(
+      ResourceKind kind, String namespace, String objectName, Projection fields) {
+    TypeCache cache =
+        cachesOfNames.computeIfAbsent(
+            new OneName(kind, namespace, objectName),
+            only ->
+                newCache(
+                    kind,
+                    (kept, sink) ->
+                        source.watchNamed(kind, namespace, objectName, kept, only.filter(sink))));
+    cache.declare(fields);
+    return new View(kind, fields, cache, namespace);
+  }
+
+  @Override
+  public Coverage coverage() {
+    return source.coverage();
   }
 
   @Override
@@ -67,19 +95,29 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
   @Override
   public List<SourceStatus> statuses() {
-    return caches.values().stream()
+    return allCaches()
         .flatMap(cache -> cache.status().stream())
         .sorted(comparing(SourceStatus::name))
         .toList();
   }
 
   private TypeCache cache(ResourceKind kind) {
-    return caches.computeIfAbsent(kind, absent -> new TypeCache(kind, source, sharing, patience));
+    return caches.computeIfAbsent(
+        kind, absent -> newCache(kind, (kept, sink) -> source.watch(kind, kept, sink)));
+  }
+
+  private TypeCache newCache(
+      ResourceKind kind, BiFunction<Projection, ListerSink, Subscription> startWatch) {
+    return new TypeCache(new StoredObject.Provenance(kind, name), startWatch, interner, patience);
+  }
+
+  private Stream<TypeCache> allCaches() {
+    return Stream.concat(caches.values().stream(), cachesOfNames.values().stream());
   }
 
   @Override
   public void close() {
-    caches.values().forEach(TypeCache::close);
+    allCaches().forEach(TypeCache::close);
   }
 
   private final class View implements Lister {
@@ -88,13 +126,20 @@ public final class ObjectStore implements Listers, AutoCloseable {
     private volatile @Nullable TypeCache cache;
     private volatile boolean ready;
 
-    View(ResourceKind kind, Projection fields) {
+    /** A namespace that the watch covers even if the source is confined to another; or empty. */
+    private final String ownNamespace;
+
+    View(ResourceKind kind, Projection fields, @Nullable TypeCache cache, String ownNamespace) {
       this.kind = kind;
       this.fields = fields;
-      cache = kind.version().isEmpty() ? ObjectStore.this.cache(kind) : null;
+      this.cache = cache;
+      this.ownNamespace = ownNamespace;
     }
 
-    /** Naming the preferred version must not start a second watch; knowing it may take I/O. */
+    /**
+     * A lister of the preferred version shares the watch of those that name none. Which version
+     * that is may take a request to learn, so it is settled on first use.
+     */
     private TypeCache cache() {
       TypeCache known = cache;
       if (known == null) {
@@ -179,6 +224,7 @@ public final class ObjectStore implements Listers, AutoCloseable {
       Optional<String> only = namespace();
       if (only.isPresent()
           && !only.get().equals(namespace)
+          && (ownNamespace.isEmpty() || !ownNamespace.equals(namespace))
           && type(kind).map(ResourceType::namespaced).orElse(false)) {
         throw new PlimsollException(
             PlimsollException.Code.UNAVAILABLE,

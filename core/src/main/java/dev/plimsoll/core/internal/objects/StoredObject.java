@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An object as the store keeps it. All but its name and UID is shared with its like. */
+/** An object as the store keeps it. Everything but its name and UID is interned. */
 record StoredObject(
-    ResourceKind kind,
+    Provenance provenance,
     String namespace,
     String name,
     String uid,
@@ -29,6 +29,9 @@ record StoredObject(
     @Nullable Origin writtenAt,
     @Nullable String problem)
     implements KubeObject {
+  /** The kind and the source, as one value that all objects of a type share. */
+  record Provenance(ResourceKind kind, String source) {}
+
   /** What is read of every object, whatever is declared. */
   static final Projection IDENTITY =
       Projection.of(
@@ -45,51 +48,53 @@ record StoredObject(
 
   static StoredObject of(
       Value json,
-      ResourceKind listed,
+      Provenance listed,
       Projection fields,
       @Nullable Origin origin,
-      Sharing sharing) {
+      LossyInterner interner) {
     Value metadata = json.get("metadata");
     String name =
         metadata
             .get("name")
             .scalar()
             .orElseThrow(() -> metadata.get("name").malformed("is missing"));
-    String namespace = sharing.share(metadata.get("namespace").scalar().orElse(""));
+    String namespace = interner.intern(metadata.get("namespace").scalar().orElse(""));
     String apiVersion = json.get("apiVersion").text();
-    ResourceKind kind =
-        sharing.share(
-            apiVersion.isEmpty() ? listed : ResourceKind.parse(apiVersion, listed.kind()));
+    Provenance provenance =
+        apiVersion.isEmpty()
+            ? listed
+            : interner.intern(
+                new Provenance(ResourceKind.parse(apiVersion, listed.kind.kind()), listed.source));
     Map<String, String> labels = Map.of();
     List<Owner> owners = List.of();
     String problem = null;
     try {
-      labels = sharing.copyTexts(metadata.get("labels").textMembers());
+      labels = interner.copyTexts(metadata.get("labels").textMembers());
       List<Owner> listedOwners = new ArrayList<>();
       for (Value reference : metadata.get("ownerReferences").elements()) {
-        listedOwners.add(owner(reference, namespace, sharing));
+        listedOwners.add(owner(reference, namespace, interner));
       }
-      owners = sharing.share(List.copyOf(listedOwners));
+      owners = interner.intern(List.copyOf(listedOwners));
     } catch (MalformedException e) {
       problem = e.getMessage();
     }
     return new StoredObject(
-        kind,
+        provenance,
         namespace,
         name,
         metadata.get("uid").scalar().orElse(""),
         labels,
         owners,
-        sharing.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields),
+        interner.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields),
         origin,
         problem);
   }
 
-  private static Owner owner(Value reference, String namespace, Sharing sharing) {
+  private static Owner owner(Value reference, String namespace, LossyInterner interner) {
     return new Owner(
         new ObjectRef(
-            sharing.share(reference.get("apiVersion").text()),
-            sharing.share(reference.get("kind").text()),
+            interner.intern(reference.get("apiVersion").text()),
+            interner.intern(reference.get("kind").text()),
             namespace,
             reference.get("name").scalar().orElse(""),
             reference.get("uid").scalar().orElse("")),
@@ -98,7 +103,13 @@ record StoredObject(
 
   @Override
   public ObjectRef ref() {
+    ResourceKind kind = provenance.kind;
     return new ObjectRef(kind.apiVersion(), kind.kind(), namespace, name, uid);
+  }
+
+  @Override
+  public String source() {
+    return provenance.source;
   }
 
   @Override

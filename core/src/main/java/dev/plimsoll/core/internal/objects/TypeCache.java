@@ -7,7 +7,6 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ListerSink;
-import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +38,9 @@ final class TypeCache implements AutoCloseable {
   private record Change(@Nullable StoredObject before, @Nullable StoredObject after) {}
 
   private final ResourceKind kind;
-  private final ListerSource source;
-  private final Sharing sharing;
+  private final StoredObject.Provenance provenance;
+  private final BiFunction<Projection, ListerSink, Subscription> startWatch;
+  private final LossyInterner interner;
   private final Duration patience;
   private final ObjectTable table = new ObjectTable();
   private final Object changes = new Object();
@@ -48,15 +49,20 @@ final class TypeCache implements AutoCloseable {
   private Projection declared = Projection.NONE;
   private Subscription watch = () -> {};
   private boolean closed;
-  private volatile @Nullable Inflow inflow;
+  private volatile @Nullable WatchSink sink;
 
   /** What the objects in the table have; null until there is a picture. */
   private volatile @Nullable Projection kept;
 
-  TypeCache(ResourceKind kind, ListerSource source, Sharing sharing, Duration patience) {
-    this.kind = kind;
-    this.source = source;
-    this.sharing = sharing;
+  TypeCache(
+      StoredObject.Provenance provenance,
+      BiFunction<Projection, ListerSink, Subscription> startWatch,
+      LossyInterner interner,
+      Duration patience) {
+    this.kind = provenance.kind();
+    this.provenance = provenance;
+    this.startWatch = startWatch;
+    this.interner = interner;
     this.patience = patience;
   }
 
@@ -66,9 +72,9 @@ final class TypeCache implements AutoCloseable {
 
   /** Makes sure that the watch keeps these fields, and returns its state. */
   Freshness start(Projection fields) {
-    Inflow starting;
+    WatchSink starting;
     synchronized (this) {
-      Inflow current = inflow;
+      WatchSink current = sink;
       if (closed) {
         throw Freshness.closed();
       }
@@ -77,20 +83,20 @@ final class TypeCache implements AutoCloseable {
       }
       declare(fields);
       synchronized (table) {
-        starting = new Inflow(declared, current);
-        inflow = starting;
+        starting = new WatchSink(declared, current);
+        sink = starting;
       }
     }
     // Outside the lock, since a source may report from this very call.
     try {
-      adopt(starting, source.watch(kind, starting.fields.and(StoredObject.IDENTITY), starting));
+      adopt(starting, startWatch.apply(starting.fields.and(StoredObject.IDENTITY), starting));
     } catch (PlimsollException e) {
       starting.failed(e);
     }
     return starting.freshness;
   }
 
-  private void adopt(Inflow owner, Subscription started) {
+  private void adopt(WatchSink owner, Subscription started) {
     Subscription obsolete = started;
     synchronized (this) {
       if (!closed && owner.isCurrent()) {
@@ -105,7 +111,7 @@ final class TypeCache implements AutoCloseable {
   void await(Projection fields) {
     for (Projection have = kept; have == null || !have.covers(fields); have = kept) {
       Freshness freshness = start(fields);
-      Inflow awaited = requireNonNull(inflow);
+      WatchSink awaited = requireNonNull(sink);
       if (!freshness.await(patience.minusNanos(System.nanoTime() - awaited.startedAt))) {
         throw new PlimsollException(
             PlimsollException.Code.UNAVAILABLE,
@@ -115,7 +121,7 @@ final class TypeCache implements AutoCloseable {
   }
 
   Optional<SourceStatus> status() {
-    return Optional.ofNullable(inflow)
+    return Optional.ofNullable(sink)
         .map(current -> current.freshness.status())
         .map(
             status ->
@@ -166,17 +172,17 @@ final class TypeCache implements AutoCloseable {
       open = watch;
     }
     open.close();
-    Optional.ofNullable(inflow).ifPresent(current -> current.failed(Freshness.closed()));
+    Optional.ofNullable(sink).ifPresent(current -> current.failed(Freshness.closed()));
   }
 
   /** The sink of one watch. Once a wider watch has replaced it, what it reports is ignored. */
-  private final class Inflow implements ListerSink {
+  private final class WatchSink implements ListerSink {
     final Projection fields;
     final Freshness freshness;
     final long startedAt = System.nanoTime();
 
     /** Readers who were waiting for the narrower watch are served by this one. */
-    Inflow(Projection fields, @Nullable Inflow replaced) {
+    WatchSink(Projection fields, @Nullable WatchSink replaced) {
       this.fields = fields;
       freshness =
           replaced == null || replaced.freshness.hasPicture()
@@ -185,7 +191,7 @@ final class TypeCache implements AutoCloseable {
     }
 
     boolean isCurrent() {
-      return equals(inflow);
+      return equals(sink);
     }
 
     @Override
@@ -194,12 +200,12 @@ final class TypeCache implements AutoCloseable {
       return new Relist() {
         @Override
         public void add(Value object) {
-          listed.put(reuse(StoredObject.of(object, kind, fields, null, sharing)));
+          listed.put(reuse(StoredObject.of(object, provenance, fields, null, interner)));
         }
 
         @Override
         public void add(Value object, Origin origin) {
-          listed.put(reuse(StoredObject.of(object, kind, fields, origin, sharing)));
+          listed.put(reuse(StoredObject.of(object, provenance, fields, origin, interner)));
         }
 
         @Override
@@ -231,7 +237,7 @@ final class TypeCache implements AutoCloseable {
 
     @Override
     public void put(Value json) {
-      StoredObject object = StoredObject.of(json, kind, fields, null, sharing);
+      StoredObject object = StoredObject.of(json, provenance, fields, null, interner);
       apply(made -> store(object, made));
     }
 

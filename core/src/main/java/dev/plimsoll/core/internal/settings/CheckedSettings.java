@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Settings in which every name is declared and every value parses. */
 public final class CheckedSettings implements Settings {
@@ -35,36 +34,33 @@ public final class CheckedSettings implements Settings {
   }
 
   /**
-   * Merges the layers, the strongest first.
+   * Reads each declared setting from the layers.
    *
    * @throws PlimsollException listing everything that is wrong
    */
-  public static Settings check(
-      List<Declared> settings,
-      Map<String, String> explicit,
-      Map<String, String> environment,
-      Map<String, String> defaults) {
+  public static Settings check(List<Declared> settings, SettingLayers layers) {
     List<String> problems = new ArrayList<>();
     Set<String> declared = new TreeSet<>();
     Map<String, String> texts = new HashMap<>();
     for (Declared declaration : settings) {
       Setting<?> setting = declaration.setting;
-      String name = setting.name();
-      declared.add(name);
-      Given.in(explicit, name, name)
-          .or(() -> Given.inEnvironment(environment, setting))
-          .or(() -> Given.in(defaults, name, name))
-          .or(() -> setting.defaultText().map(text -> new Given(name, text)))
-          .ifPresent(
-              given -> {
-                texts.put(name, given.text);
-                given.problemAs(declaration).ifPresent(problems::add);
-              });
+      declared.add(setting.name());
+      SettingLayers.Given given = layers.find(setting).orElse(null);
+      if (given != null) {
+        texts.put(setting.name(), given.text());
+        Optional<String> problem =
+            given.text().isEmpty()
+                ? Optional.of("is empty")
+                : declaration.refusal.apply(setting, given.text());
+        problem.ifPresent(why -> problems.add(given.origin() + ": " + why));
+      }
     }
-    Stream.concat(explicit.keySet().stream(), defaults.keySet().stream())
-        .distinct()
-        .filter(name -> !declared.contains(name))
-        .forEach(name -> problems.add(name + ": " + Spelling.explainUnknown(name, declared)));
+    for (String name : layers.names()) {
+      if (!declared.contains(name)
+          && settings.stream().noneMatch(map -> SettingLayers.isEntry(name, map.setting))) {
+        problems.add(name + ": " + Spelling.explainUnknown(name, declared));
+      }
+    }
     if (!problems.isEmpty()) {
       throw PlimsollException.invalidSettings(problems);
     }
@@ -87,28 +83,5 @@ public final class CheckedSettings implements Settings {
       throw new IllegalArgumentException(setting + " is not among any plugin's settings()");
     }
     return Optional.ofNullable(texts.get(setting.name())).map(setting::parse);
-  }
-
-  /** A value's text, and how to name where it came from. */
-  private record Given(String origin, String text) {
-    static Optional<Given> in(Map<String, String> layer, String key, String origin) {
-      return Optional.ofNullable(layer.get(key)).map(text -> new Given(origin, text));
-    }
-
-    /** Shells leave variables empty to unset them. */
-    static Optional<Given> inEnvironment(Map<String, String> environment, Setting<?> setting) {
-      return setting.variables().stream()
-          .flatMap(
-              variable -> in(environment, variable, setting + " (from " + variable + ")").stream())
-          .filter(given -> !given.text.isEmpty())
-          .findFirst();
-    }
-
-    Optional<String> problemAs(Declared declared) {
-      return (text.isEmpty()
-              ? Optional.of("is empty")
-              : declared.refusal.apply(declared.setting, text))
-          .map(problem -> origin + ": " + problem);
-    }
   }
 }

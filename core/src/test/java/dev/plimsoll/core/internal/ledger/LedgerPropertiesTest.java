@@ -13,6 +13,7 @@ import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.Usage;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -256,7 +257,8 @@ class LedgerPropertiesTest {
   }
 
   private static SizeLedger ledger() {
-    SizeLedger ledger = new SizeLedger("test", LAYOUT, Duration.ofMinutes(1), Advisor.NONE);
+    SizeLedger ledger =
+        new SizeLedger("test", LAYOUT, sink -> {}, Duration.ofMinutes(1), Clock.systemUTC());
     ledger.caughtUp(0);
     return ledger;
   }

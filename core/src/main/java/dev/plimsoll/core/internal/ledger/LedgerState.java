@@ -8,23 +8,24 @@ import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a store and their sums, with the rules that make the order of news irrelevant. One
- * thread at a time may use it, except that any may read {@link #byResource}.
+ * The keys of a store and their sums, with the rules that give the same result in whatever order
+ * changes arrive. One thread at a time may use it, except that any may read {@link #byResource}.
  */
-final class Picture {
+final class LedgerState {
   /** In place of a size: the key is deleted, or was never seen. */
   static final int GONE = -1;
 
   /** In place of a size: the key exists, but only a key set has told of it. */
   static final int UNSIZED = -2;
 
-  /** Hears of each change that was news. */
+  /** Hears of each change that was not stale. */
   interface Observer {
     void changed(byte[] key, KeyPlace place, int valueBytes);
   }
@@ -38,7 +39,7 @@ final class Picture {
   private @Nullable Observer observer;
   private long revision;
 
-  Picture(KeyLayout layout, boolean withHistory) {
+  LedgerState(KeyLayout layout, boolean withHistory) {
     tallies = new Tallies(layout, withHistory);
     history = withHistory ? new History(tallies) : null;
   }
@@ -195,21 +196,43 @@ final class Picture {
     return tallies.byPlace();
   }
 
-  /** Visits each key in the places that pass, be it live or only history. */
-  void forEachKey(Predicate<KeyPlace> filter, Consumer<KeyFigures> visitor) {
+  /** Returns a key's figures, if it has a value. */
+  Optional<KeyFigures> find(byte[] key) {
+    int address = keys.find(key, keys.hash(key));
+    return address == KeyTable.ABSENT || keys.size(address) == GONE
+        ? Optional.empty()
+        : Optional.of(figuresAt(address, usageAt(address)));
+  }
+
+  private Usage usageAt(int address) {
+    int size = keys.size(address);
+    OptionalLong past =
+        history == null ? OptionalLong.empty() : OptionalLong.of(history.of(keys.key(address)));
+    return new Sums(1, count(size == UNSIZED), keys.keyLength(address), Math.max(size, 0), past);
+  }
+
+  private KeyFigures figuresAt(int address, Usage usage) {
+    return new KeyFigures(
+        keys.key(address),
+        tallies.get(keys.tally(address)).place,
+        usage,
+        keys.size(address) == UNSIZED ? 0 : keys.revision(address));
+  }
+
+  /**
+   * Visits each key in the places that pass, be it live or only history.
+   *
+   * @param worthCopying spares copying out a live key whose figures already rule it out
+   */
+  void forEachKey(
+      Predicate<KeyPlace> filter, Predicate<Usage> worthCopying, Consumer<KeyFigures> visitor) {
     keys.forEach(
         address -> {
-          int size = keys.size(address);
-          KeyPlace place = size == GONE ? null : tallies.get(keys.tally(address)).place;
-          if (place != null && filter.test(place)) {
-            byte[] key = keys.key(address);
-            OptionalLong past =
-                history == null ? OptionalLong.empty() : OptionalLong.of(history.of(key));
-            visitor.accept(
-                new KeyFigures(
-                    key,
-                    place,
-                    new Sums(1, count(size == UNSIZED), key.length, Math.max(size, 0), past)));
+          if (keys.size(address) != GONE && filter.test(tallies.get(keys.tally(address)).place)) {
+            Usage usage = usageAt(address);
+            if (worthCopying.test(usage)) {
+              visitor.accept(figuresAt(address, usage));
+            }
           }
         });
     if (history != null) {

@@ -10,6 +10,7 @@ import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +23,21 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** One search for plugins. It goes on past a bad one, so that all problems are told at once. */
-final class Search {
+final class PluginSearch {
+  /** The command line and the API have these names for their own use. */
+  private static final List<String> COMMANDS_OF_HOSTS =
+      List.of(
+          "ask",
+          "completion",
+          "demo",
+          "help",
+          "plugins",
+          "reports",
+          "run",
+          "serve",
+          "status",
+          "version");
+
   private final Lifecycle lifecycle;
   private final Map<String, GuardedPlugin> byName = new TreeMap<>();
   private final Set<Class<?>> seenClasses = new HashSet<>();
@@ -31,7 +46,7 @@ final class Search {
   private final List<PlimsollException> problems = new ArrayList<>();
 
   /** Creates a search whose class loaders the lifecycle will close. */
-  Search(Lifecycle lifecycle) {
+  PluginSearch(Lifecycle lifecycle) {
     this.lifecycle = lifecycle;
   }
 
@@ -39,6 +54,13 @@ final class Search {
   void add(Plugin plugin) {
     seenClasses.add(plugin.getClass());
     add(plugin, Optional.empty());
+  }
+
+  /** Adds a plugin that an earlier search found, unless an instance has taken its place. */
+  void keep(GuardedPlugin plugin) {
+    if (seenClasses.add(plugin.type())) {
+      register(plugin);
+    }
   }
 
   void addFrom(ClassLoader loader) {
@@ -77,19 +99,21 @@ final class Search {
   }
 
   private void add(Plugin plugin, Optional<Path> location) {
-    attempt(
-        () -> {
-          GuardedPlugin guarded = read(plugin, location);
-          GuardedPlugin other = byName.putIfAbsent(guarded.name(), guarded);
-          if (other != null) {
-            refuse(
-                "two plugins are named \"%s\": %s and %s; remove one"
-                    .formatted(other.name(), other.origin(), guarded.origin()));
-          }
-        });
+    attempt(() -> register(read(plugin, location)));
   }
 
-  /** A failure that the plugin meant to throw does not name it, as the guard's own do. */
+  private void register(GuardedPlugin plugin) {
+    GuardedPlugin other = byName.putIfAbsent(plugin.name(), plugin);
+    if (other != null) {
+      refuse(
+          "two plugins are named \"%s\": %s and %s; remove one"
+              .formatted(other.name(), other.origin(), plugin.origin()));
+    }
+  }
+
+  /**
+   * Adds the plugin's name to a failure that it threw on purpose. The guard's own already have it.
+   */
   private static GuardedPlugin read(Plugin plugin, Optional<Path> location) {
     try {
       return new GuardedPlugin(plugin, location);
@@ -114,6 +138,8 @@ final class Search {
     byName.forEach(
         (name, plugin) ->
             claim(name, plugin.settings(), plugin.storageProviders(), plugin.listerProviders()));
+    COMMANDS_OF_HOSTS.forEach(name -> claim("core", "report " + name));
+    byName.values().forEach(this::claimReports);
     if (problems.isEmpty()) {
       return List.copyOf(byName.values());
     }
@@ -132,6 +158,13 @@ final class Search {
     settings.forEach(setting -> claim(plugin, "setting " + setting));
     storage.forEach(name -> claim(plugin, "storage provider " + name));
     listers.forEach(name -> claim(plugin, "lister provider " + name));
+  }
+
+  private void claimReports(GuardedPlugin plugin) {
+    for (Report report : plugin.reports()) {
+      claim(plugin.name(), "report " + report.name());
+      report.gauges().forEach(gauge -> claim(plugin.name(), "gauge " + gauge.name()));
+    }
   }
 
   private void claim(String plugin, String what) {

@@ -17,12 +17,12 @@ import java.util.function.UnaryOperator;
  * A fake cluster's objects of one type. Whoever changes one tells the sinks, under this monitor, so
  * they hear of changes in order. Each type has its own, so a listener may start another's watch.
  */
-final class FakeShelf {
+final class FakeObjects {
   private final Supplier<Optional<PlimsollException>> failure;
   private final Map<List<String>, Value> objects = new LinkedHashMap<>();
   private final List<ListerSink> sinks = new CopyOnWriteArrayList<>();
 
-  FakeShelf(Supplier<Optional<PlimsollException>> failure) {
+  FakeObjects(Supplier<Optional<PlimsollException>> failure) {
     this.failure = failure;
   }
 

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * for a value that is unique, and cannot grow; the price is that some equal values stay apart. Any
  * thread may call: values have only final fields, so a lost race only loses some sharing.
  */
-final class Sharing {
+final class LossyInterner {
   private static final int BITS = 16;
 
   private final @Nullable Object[] recent = new Object[1 << BITS];
 
   @SuppressWarnings("unchecked") // What equals a string, list or map is one too.
-  <T> T share(T value) {
+  <T> T intern(T value) {
     int slot = (value.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - BITS);
     Object known = recent[slot];
     if (known != null && value.equals(known)) {
@@ -40,7 +40,7 @@ final class Sharing {
       if (member.getKey() instanceof String name
           && member.getValue() != null
           && fields.member(name) != null) {
-        names[count++] = share(name);
+        names[count++] = intern(name);
       }
     }
     names = Arrays.copyOf(names, count);
@@ -50,7 +50,7 @@ final class Sharing {
       values[i] =
           copy(requireNonNull(object.get(names[i])), requireNonNull(fields.member(names[i])));
     }
-    return share(new Members<>(share(List.of(names)), values));
+    return intern(new Members<>(intern(List.of(names)), values));
   }
 
   /** Returns an immutable copy of labels. */
@@ -61,7 +61,7 @@ final class Sharing {
 
   private Object copy(Object json, Projection fields) {
     if (json instanceof String) {
-      return share(json);
+      return intern(json);
     }
     if (json instanceof Map<?, ?> object) {
       return copyMembers(object, fields);
@@ -73,8 +73,8 @@ final class Sharing {
           kept.add(copy(element, fields));
         }
       }
-      return share(List.copyOf(kept));
+      return intern(List.copyOf(kept));
     }
-    return share(json);
+    return intern(json);
   }
 }

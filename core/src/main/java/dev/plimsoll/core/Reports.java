@@ -1,0 +1,31 @@
+package dev.plimsoll.core;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs reports. Thread-safe. Core implements it; methods may be added. */
+public interface Reports {
+  /** Returns the reports of all plugins, in the order of the plugins' names. */
+  List<Report> all();
+
+  /** Returns the report of a name, such as {@code vpa audit}. */
+  default Optional<Report> named(String name) {
+    return all().stream().filter(report -> report.name().equals(name)).findFirst();
+  }
+
+  /**
+   * Runs a report, which need not be a plugin's. The result has the state of each source that it
+   * rests on.
+   *
+   * @throws PlimsollException if there can be no answer
+   */
+  Result run(Report report, Arguments arguments);
+
+  /** Returns what a shell should offer for one of a report's options, given what has been typed. */
+  List<String> complete(Report report, Option<?> option, Arguments earlier, String typed);
+}

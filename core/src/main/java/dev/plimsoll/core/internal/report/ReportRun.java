@@ -1,0 +1,143 @@
+package dev.plimsoll.core.internal.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.ReportContext;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Selection;
+import dev.plimsoll.spi.resolver.Question;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.spi.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The context of one run of a report. It notes what the report could not see. */
+final class ReportRun implements ReportContext {
+  private final Report report;
+  private final Arguments arguments;
+  private final ResolverContext core;
+  private final Guard guard;
+  private final OtherStores otherStores;
+  private final Gaps gaps = new Gaps();
+
+  ReportRun(
+      Report report,
+      Arguments arguments,
+      ResolverContext core,
+      Guard guard,
+      OtherStores otherStores) {
+    this.report = report;
+    this.arguments = arguments;
+    this.core = core;
+    this.guard = guard;
+    this.otherStores = otherStores;
+  }
+
+  /** Runs the report, and adds its sources. One that was stale at the start counts as stale. */
+  Result withSources(Supplier<Result> body) {
+    Map<String, SourceStatus> wereStale = new HashMap<>();
+    for (SourceStatus status : statuses()) {
+      if (status.state() == SourceStatus.State.STALE) {
+        wereStale.put(status.name(), status);
+      }
+    }
+    Result result = body.get();
+    List<SourceStatus> sources = new ArrayList<>(result.sources());
+    List<SourceStatus> now =
+        statuses().stream()
+            .map(
+                status ->
+                    status.state() == SourceStatus.State.SYNCED
+                        ? wereStale.getOrDefault(status.name(), status)
+                        : status)
+            .toList();
+    sources.addAll(gaps.sources(now));
+    if (report.reads(Report.Source.OBJECTS)) {
+      core.listers()
+          .coverage()
+          .gaps()
+          .forEach(
+              gap ->
+                  sources.add(new SourceStatus("coverage", SourceStatus.State.UNAVAILABLE, gap)));
+    }
+    return result.withSources(sources);
+  }
+
+  private List<SourceStatus> statuses() {
+    List<SourceStatus> statuses = new ArrayList<>();
+    if (report.reads(Report.Source.STORAGE)) {
+      statuses.add(core.storage().status());
+    }
+    if (report.reads(Report.Source.OBJECTS)) {
+      statuses.addAll(core.listers().statuses());
+    }
+    return statuses;
+  }
+
+  @Override
+  public <A> Resolution<A> resolve(Question<A> question) {
+    Resolution<A> resolution = core.resolve(question);
+    for (Reason reason : resolution.reasons()) {
+      if (reason.isFailure()) {
+        gaps.add(reason);
+      }
+    }
+    return resolution;
+  }
+
+  @Override
+  public void incomplete(Reason why) {
+    gaps.add(requireNonNull(why));
+  }
+
+  @Override
+  public Settings settings() {
+    return core.settings();
+  }
+
+  @Override
+  public Listers listers() {
+    requireDeclared(Report.Source.OBJECTS);
+    return guard.guarded(core.listers());
+  }
+
+  @Override
+  public Selection selection() {
+    return new UserSelection(listers(), report, arguments);
+  }
+
+  @Override
+  public StorageReader storage() {
+    requireDeclared(Report.Source.STORAGE);
+    return core.storage();
+  }
+
+  /**
+   * A source that was not declared would be missing from the result's, and could be stale unseen.
+   */
+  private void requireDeclared(Report.Source source) {
+    if (!report.reads(source)) {
+      throw new IllegalStateException("the report does not declare reads(" + source + ")");
+    }
+  }
+
+  @Override
+  public <T> T withStorage(Map<String, String> settings, Function<StorageReader, T> use) {
+    try (Lifecycle owner = new Lifecycle()) {
+      return use.apply(otherStores.open(settings, owner));
+    }
+  }
+}

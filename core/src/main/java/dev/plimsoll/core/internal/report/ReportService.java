@@ -1,0 +1,62 @@
+package dev.plimsoll.core.internal.report;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.plimsoll.core.Reports;
+import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.core.internal.loading.Plugins;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.resolver.ResolverContext;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs each report behind the guard of the plugin that declared it. */
+@Singleton
+public final class ReportService implements Reports {
+  private final Map<Report, Guard> guards = new LinkedHashMap<>();
+  private final ResolverContext core;
+  private final OtherStores otherStores;
+
+  @Inject
+  ReportService(Plugins plugins, ResolverContext core, OtherStores otherStores) {
+    this.core = core;
+    this.otherStores = otherStores;
+    plugins
+        .all()
+        .forEach(plugin -> plugin.reports().forEach(report -> guards.put(report, plugin.guard())));
+  }
+
+  @Override
+  public List<Report> all() {
+    return List.copyOf(guards.keySet());
+  }
+
+  @Override
+  public Result run(Report report, Arguments arguments) {
+    Guard guard = guardOf(report);
+    ReportRun run = new ReportRun(report, arguments, core, guard, otherStores);
+    return run.withSources(() -> guard.call("report " + report, () -> report.run(arguments, run)));
+  }
+
+  @Override
+  public List<String> complete(Report report, Option<?> option, Arguments earlier, String typed) {
+    Guard guard = guardOf(report);
+    ReportRun run = new ReportRun(report, earlier, core, guard, otherStores);
+    List<String> given = earlier.all(option).stream().map(Object::toString).toList();
+    return guard.call(
+        "complete " + option.name(),
+        () -> List.copyOf(option.completer().complete(given, typed, run)));
+  }
+
+  private Guard guardOf(Report report) {
+    return requireNonNullElseGet(
+        guards.get(report),
+        () -> new Guard("of the host", Thread.currentThread().getContextClassLoader()));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.plimsoll.spi.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.spi.SourceStatus;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * What a report found. Its table alone is enough for every format; a report that wants other JSON,
+ * or more than a table for people, adds that. Immutable.
+ */
+public final class Result {
+  private final Table<?> table;
+  // These are set only on a fresh copy, before anybody else has seen it.
+  private Fields fields;
+  private Consumer<View> view;
+  private Map<String, Table<?>> gaugeTables = Map.of();
+  private Severity severity = Severity.NONE;
+  private List<String> warnings = List.of();
+  private List<SourceStatus> sources = List.of();
+
+  private Result(Table<?> table, Fields fields, Consumer<View> view) {
+    this.table = table;
+    this.fields = fields;
+    this.view = view;
+  }
+
+  /** Returns the result whose JSON has the table as {@code rows}, and whose view is the table. */
+  public static Result of(Table<?> table) {
+    return new Result(
+        table,
+        new Fields().put("rows", table.asFields()).put("truncated", table.isTruncated()),
+        view -> {
+          view.rows(table);
+          if (table.rows().isEmpty()) {
+            view.line("Nothing was found.");
+          }
+        });
+  }
+
+  private Result with(Consumer<Result> change) {
+    Result copy = new Result(table, fields, view);
+    copy.gaugeTables = gaugeTables;
+    copy.severity = severity;
+    copy.warnings = warnings;
+    copy.sources = sources;
+    change.accept(copy);
+    return copy;
+  }
+
+  /** Returns a copy with these JSON fields, after {@code complete} and {@code sources}. */
+  public Result withFields(Fields json) {
+    return with(copy -> copy.fields = requireNonNull(json));
+  }
+
+  /** Returns a copy that this code writes for a person, in a terminal or as Markdown. */
+  public Result withView(Consumer<View> writer) {
+    return with(copy -> copy.view = requireNonNull(writer));
+  }
+
+  /** Returns a copy with one more table that only gauges read. See {@link Gauge#from}. */
+  public Result withGaugeTable(String name, Table<?> figures) {
+    Map<String, Table<?>> all = new HashMap<>(gaugeTables);
+    all.put(name, figures);
+    return with(copy -> copy.gaugeTables = Map.copyOf(all));
+  }
+
+  /** Returns a copy with the severity that {@code --fail-on} is compared with. */
+  public Result withSeverity(Severity worst) {
+    return with(copy -> copy.severity = requireNonNull(worst));
+  }
+
+  /** Returns a copy with a hint for the person who ran the command, which goes to stderr. */
+  public Result withWarning(String hint) {
+    return with(copy -> copy.warnings = Stream.concat(warnings.stream(), Stream.of(hint)).toList());
+  }
+
+  /** Returns a copy that rests on these sources. Core adds those that the report says it reads. */
+  public Result withSources(List<SourceStatus> statuses) {
+    return with(copy -> copy.sources = List.copyOf(statuses));
+  }
+
+  /** Returns its flat rows, which are its CSV and its table on the page. */
+  public Table<?> table() {
+    return table;
+  }
+
+  /** Returns the JSON fields that are particular to it. */
+  public Fields fields() {
+    return fields;
+  }
+
+  /** Writes it for a person. */
+  public void writeTo(View out) {
+    view.accept(out);
+  }
+
+  /** Returns the table that a gauge reads, if it has that one. */
+  public Optional<Table<?>> tableOf(Gauge gauge) {
+    return gauge.table().isEmpty() ? Optional.of(table) : gauge.table().map(gaugeTables::get);
+  }
+
+  /** Returns how bad the worst thing is that it found. */
+  public Severity severity() {
+    return severity;
+  }
+
+  /** Returns its hints for the person who ran the command. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  /** Returns the state of each source that it rests on. */
+  public List<SourceStatus> sources() {
+    return sources;
+  }
+
+  /** Returns whether every source was read in full, and was current. */
+  public boolean isComplete() {
+    return sources.stream().allMatch(source -> source.state() == SourceStatus.State.SYNCED);
+  }
+}

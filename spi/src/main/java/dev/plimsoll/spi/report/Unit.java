@@ -1,0 +1,107 @@
+package dev.plimsoll.spi.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.internal.Optionals;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.resolver.Reason;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a column's values are, which decides how people see them. More may be added. */
+public enum Unit {
+  /** Words, names or anything else that is no amount. */
+  TEXT,
+  /** A whole number of things: {@code 1,204}. */
+  COUNT,
+  /** A number of bytes: {@code 1.5 MiB}. */
+  BYTES,
+  /** A number of cores: {@code 0.25}. */
+  CORES,
+  /** A share, where 1 is the whole: {@code 12.5%}. */
+  SHARE,
+  /** A number of seconds: {@code 3h 20m}. */
+  SECONDS,
+  /** Any other number: {@code 12.5}. */
+  DECIMAL;
+
+  private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
+
+  /**
+   * Returns a value as a person reads it; what is not known is a dash. In a collection, a reason is
+   * its code and a reference is its name.
+   */
+  public String format(@Nullable Object value) {
+    Object known = Optionals.unwrap(value);
+    if (known instanceof Number number && this != TEXT) {
+      return amount(number);
+    }
+    if (known instanceof Collection<?> elements) {
+      return elements.stream().map(this::element).distinct().collect(joining(" "));
+    }
+    return known == null
+        ? "-"
+        : known instanceof Enum<?> constant ? Names.of(constant) : known.toString();
+  }
+
+  /** Returns a bar that fills a share of a width in characters, and never more than all of it. */
+  public static String bar(double share, int width) {
+    int eighths = (int) Math.round(8 * width * Math.max(0, Math.min(1, share)));
+    return ("█".repeat(eighths / 8) + EIGHTHS.charAt(eighths % 8)).stripTrailing();
+  }
+
+  private String element(@Nullable Object value) {
+    return value instanceof Reason reason
+        ? reason.code()
+        : value instanceof ObjectRef ref ? ref.name() : format(value);
+  }
+
+  private String amount(Number number) {
+    double amount = number.doubleValue();
+    if (!Double.isFinite(amount)) {
+      return number.toString();
+    }
+    return switch (this) {
+      case COUNT -> String.format(Locale.ROOT, "%,d", number.longValue());
+      case BYTES -> bytes(amount);
+      case CORES ->
+          new BigDecimal(number.toString())
+              .setScale(9, RoundingMode.HALF_UP)
+              .setScale(3, RoundingMode.UP)
+              .stripTrailingZeros()
+              .toPlainString();
+      case SHARE -> DECIMAL.amount(100 * amount) + "%";
+      case SECONDS -> time(Duration.ofSeconds(number.longValue()));
+      case DECIMAL, TEXT -> String.format(Locale.ROOT, "%,.1f", amount);
+    };
+  }
+
+  private static String bytes(double bytes) {
+    String prefixes = "KMGTPE";
+    double scaled = bytes;
+    int power = 0;
+    for (; Math.abs(scaled) >= 1023.95 && power < prefixes.length(); power++) {
+      scaled /= 1024;
+    }
+    return power == 0
+        ? Math.round(bytes) + " B"
+        : String.format(Locale.ROOT, "%.1f %ciB", scaled, prefixes.charAt(power - 1));
+  }
+
+  private static String time(Duration time) {
+    if (time.toDays() > 0) {
+      return time.toDays() + "d " + time.toHoursPart() + "h";
+    }
+    if (time.toHours() > 0) {
+      return time.toHours() + "h " + time.toMinutesPart() + "m";
+    }
+    return time.toMinutes() > 0
+        ? time.toMinutes() + "m " + time.toSecondsPart() + "s"
+        : time.toSeconds() + "s";
+  }
+}
