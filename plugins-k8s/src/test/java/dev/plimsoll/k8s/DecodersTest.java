@@ -1,23 +1,26 @@
 package dev.plimsoll.k8s;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.api.k8s.NodeSummaryOf;
-import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.feed.RelationOf;
+import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
 import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 @RealServers({"etcd", "kube-apiserver", "kubectl"})
@@ -56,45 +59,79 @@ class DecodersTest {
           "lastState": {"terminated": {"reason": "OOMKilled", "startedAt": "2020-01-01T00:00:00Z", "finishedAt": "2020-01-01T00:01:00Z"}}}]}}\
       """;
 
-  private record Listing(List<KubeObject> pods, long bytes) {}
+  @Test
+  void protobufGivesTheObjectsThatJsonGives(ApiServer api, @TempDir Path folder)
+      throws IOException {
+    api.apply(PODS);
+    api.send("PATCH", "/api/v1/namespaces/default/pods/rich/status", STATUS);
+    api.send("DELETE", "/api/v1/namespaces/default/pods/rich", "");
 
-  /** Keeps all that the built-in resolvers declare, and then some more. */
-  private static Listing list(ApiServer api, Path folder, Projection more) throws IOException {
     try (TcpProxy proxy = TcpProxy.to(api.url());
-        Plimsoll plimsoll =
+        Plimsoll live =
             Hosts.live(
                     Hosts.write(
                         folder.resolve("kubeconfig"),
                         Files.readString(api.kubeconfig()).replace(api.url(), proxy.url())))
                 .set("follow", "false")
-                .set("usage.source", "declared")
-                .expect(NodeSummaryOf.class)
-                .expect(UsageOf.class)
-                .expect(ExplanationOf.class)
-                .expect(RelationOf.class)
                 .start()) {
-      assertThat(plimsoll.listers().type(Kinds.POD)).isPresent();
-      long before = proxy.bytesReceived();
-      return new Listing(
-          plimsoll.listers().lister(Kinds.POD, more).all(), proxy.bytesReceived() - before);
+      for (String resource : List.of("pods", "flowschemas", "services", "clusterroles")) {
+        ResourceType type =
+            live.listers().types().stream()
+                .filter(any -> any.plural().equals(resource))
+                .findFirst()
+                .orElseThrow();
+        long before = proxy.bytesReceived();
+        List<KubeObject> listed = live.listers().lister(type.kind(), Projection.ALL).all();
+        long protobufBytes = proxy.bytesReceived() - before;
+        String json = api.get(KnownType.path(type, Optional.empty()));
+
+        assertThat(listed).isNotEmpty();
+        for (String part : List.of("metadata", "spec", "status", "rules")) {
+          assertThat(listed.stream().map(object -> object.field(part).json()))
+              .isEqualTo(
+                  Hosts.json(json).get("items").elements().stream()
+                      .map(item -> item.get(part).json().map(DecodersTest::asListersKeepIt))
+                      .toList());
+        }
+        if (resource.equals("clusterroles")) {
+          assertThat(protobufBytes).isLessThan(json.length() * 9L / 10);
+        }
+      }
     }
   }
 
+  /** The table of messages has DeviceClass at v1 only, so this server stands for a newer one. */
   @Test
-  void protobufAndJsonGiveEqualObjects(ApiServer api, @TempDir Path folder) throws IOException {
-    api.apply(PODS);
-    api.send("PATCH", "/api/v1/namespaces/default/pods/rich/status", STATUS);
-    api.send("DELETE", "/api/v1/namespaces/default/pods/rich", "");
-
-    Listing protobuf = list(api, folder, Projection.NONE);
-    // Only JSON's decoder can read this field, which neither pod has.
-    Listing json = list(api, folder, Projection.of("spec.hostname"));
-    assertThat(protobuf.bytes).isLessThan(json.bytes * 9 / 10);
-    for (String part : List.of("metadata", "spec", "status")) {
-      assertThat(protobuf.pods)
-          .extracting(pod -> pod.field(part).json())
-          .isEqualTo(json.pods.stream().map(pod -> pod.field(part).json()).toList());
+  @DisabledIfEnvironmentVariable(named = "KUBERNETES_TEST_VERSION", matches = ".+")
+  void whatProtobufCannotNameIsListedAsJson(Etcd etcd) {
+    try (ApiServer api =
+        ApiServer.start(
+            etcd, "--runtime-config=resource.k8s.io/v1=false,resource.k8s.io/v1beta2=true")) {
+      api.apply(
+          "{apiVersion: resource.k8s.io/v1beta2, kind: DeviceClass, metadata: {name: gpu}, spec:"
+              + " {selectors: [{cel: {expression: 'true'}}]}}");
+      try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
+        assertThat(
+                plimsoll
+                    .listers()
+                    .lister(
+                        ResourceKind.of("resource.k8s.io", "DeviceClass"), Projection.of("spec"))
+                    .all())
+            .flatExtracting(object -> object.field("spec.selectors").elements())
+            .extracting(selector -> selector.at("cel.expression").text())
+            .containsExactly("true");
+      }
     }
-    assertThat(protobuf.pods).hasSize(2).isEqualTo(json.pods);
+  }
+
+  private static Object asListersKeepIt(Object json) {
+    if (json instanceof Map<?, ?> members) {
+      return members.entrySet().stream()
+          .filter(member -> member.getValue() != null && !member.getKey().equals("managedFields"))
+          .collect(toMap(Map.Entry::getKey, member -> asListersKeepIt(member.getValue())));
+    }
+    return json instanceof List<?> elements
+        ? elements.stream().map(DecodersTest::asListersKeepIt).toList()
+        : json;
   }
 }

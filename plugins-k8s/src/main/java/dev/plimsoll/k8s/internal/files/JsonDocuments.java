@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
+import dev.plimsoll.formats.internal.TreeReader;
 import dev.plimsoll.k8s.internal.JsonTrees;
 import dev.plimsoll.spi.lister.Projection;
 import java.io.Reader;
@@ -18,7 +19,7 @@ final class JsonDocuments implements Documents {
   private final JsonParser parser;
 
   JsonDocuments(Reader text) {
-    parser = JsonTrees.FACTORY.createParser(ObjectReadContext.empty(), text);
+    parser = TreeReader.JSON.createParser(ObjectReadContext.empty(), text);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
+import dev.plimsoll.formats.internal.TreeReader;
 import dev.plimsoll.k8s.internal.JsonTrees;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.lister.Projection;
@@ -30,7 +31,7 @@ final class Shelf {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
   private final JsonGenerator json =
-      JsonTrees.FACTORY.createGenerator(
+      TreeReader.JSON.createGenerator(
           ObjectWriteContext.empty(), new DeflaterOutputStream(bytes, deflater, 1 << 12));
   private final List<Origin> origins = new ArrayList<>();
   final Set<String> versions = new LinkedHashSet<>();

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.internal.Audience;
+import dev.plimsoll.formats.internal.TreeReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -130,7 +131,7 @@ final class YamlDocuments implements Documents {
       if (!written.add(name) && depth == 0 && !name.equals(MERGE)) {
         throw new BadSyntax(line(), name + " is given twice; is a - missing between two items?");
       }
-      boolean bulk = JsonTrees.isBulk(name, depth);
+      boolean bulk = Audience.LISTER.skips(name, depth);
       Object value = read(depth + 1);
       if (!bulk) {
         putMember(mapping, name, value, line());
@@ -207,8 +208,8 @@ final class YamlDocuments implements Documents {
   }
 
   private void requireShallow(int depth) {
-    if (depth > JsonTrees.DEEPEST) {
-      throw new BadSyntax(line(), "values are nested over " + JsonTrees.DEEPEST + " deep");
+    if (depth > TreeReader.DEEPEST) {
+      throw new BadSyntax(line(), "values are nested over " + TreeReader.DEEPEST + " deep");
     }
   }
 

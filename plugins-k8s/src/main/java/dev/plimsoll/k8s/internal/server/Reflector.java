@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.server;
 
+import dev.plimsoll.formats.internal.UnknownFieldException;
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.client.ApiClient;
@@ -79,6 +80,9 @@ final class Reflector implements Runnable {
         watch(type.get());
       }
       return source.settings.get(KubernetesSettings.POLL_INTERVAL);
+    } catch (UnknownFieldException e) {
+      // The decoder asks for JSON from now on.
+      return attempt(follow);
     } catch (PlimsollException e) {
       if (!Thread.currentThread().isInterrupted()) {
         LOG.log(Level.DEBUG, "lost " + kind, e);

@@ -1,5 +1,6 @@
-package dev.plimsoll.formats;
+package dev.plimsoll.formats.internal;
 
+import dev.plimsoll.spi.lister.ResourceType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The names that kubectl gives to the resources whose keys do not hold their group. */
-final class BuiltIns {
+public final class BuiltIns {
   // A line is a group, then its resources. FOLDER=RESOURCE where the folder has another name.
   // A resource of the core group that is in a folder of its own name needs no entry.
   private static final Map<String, String> KUBERNETES =
@@ -63,12 +64,23 @@ final class BuiltIns {
 
   private BuiltIns() {}
 
-  static @Nullable String resourceAt(String folder, boolean openShift) {
+  /** Returns the folder under the API server's prefix in which a type's keys are. */
+  public static String folderOf(ResourceType type) {
+    String group = type.kind().group();
+    return KUBERNETES.entrySet().stream()
+        .filter(entry -> entry.getValue().equals(type.name()))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(group.contains(".") ? group + "/" + type.plural() : type.plural());
+  }
+
+  /** Returns the resource whose keys are in a folder, if it has an entry. */
+  public static @Nullable String resourceAt(String folder, boolean openShift) {
     return (openShift ? OPENSHIFT : KUBERNETES).get(folder);
   }
 
   /** Returns whether the folder holds kube-apiserver's own records, which are no API objects. */
-  static boolean isBookkeeping(String folder) {
+  public static boolean isBookkeeping(String folder) {
     return BOOKKEEPING.contains(folder);
   }
 

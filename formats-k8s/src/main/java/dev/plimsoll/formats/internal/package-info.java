@@ -1,0 +1,7 @@
+/**
+ * Decoders for what Kubernetes stores and serves. They are shared by the plugins, and are not API.
+ */
+@NullMarked
+package dev.plimsoll.formats.internal;
+
+import org.jspecify.annotations.NullMarked;
