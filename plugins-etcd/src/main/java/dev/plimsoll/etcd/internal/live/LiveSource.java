@@ -9,12 +9,16 @@ import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Maintenance;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -26,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -199,6 +205,13 @@ public final class LiveSource implements StorageSource {
       throw Worker.interrupted(e);
     }
     pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+  }
+
+  @Override
+  public Map<String, Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    new LiveValues(layout(), wanted, fields, visitor).readFromAnyMember(access);
+    return Map.of();
   }
 
   @Override

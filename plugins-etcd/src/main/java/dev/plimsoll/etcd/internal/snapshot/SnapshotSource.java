@@ -9,12 +9,16 @@ import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.Maintenance;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -23,6 +27,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Reads one file, once, without locking or changing it. */
 public final class SnapshotSource implements StorageSource {
@@ -68,6 +74,13 @@ public final class SnapshotSource implements StorageSource {
     } catch (IOException e) {
       throw FileErrors.cannotRead(path.toString(), e);
     }
+  }
+
+  @Override
+  public Map<String, Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    SnapshotValues.read(path, layout(), wanted, fields, visitor);
+    return Map.of();
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.plimsoll.etcd.internal.snapshot;
 import java.io.IOException;
 
 /**
- * One entry of the {@code key} bucket: an {@code mvccpb.KeyValue}, of whose value only the length
- * is read. A tombstone has nothing but its key.
+ * One entry of the {@code key} bucket: an {@code mvccpb.KeyValue}, of whose value only the place is
+ * read. A tombstone has nothing but its key.
  */
 final class StoredRevision {
   private static final int LONGEST_KEY = 1 << 24;
@@ -20,6 +20,7 @@ final class StoredRevision {
   byte[] key = {};
   long createRevision;
   long modRevision;
+  long valueAt;
   int valueBytes;
 
   private long at;
@@ -40,7 +41,10 @@ final class StoredRevision {
         case KEY -> entry.key = file.bytes(entry.at, (int) number);
         case CREATE_REVISION -> entry.createRevision = number;
         case MOD_REVISION -> entry.modRevision = number;
-        case VALUE -> entry.valueBytes = (int) number;
+        case VALUE -> {
+          entry.valueAt = entry.at;
+          entry.valueBytes = (int) number;
+        }
         case VERSION, LEASE -> {}
         default -> throw malformed(from);
       }
