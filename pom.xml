@@ -185,6 +185,11 @@
       </dependency>
       <dependency>
         <groupId>io.etcd</groupId>
+        <artifactId>jetcd-core</artifactId>
+        <version>0.8.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.etcd</groupId>
         <artifactId>jetcd-grpc</artifactId>
         <version>0.8.7</version>
       </dependency>

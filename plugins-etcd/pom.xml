@@ -35,6 +35,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only a host that hands over its own client needs it, and that host has it. -->
+    <dependency>
+      <groupId>io.etcd</groupId>
+      <artifactId>jetcd-core</artifactId>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>io.etcd</groupId>
+          <artifactId>jetcd-grpc</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- jetcd's, named here so that a host gets the version that is tested. -->
     <dependency>
       <groupId>io.grpc</groupId>
@@ -80,6 +92,13 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- jetcd's client needs what is excluded above. -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-grpc</artifactId>
+      <version>5.1.2</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

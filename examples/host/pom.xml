@@ -30,6 +30,12 @@
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>
+    <!-- For the guide's section on jetcd. It must come before the plugin, to keep its Vert.x. -->
+    <dependency>
+      <groupId>io.etcd</groupId>
+      <artifactId>jetcd-core</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-plugins-etcd</artifactId>

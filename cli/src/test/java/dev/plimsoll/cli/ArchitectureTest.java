@@ -35,7 +35,7 @@ class ArchitectureTest {
         "spi |",
         "core | com.google.inject.. jakarta.inject..",
         "formats | com.google.protobuf.. tools.jackson..",
-        "etcd | dev.plimsoll.formats.. io.etcd.jetcd.api.. io.grpc.. io.netty.."
+        "etcd | dev.plimsoll.formats.. io.etcd.jetcd.. io.grpc.. io.netty.."
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
         "api | ",
         "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."

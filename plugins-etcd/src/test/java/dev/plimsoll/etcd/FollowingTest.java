@@ -24,7 +24,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever befalls the connection or the cluster, the picture says so, and then is right again. */
+/**
+ * After each failure of the connection or the cluster, the ledger is stale and then right again.
+ */
 @RealServers({"etcd", "etcdctl"})
 class FollowingTest {
   @Test
@@ -82,15 +84,17 @@ class FollowingTest {
   }
 
   @Test
-  void noticesAConnectionThatHasGoneQuiet(Etcd etcd) {
+  void aFrozenEtcdIsMarkedWithin30SecondsByDefault(Etcd etcd) {
+    write(etcd, "a", 5, 10);
     try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
-        Plimsoll plimsoll = following(proxy.url()).set("etcd.dial-timeout", "2s").start()) {
-      write(etcd, "a", 5, 10);
-      awaitTruth(plimsoll, etcd);
+        Plimsoll plimsoll =
+            Plimsoll.builder().discoverPlugins().set("etcd.endpoints", proxy.url()).start()) {
       proxy.stall();
       write(etcd, "b", 5, 10);
-      awaitStale(plimsoll);
-      assertThat(plimsoll.storage().status().message()).contains("did not answer within 2s");
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> plimsoll.storage().status().state() == SourceStatus.State.STALE);
+      assertThat(plimsoll.storage().status().message()).contains("did not answer within 5s");
       proxy.restore();
       awaitTruth(plimsoll, etcd);
     }
@@ -169,7 +173,9 @@ class FollowingTest {
 
       // The member being watched stays up, so only the lack of a leader can tell.
       etcd.stop(2);
-      awaitStale(plimsoll);
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> plimsoll.storage().status().state() == SourceStatus.State.STALE);
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> plimsoll.storage().status().message().contains("has no leader"));

@@ -11,13 +11,17 @@ import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.testkit.Etcd;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Plimsoll as these tests assemble it, and its picture in the shape that {@link Etcd} gives. */
+/** Plimsoll as these tests assemble it, and its key sizes in the shape that {@link Etcd} gives. */
 final class Hosts {
   private Hosts() {}
 
@@ -83,6 +87,29 @@ final class Hosts {
   static void write(Etcd etcd, String name, int count, int bytes) {
     IntStream.range(0, count)
         .forEach(n -> etcd.put("/registry/pods/ns-" + n % 3 + "/" + name + "-" + n, bytes + n));
+  }
+
+  /** Raises an alarm through etcd's JSON gateway, since etcdctl can only list and disarm them. */
+  static void raiseAlarm(Etcd etcd, String memberId, String alarm) throws Exception {
+    String json =
+        "{\"action\":\"ACTIVATE\",\"memberID\":\"%s\",\"alarm\":\"%s\"}".formatted(memberId, alarm);
+    send(
+        HttpRequest.newBuilder(URI.create(etcd.endpoint() + "/v3/maintenance/alarm"))
+            .POST(HttpRequest.BodyPublishers.ofString(json)));
+    assertThat(etcd.etcdctl("alarm", "list")).contains(alarm);
+  }
+
+  static String send(HttpRequest.Builder request) throws Exception {
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .build()
+        .send(request.build(), HttpResponse.BodyHandlers.ofString())
+        .body();
+  }
+
+  static String firstMemberId(Etcd etcd) {
+    return Long.toUnsignedString(
+        Long.parseUnsignedLong(etcd.etcdctl("member", "list").split(",", 2)[0], 16));
   }
 
   /** Returns the first number that etcdctl's {@code -w fields} or JSON gives for a field. */

@@ -139,7 +139,7 @@ class ScanningTest {
   }
 
   @Test
-  void followingTheAdviceMendsAnEtcdThatIsOutOfSpace() {
+  void followingTheAdviceRepairsAnEtcdThatIsOutOfSpace() {
     try (Etcd etcd = Etcd.builder().flag("--quota-backend-bytes=8388608").start()) {
       assertThatThrownBy(
               () ->
@@ -178,6 +178,29 @@ class ScanningTest {
       etcd.put("/registry/leases/ns/a", 300_000);
       assertThat(report(once(etcd.endpoint())).advice()).isEmpty();
     }
+  }
+
+  @Test
+  void historyOfUnderHalfTheDatabaseIsAdvisedOnUntilItIsCompacted(Etcd etcd) {
+    write(etcd, "a", 120, 30_000);
+    assertThat(report(once(etcd.endpoint())).advice()).isEmpty();
+    write(etcd, "a", 80, 30_000);
+    StorageReport measured = report(once(etcd.endpoint()).set("etcd.history", "true"));
+    StorageReport live = report(once(etcd.endpoint()));
+    assertThat(
+            100
+                * measured.totals().historyBytes().orElseThrow()
+                / live.facts().members().get(0).inUseBytes().orElseThrow())
+        .isBetween(36L, 43L);
+    assertThat(live.advice())
+        .filteredOn(advice -> advice.code().equals("Compact"))
+        .singleElement()
+        .satisfies(advice -> assertThat(advice.message()).contains("--history"));
+
+    etcd.compact();
+    assertThat(report(once(etcd.endpoint())).advice())
+        .extracting(Advice::code)
+        .doesNotContain("Compact");
   }
 
   @Test

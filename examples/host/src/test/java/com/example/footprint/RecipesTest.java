@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.etcd.EtcdPlugin;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
+import io.etcd.jetcd.Client;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,6 +29,19 @@ class RecipesTest {
       average = plimsoll.storage().of("pods").averageBytes();
     }
     assertThat(average).isEqualTo(200);
+  }
+
+  @Test
+  @RealServers
+  void withAJetcdClient(Etcd etcd) {
+    etcd.put("/registry/pods/shop/web", 100);
+    String url = etcd.endpoint();
+    long bytes;
+    try (Client client = Client.builder().endpoints(url).build();
+        Plimsoll plimsoll = Plimsoll.builder().plugin(EtcdPlugin.withClient(client)).start()) {
+      bytes = plimsoll.storage().of("pods").valueBytes();
+    }
+    assertThat(bytes).isEqualTo(100);
   }
 
   @Test

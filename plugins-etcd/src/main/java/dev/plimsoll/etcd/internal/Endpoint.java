@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 public record Endpoint(String scheme, String host, int port) {
   private static final int DEFAULT_PORT = 2379;
-  // Not java.net.URI, which refuses the underscores that container names have.
+  // java.net.URI is not used, because it refuses the underscores that container names have.
   private static final Pattern SYNTAX =
       Pattern.compile(
           "(?:(https?)://)?([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?/?",

@@ -32,7 +32,9 @@ public final class EtcdSettings {
           .withDefault("5s")
           .withVariable("ETCDCTL_DIAL_TIMEOUT");
   public static final Setting<Duration> HEARTBEAT =
-      Setting.duration("etcd.heartbeat", "How often a watch checks that it is current")
+      Setting.duration(
+              "etcd.heartbeat",
+              "How often a watch checks that it is current, and asks for sizes and alarms")
           .withDefault("3s");
   public static final Setting<Boolean> HISTORY =
       Setting.flag("etcd.history", "Read a live etcd's history too, through a snapshot");
@@ -45,8 +47,7 @@ public final class EtcdSettings {
               KubernetesLayout::parse)
           .withDefault("/registry,/kubernetes.io,/openshift.io");
   public static final Setting<Long> QUOTA =
-      Setting.bytes(
-          "etcd.quota-bytes", "etcd's --quota-backend-bytes; by default read from its metrics");
+      Setting.bytes("etcd.quota-bytes", "etcd's --quota-backend-bytes; by default etcd is asked");
 
   public static final List<Setting<?>> ALL =
       List.of(

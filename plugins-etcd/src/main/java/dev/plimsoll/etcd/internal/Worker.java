@@ -2,9 +2,12 @@ package dev.plimsoll.etcd.internal;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.storage.StorageSink;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -14,22 +17,19 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-/** The one thread on which a source reads, and the way to end it. */
+/** One background thread of a source, which runs its tasks in turn until it is closed. */
 public final class Worker implements AutoCloseable {
   private final ExecutorService executor;
 
   /** Creates a worker whose thread starts with its first task. */
-  public Worker(String name) {
-    executor =
-        Executors.newSingleThreadExecutor(
-            task -> {
-              Thread thread = new Thread(task, name);
-              thread.setDaemon(true);
-              return thread;
-            });
+  public Worker(String job) {
+    executor = Executors.newSingleThreadExecutor(DaemonThreads.named(job));
   }
 
-  /** Runs a task. However it fails, the sink hears of it, so nobody is left waiting. */
+  /**
+   * Runs a task. The sink hears of any failure, so that nobody is left waiting. An {@link Error}
+   * then goes on to the thread's uncaught-exception handler, where the host may choose to exit.
+   */
   public void start(StorageSink sink, Runnable task) {
     executor.execute(
         () -> {
@@ -37,19 +37,27 @@ public final class Worker implements AutoCloseable {
             task.run();
           } catch (PlimsollException e) {
             sink.failed(e);
-          } catch (OutOfMemoryError e) {
-            sink.failed(
-                new PlimsollException(
-                    INVALID_INPUT,
-                    "stopped reading, as etcd's keys do not fit in the heap; raise -Xmx and start"
-                        + " again",
-                    e));
-          } catch (RuntimeException | Error e) {
-            sink.failed(new PlimsollException(PLUGIN_FAILED, "plugin etcd failed: " + e, e));
+          } catch (RuntimeException e) {
+            sink.failed(pluginFailed(e));
+          } catch (Error e) {
+            sink.failed(e instanceof OutOfMemoryError ? outOfMemory(e) : pluginFailed(e));
+            throw e;
           }
         });
   }
 
+  private static PlimsollException pluginFailed(Throwable cause) {
+    return new PlimsollException(PLUGIN_FAILED, "plugin etcd failed: " + cause, cause);
+  }
+
+  private static PlimsollException outOfMemory(Error cause) {
+    return new PlimsollException(
+        INVALID_INPUT,
+        "stopped reading, as etcd's keys do not fit in the heap; raise -Xmx and start again",
+        cause);
+  }
+
+  /** Runs a task whose result, or failure, the caller must take with {@link #join}. */
   public <T> Future<T> submit(Callable<T> task) {
     return executor.submit(task);
   }
@@ -59,9 +67,9 @@ public final class Worker implements AutoCloseable {
     try {
       return future.get();
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause
-          ? cause
-          : new IllegalStateException(e.getCause());
+      Throwable cause = requireNonNullElse(e.getCause(), e);
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(cause);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }

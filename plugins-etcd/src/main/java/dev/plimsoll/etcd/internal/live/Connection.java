@@ -1,180 +1,113 @@
 package dev.plimsoll.etcd.internal.live;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.google.protobuf.ByteString;
 import dev.plimsoll.etcd.internal.Endpoint;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
-import io.etcd.jetcd.api.AuthGrpc;
-import io.etcd.jetcd.api.AuthenticateRequest;
-import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.AlarmMember;
+import io.etcd.jetcd.api.Member;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
-import io.grpc.CallOptions;
-import io.grpc.Channel;
-import io.grpc.ClientInterceptors;
-import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
-import io.grpc.Status;
-import io.grpc.StatusException;
-import io.grpc.StatusRuntimeException;
-import io.grpc.stub.BlockingClientCall;
-import io.grpc.stub.ClientCalls;
-import io.grpc.stub.MetadataUtils;
+import io.etcd.jetcd.api.ResponseHeader;
+import io.etcd.jetcd.api.StatusResponse;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A connection to one member. Every call has a deadline, and fails with a {@link PlimsollException}
- * whose cause has the gRPC status. It is not reused after a failure.
+ * The calls that the plugin makes to etcd, over a channel of its own or through a host's client.
+ *
+ * <p>Every call has a deadline, and fails with a {@link PlimsollException} whose cause has the gRPC
+ * status. The reader and the survey call at the same time. The reader closes the connection after
+ * any failure of its own, and opens another.
  */
-final class Connection implements AutoCloseable {
-  /** As both the start and the end of a range, this means every key. */
-  static final ByteString EVERY_KEY = ByteString.copyFrom(new byte[1]);
+abstract class Connection implements AutoCloseable {
+  /** Any key would do for etcd. kine creates this one, and cannot store a key of a zero byte. */
+  private static final ByteString PROBE_KEY = ByteString.copyFromUtf8("/registry/health");
 
-  private final Endpoint endpoint;
-  private final ManagedChannel transport;
-  private final Optional<SSLContext> tls;
-  private final Access access;
-  private final Channel anonymous;
-  private volatile Channel channel;
+  final Timeouts timeouts;
+  final Failures failures;
+  private volatile @Nullable Backend backend;
 
-  Connection(Endpoint endpoint, ManagedChannel transport, Optional<SSLContext> tls, Access access) {
-    this.endpoint = endpoint;
-    this.transport = transport;
-    this.tls = tls;
-    this.access = access;
-    // Without this, a member that is cut off from the others goes quiet instead of failing.
-    anonymous = withHeader(transport, "hasleader", "true");
-    channel = anonymous;
+  Connection(Timeouts timeouts, Failures failures) {
+    this.timeouts = timeouts;
+    this.failures = failures;
   }
 
-  Endpoint endpoint() {
-    return endpoint;
+  /** Returns what is at the other end, which the first use has to ask. */
+  final Backend backend() {
+    Backend known = backend;
+    return known != null ? known : Backend.thatSent(probe(0, timeouts.request()));
   }
 
-  Optional<SSLContext> tls() {
-    return tls;
+  /** Returns the cluster's revision. That takes a quorum, so it also shows that there is one. */
+  final long currentRevision(Duration timeout) {
+    return probe(0, timeout).getRevision();
   }
 
-  Access access() {
-    return access;
+  /** Returns whether a revision can still be read, which it cannot once it is compacted. */
+  final boolean retains(long revision) {
+    try {
+      probe(revision, timeouts.dial());
+      return true;
+    } catch (PlimsollException e) {
+      if (Failures.isRevisionGone(e)) {
+        return false;
+      }
+      throw e;
+    }
   }
 
-  void logIn(Access.Login login) {
-    AuthenticateRequest request =
-        AuthenticateRequest.newBuilder()
-            .setName(login.name())
-            .setPassword(login.password())
+  private ResponseHeader probe(long revision, Duration timeout) {
+    RangeRequest request =
+        RangeRequest.newBuilder()
+            .setKey(PROBE_KEY)
+            .setRevision(revision)
+            .setCountOnly(true)
             .build();
-    try {
-      channel =
-          withHeader(
-              anonymous,
-              "token",
-              callOnce(
-                      anonymous, AuthGrpc.getAuthenticateMethod(), request, access.requestTimeout())
-                  .getToken());
-    } catch (PlimsollException e) {
-      // Authentication is not enabled, which etcdctl accepts too.
-      if (!Failures.has(e, Status.Code.FAILED_PRECONDITION)) {
-        throw e;
-      }
-    }
+    ResponseHeader header = range(request, timeout).getHeader();
+    backend = Backend.thatSent(header);
+    return header;
   }
 
-  RangeResponse range(RangeRequest.Builder request) {
-    return call(KVGrpc.getRangeMethod(), request.build(), access.requestTimeout());
+  final RangeResponse range(RangeRequest.Builder request) {
+    return range(request.build(), timeouts.request());
   }
 
-  SizedPage sizes(RangeRequest.Builder request) {
-    return call(SizedPage.RANGE, request.build(), access.requestTimeout());
+  abstract RangeResponse range(RangeRequest request, Duration timeout);
+
+  /** Like {@link #range}, but keeps only the size of each value. */
+  abstract SizedPage sizes(RangeRequest request);
+
+  /** Returns the size that a page should aim at, which is well below the largest message. */
+  abstract int pageBytes();
+
+  /** Watches every key, starting with the changes made at this revision. */
+  abstract WatchStream watch(long fromRevision);
+
+  /** Told how many of a snapshot's bytes have arrived, where their total is known. */
+  interface Progress {
+    void report(long done, long total);
   }
 
-  /** Returns the cluster's revision, which takes a quorum to know. */
-  long currentRevision() {
-    RangeRequest cheapest = RangeRequest.newBuilder().setKey(EVERY_KEY).setCountOnly(true).build();
-    return call(KVGrpc.getRangeMethod(), cheapest, access.dialTimeout()).getHeader().getRevision();
-  }
+  /** Writes a snapshot of the database. */
+  abstract void snapshot(OutputStream out, Progress progress) throws IOException;
 
-  /** Logs in again if the token has expired, which it may well do during a long scan. */
-  <Q, A> A call(MethodDescriptor<Q, A> method, Q request, Duration timeout) {
-    try {
-      return callOnce(channel, method, request, timeout);
-    } catch (PlimsollException e) {
-      if (access.login().isEmpty() || !Failures.has(e, Status.Code.UNAUTHENTICATED)) {
-        throw e;
-      }
-      logIn(access.login().get());
-      return callOnce(channel, method, request, timeout);
-    }
-  }
+  abstract List<Member> members();
 
-  private <Q, A> A callOnce(
-      Channel through, MethodDescriptor<Q, A> method, Q request, Duration timeout) {
-    try {
-      return ClientCalls.blockingUnaryCall(
-          through, method, CallOptions.DEFAULT.withDeadlineAfter(timeout), request);
-    } catch (StatusRuntimeException e) {
-      throw e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED
-          ? Failures.silent(endpoint, timeout)
-          : Failures.translate(endpoint, e);
-    }
-  }
+  abstract List<AlarmMember> alarms();
 
-  /** Starts a call that streams its answers, one at a time as they are asked for. */
-  <Q, A> Answers<A> stream(MethodDescriptor<Q, A> method, Q request) {
-    if (method.getType().clientSendsOneMessage()) {
-      return new Answers<>(
-          ClientCalls.blockingV2ServerStreamingCall(channel, method, CallOptions.DEFAULT, request));
-    }
-    BlockingClientCall<Q, A> call =
-        ClientCalls.blockingBidiStreamingCall(channel, method, CallOptions.DEFAULT);
-    try {
-      call.write(request, access.requestTimeout().toNanos(), NANOSECONDS);
-      return new Answers<>(call);
-    } catch (StatusException e) {
-      throw Failures.translate(endpoint, e);
-    } catch (TimeoutException e) {
-      throw Failures.silent(endpoint, access.requestTimeout());
-    } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
-    }
-  }
+  /** Returns the addresses that the user gave, starting with the one that is connected. */
+  abstract List<Endpoint> givenEndpoints();
 
-  /** The answers of a streaming call, which ends with the connection at the latest. */
-  final class Answers<A> {
-    private final BlockingClientCall<?, A> call;
+  /** Returns the status of the member at an address. Only one thread at a time may call it. */
+  abstract StatusResponse status(Endpoint member);
 
-    private Answers(BlockingClientCall<?, A> call) {
-      this.call = call;
-    }
-
-    /** Returns the next answer, or nothing if the stream has ended well. */
-    Optional<A> next(Duration timeout) throws TimeoutException {
-      try {
-        return Optional.ofNullable(call.read(timeout.toNanos(), NANOSECONDS));
-      } catch (StatusException e) {
-        throw Failures.translate(endpoint, e);
-      } catch (InterruptedException e) {
-        throw Worker.interrupted(e);
-      }
-    }
-  }
-
-  private static Channel withHeader(Channel channel, String name, String value) {
-    Metadata headers = new Metadata();
-    headers.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value);
-    return ClientInterceptors.intercept(
-        channel, MetadataUtils.newAttachHeadersInterceptor(headers));
-  }
+  /** Returns the quota that the member's metrics give, if they can be read. */
+  abstract Optional<Long> quotaFromMetrics();
 
   @Override
-  public void close() {
-    transport.shutdownNow();
-  }
+  public abstract void close();
 }

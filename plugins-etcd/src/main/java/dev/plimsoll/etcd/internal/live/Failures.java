@@ -15,9 +15,22 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts gRPC's failures in words that say what to do. */
+/** Translates the failures of one connection into messages that say what to do. */
 final class Failures {
-  private Failures() {}
+  /** It is null for a host's client, to which the plugin's connection settings do not apply. */
+  private final @Nullable Endpoint endpoint;
+
+  private Failures(@Nullable Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  static Failures at(Endpoint endpoint) {
+    return new Failures(endpoint);
+  }
+
+  static Failures ofHostClient() {
+    return new Failures(null);
+  }
 
   static boolean has(PlimsollException e, Status.Code code) {
     return Status.fromThrowable(e).getCode() == code;
@@ -28,24 +41,31 @@ final class Failures {
     return has(e, Status.Code.OUT_OF_RANGE);
   }
 
+  /** Returns whether an answer was larger than the client accepts or the server sends. */
   static boolean isTooLarge(PlimsollException e) {
-    return has(e, Status.Code.RESOURCE_EXHAUSTED)
-        && String.valueOf(Status.fromThrowable(e).getDescription())
-            .matches(".*(exceeds maximum size|larger than max|too large).*");
+    return has(e, Status.Code.RESOURCE_EXHAUSTED);
   }
 
-  static PlimsollException unavailable(Endpoint endpoint, String what) {
-    return new PlimsollException(Code.UNAVAILABLE, "etcd at " + endpoint + " " + what);
+  /** Returns the words with which a message about this connection starts. */
+  String subject() {
+    return endpoint == null ? "the etcd of the host's client" : "etcd at " + endpoint;
   }
 
-  static PlimsollException silent(Endpoint endpoint, Duration timeout) {
+  PlimsollException unavailable(String what) {
+    return new PlimsollException(Code.UNAVAILABLE, subject() + " " + what);
+  }
+
+  PlimsollException timedOut(Duration timeout) {
     long millis = timeout.toMillis();
     return unavailable(
-        endpoint,
         "did not answer within " + (millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms"));
   }
 
-  static PlimsollException translate(Endpoint endpoint, Exception e) {
+  /** gRPC reports a lack of memory on its own threads as a failed call, so that is rethrown. */
+  PlimsollException translate(Exception e) {
+    for (Throwable cause : Throwables.getCausalChain(e)) {
+      Throwables.throwIfInstanceOf(cause, OutOfMemoryError.class);
+    }
     Status status = Status.fromThrowable(e);
     String said =
         requireNonNullElse(status.getDescription(), status.getCode().name())
@@ -53,20 +73,20 @@ final class Failures {
             .findFirst()
             .orElse("");
     String refusal = refusal(status, said);
-    String at = "etcd at " + endpoint + " ";
+    String at = subject() + " ";
     return refusal != null
         ? new PlimsollException(Code.DENIED, at + refusal, e)
-        : new PlimsollException(Code.UNAVAILABLE, at + trouble(endpoint, status, said), e);
+        : new PlimsollException(Code.UNAVAILABLE, at + describe(status, said), e);
   }
 
-  private static @Nullable String refusal(Status status, String said) {
+  private @Nullable String refusal(Status status, String said) {
     if (said.contains("user name is empty")) {
-      return "needs a user; set etcd.user (--etcd-user)";
+      return "needs a user" + (endpoint == null ? "" : "; set etcd.user (--etcd-user)");
     }
     if (said.contains("authentication failed")) {
       return "refused the user name or password";
     }
-    // Streaming calls say so in words, under the code UNKNOWN.
+    // etcd gives a denied streaming call the code UNKNOWN, so only its text identifies it.
     if (status.getCode() == Status.Code.PERMISSION_DENIED || said.contains("permission denied")) {
       return "denied permission; the user must be able to read every key, and be root for"
           + " --history";
@@ -74,7 +94,7 @@ final class Failures {
     return status.getCode() == Status.Code.UNAUTHENTICATED ? "refused the login: " + said : null;
   }
 
-  private static String trouble(Endpoint endpoint, Status status, String said) {
+  private String describe(Status status, String said) {
     if (said.startsWith("etcdserver: ")) {
       return said.contains("no leader")
           ? "has no leader, so it cannot say what is current; --snapshot can still read a member's"
@@ -95,6 +115,9 @@ final class Failures {
             cause ->
                 cause instanceof ConnectException || cause instanceof NoRouteToHostException)) {
       return "cannot be reached: " + root;
+    }
+    if (endpoint == null) {
+      return "failed: " + root;
     }
     if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
       return "has a certificate that is not trusted ("

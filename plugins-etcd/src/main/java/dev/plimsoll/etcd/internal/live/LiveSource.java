@@ -3,10 +3,10 @@ package dev.plimsoll.etcd.internal.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.etcd.internal.Endpoint;
 import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.Worker;
-import dev.plimsoll.etcd.internal.advice.Maintenance;
+import dev.plimsoll.etcd.internal.advice.Etcdctl;
+import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
@@ -32,41 +32,53 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /*
  * One thread reads from one member at a time, and moves to the next on any failure. It lists, and
  * then watches; after a failure it resumes where it was if etcd's history still includes that, and
- * otherwise lists again. A second thread surveys the members, so that a dead one delays no event.
+ * otherwise lists again. At each heartbeat a second thread surveys the members, so that one that is
+ * down delays no change.
  */
 public final class LiveSource implements StorageSource {
   private static final Logger LOG = System.getLogger(LiveSource.class.getName());
-  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
-  private static final int HEARTBEATS_PER_SURVEY = 5;
+  private static final Duration SHORTEST_BACKOFF = Duration.ofMillis(100);
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(5);
   private static final int SCAN_ATTEMPTS = 3;
 
-  private final Access access;
+  private final Supplier<Connector> connectors;
+  private final Etcdctl etcdctl;
   private final Settings settings;
-  private final Worker reader = new Worker("plimsoll-etcd");
-  private final Worker surveyor = new Worker("plimsoll-etcd-survey");
+  private final MemberSurvey survey;
+  private final Worker reader = new Worker("etcd");
+  private final Worker surveyor = new Worker("etcd-survey");
+  private volatile MemberSurvey.Result lastSurvey = MemberSurvey.Result.NONE;
 
-  // Confined to the reader's thread.
-  private final Map<Endpoint, PlimsollException> failures = new LinkedHashMap<>();
-  private Duration pause = SHORTEST_PAUSE;
-  private @Nullable Position position;
-  private Future<?> survey = CompletableFuture.completedFuture(StoreFacts.NONE);
-  private int heartbeats;
+  // These are confined to the reader's thread.
+  private final Map<Integer, PlimsollException> failuresByRoute = new LinkedHashMap<>();
+  private Duration backoff = SHORTEST_BACKOFF;
+  private @Nullable WatchPosition position;
+  private Watch.@Nullable End lastWatchEnd;
+  private Future<?> runningSurvey = CompletableFuture.completedFuture(StoreFacts.NONE);
 
-  private LiveSource(Access access, Settings settings) {
-    this.access = access;
+  private LiveSource(Supplier<Connector> connectors, Etcdctl etcdctl, Settings settings) {
+    this.connectors = connectors;
+    this.etcdctl = etcdctl;
     this.settings = settings;
+    this.survey = new MemberSurvey(settings.find(EtcdSettings.QUOTA));
   }
 
-  /** Checks the settings against each other, and opens nothing. */
+  /** Returns a source with connections of its own. It checks the settings, and opens nothing. */
   public static StorageSource of(Settings settings) {
     List<String> problems = new ArrayList<>();
-    Access access = Access.of(settings, problems);
+    ConnectionSettings connection = ConnectionSettings.of(settings, problems);
+    return of(() -> new GrpcConnector(connection), connection.etcdctl(), settings, problems);
+  }
+
+  static StorageSource of(
+      Supplier<Connector> connectors, Etcdctl etcdctl, Settings settings, List<String> found) {
+    List<String> problems = new ArrayList<>(found);
     if (settings.get(EtcdSettings.HISTORY) && settings.get(Settings.FOLLOW)) {
       problems.add(
           "etcd.history: is of one moment and cannot be followed; leave out --watch, or set follow"
@@ -75,7 +87,7 @@ public final class LiveSource implements StorageSource {
     if (!problems.isEmpty()) {
       throw PlimsollException.invalidSettings(problems);
     }
-    return new LiveSource(access, settings);
+    return new LiveSource(connectors, etcdctl, settings);
   }
 
   @Override
@@ -88,28 +100,31 @@ public final class LiveSource implements StorageSource {
     reader.start(
         sink,
         () -> {
-          try (Dialer dialer = new Dialer(access)) {
-            readFromAnyMember(dialer, sink);
+          try (Connector connector = connectors.get()) {
+            readFromAnyMember(connector, sink);
           }
         });
   }
 
-  private void readFromAnyMember(Dialer dialer, StorageSink sink) {
+  private void readFromAnyMember(Connector connector, StorageSink sink) {
     boolean follow = settings.get(Settings.FOLLOW);
-    List<Endpoint> endpoints = access.endpoints();
-    for (int next = 0;
+    for (int route = 0;
         !Thread.currentThread().isInterrupted();
-        next = (next + 1) % endpoints.size()) {
-      try (Connection etcd = dialer.open(endpoints.get(next))) {
-        if (!follow) {
-          load(dialer, etcd, sink);
-          return;
+        route = (route + 1) % connector.routes()) {
+      try (Connection etcd = connector.open(route)) {
+        try {
+          if (!follow) {
+            load(etcd, sink);
+            return;
+          }
+          follow(etcd, sink);
+        } finally {
+          stopSurvey();
         }
-        follow(dialer, etcd, sink);
       } catch (PlimsollException e) {
         LOG.log(Level.DEBUG, "lost a member", e);
-        failures.put(endpoints.get(next), e);
-        if (failures.size() < endpoints.size()) {
+        failuresByRoute.put(route, e);
+        if (failuresByRoute.size() < connector.routes()) {
           sink.behind(e.getMessage());
           continue;
         }
@@ -117,49 +132,58 @@ public final class LiveSource implements StorageSource {
         if (!follow) {
           return;
         }
-        failures.clear();
-        pause();
+        failuresByRoute.clear();
+        backOff();
       }
     }
   }
 
   /** Returns when a new list is needed. */
-  private void follow(Dialer dialer, Connection etcd, StorageSink sink) {
-    if (position == null || !position.isOnHistoryOf(etcd)) {
-      if (position != null) {
-        sink.behind(
-            "etcd was compacted or restored since revision "
-                + position.revision()
-                + "; listing again");
-      }
-      load(dialer, etcd, sink);
-    } else {
-      startSurvey(dialer, etcd, sink);
+  private void follow(Connection etcd, StorageSink sink) {
+    if (position != null && !position.canResumeOn(etcd)) {
+      sink.behind(
+          "etcd was compacted or restored since revision "
+              + position.revision()
+              + "; listing again");
+      position = null;
     }
-    new Watch(etcd, requireNonNull(position), sink, settings.get(EtcdSettings.HEARTBEAT))
-        .run(
-            () -> {
-              failures.clear();
-              pause = SHORTEST_PAUSE;
-              if (++heartbeats % HEARTBEATS_PER_SURVEY == 0 && survey.isDone()) {
-                startSurvey(dialer, etcd, sink);
-              }
-            });
+    if (position == null) {
+      load(etcd, sink);
+    } else {
+      startSurvey(etcd, sink);
+    }
+    WatchPosition from = requireNonNull(position);
+    // The watch starts at our own revision, not the next. etcd would accept the next even if it had
+    // just been compacted, and then leave out a delete made at that revision. The exception is when
+    // our own revision may be the one that did not fit in a message.
+    long startRevision = from.revision() + (lastWatchEnd == Watch.End.MESSAGE_TOO_LARGE ? 1 : 0);
+    lastWatchEnd = null;
+    lastWatchEnd =
+        new Watch(etcd, from, sink, settings.get(EtcdSettings.HEARTBEAT))
+            .run(startRevision, () -> onHeartbeat(etcd, sink));
     position = null;
-    sink.behind("the changes since the last one seen are no longer to be had; listing again");
+    sink.behind("the changes since revision " + from.revision() + " cannot be had; listing again");
   }
 
-  private void load(Dialer dialer, Connection etcd, StorageSink sink) {
-    startSurvey(dialer, etcd, sink);
+  private void onHeartbeat(Connection etcd, StorageSink sink) {
+    failuresByRoute.clear();
+    backoff = SHORTEST_BACKOFF;
+    if (runningSurvey.isDone()) {
+      startSurvey(etcd, sink);
+    }
+  }
+
+  private void load(Connection etcd, StorageSink sink) {
+    startSurvey(etcd, sink);
     if (settings.get(EtcdSettings.HISTORY)) {
       Reload reload = sink.replay();
-      commit(reload, Download.replay(etcd, reload));
+      commit(reload, SnapshotDownload.replay(etcd, reload));
       return;
     }
     for (int attempt = 1; ; attempt++) {
       try {
         Reload reload = sink.reload();
-        Position listed = new Scan(etcd, reload).run();
+        WatchPosition listed = RangeScan.list(etcd, reload);
         commit(reload, listed.revision());
         position = listed;
         return;
@@ -171,52 +195,69 @@ public final class LiveSource implements StorageSource {
     }
   }
 
-  /** Waits for the survey, so that a first picture comes with its members and alarms. */
+  /** Waits for the survey, so that the first report comes with its members and alarms. */
   private void commit(Reload reload, long revision) {
-    Worker.join(survey);
+    Worker.join(runningSurvey);
     reload.commit(revision);
   }
 
-  private void startSurvey(Dialer dialer, Connection etcd, StorageSink sink) {
-    survey.cancel(true);
-    survey =
+  private void startSurvey(Connection etcd, StorageSink sink) {
+    stopSurvey();
+    runningSurvey =
         surveyor.submit(
             () -> {
-              StoreFacts facts = Survey.take(dialer, etcd, settings.find(EtcdSettings.QUOTA));
-              sink.describe(facts);
-              return facts;
+              MemberSurvey.Result result = survey.take(etcd);
+              // A survey that was stopped has lost its connection, and says nothing of the members.
+              if (!Thread.currentThread().isInterrupted()) {
+                lastSurvey = result;
+                sink.describe(result.facts());
+              }
+              return result;
             });
   }
 
+  /**
+   * A survey contains etcd's failures, so whatever it threw is a bug or an error. It is rethrown.
+   */
+  private void stopSurvey() {
+    if (!runningSurvey.cancel(true) && !runningSurvey.isCancelled()) {
+      Worker.join(runningSurvey);
+    }
+  }
+
   private PlimsollException allFailures() {
-    PlimsollException first = failures.values().iterator().next();
+    PlimsollException first = failuresByRoute.values().iterator().next();
     String message =
-        failures.values().stream()
+        failuresByRoute.values().stream()
             .map(PlimsollException::getMessage)
             .distinct()
             .collect(joining("\n"));
     return new PlimsollException(first.code(), message, first);
   }
 
-  private void pause() {
+  private void backOff() {
     try {
-      Thread.sleep(pause.toMillis());
+      Thread.sleep(backoff.toMillis());
     } catch (InterruptedException e) {
       throw Worker.interrupted(e);
     }
-    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
   }
 
   @Override
   public Map<String, Reason> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
-    new LiveValues(layout(), wanted, fields, visitor).readFromAnyMember(access);
+    try (Connector connector = connectors.get()) {
+      new LiveValues(layout(), wanted, fields, visitor).readFromAnyMember(connector);
+    }
     return Map.of();
   }
 
   @Override
   public List<Advice> advise(long revision, Usage totals, StoreFacts facts) {
-    return new Maintenance(revision, totals, facts, access.etcdctl(), true).advice();
+    MemberSurvey.Result surveyed = lastSurvey;
+    return new MaintenanceAdvisor(revision, totals, facts, etcdctl, true)
+        .advice(surveyed.alarmsFailure(), surveyed.compactedRevision());
   }
 
   @Override

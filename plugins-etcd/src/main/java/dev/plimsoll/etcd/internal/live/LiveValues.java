@@ -1,6 +1,5 @@
 package dev.plimsoll.etcd.internal.live;
 
-import dev.plimsoll.etcd.internal.Endpoint;
 import dev.plimsoll.formats.internal.Bytes;
 import dev.plimsoll.formats.internal.StoredValueDecoder;
 import dev.plimsoll.spi.PlimsollException;
@@ -10,8 +9,8 @@ import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StoredValue;
 import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.RangeResponse;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -41,28 +40,23 @@ final class LiveValues {
   /**
    * Moves on to the next member only while no value has been passed on, so that none comes twice.
    */
-  void readFromAnyMember(Access access) {
-    try (Dialer dialer = new Dialer(access)) {
-      for (Iterator<Endpoint> members = access.endpoints().iterator(); ; ) {
-        try (Connection etcd = dialer.open(members.next())) {
-          read(etcd);
-          return;
-        } catch (PlimsollException e) {
-          if (visited || !members.hasNext()) {
-            throw e;
-          }
+  void readFromAnyMember(Connector connector) {
+    for (int route = 0; ; route++) {
+      try (Connection etcd = connector.open(route)) {
+        read(etcd);
+        return;
+      } catch (PlimsollException e) {
+        if (visited || route == connector.routes() - 1) {
+          throw e;
         }
       }
     }
   }
 
   private void read(Connection etcd) {
-    Pager pager = new Pager(request -> visit(etcd.range(request)));
-    SizedPage page = pager.nextPage(0);
-    long revision = page.header().getRevision();
-    while (pager.turn(page)) {
-      page = pager.nextPage(revision);
-    }
+    Duration timeout = etcd.timeouts.request();
+    new Pager(etcd, etcd.currentRevision(timeout), request -> visit(etcd.range(request, timeout)))
+        .forEachPage(page -> {});
   }
 
   /** Passes on a page's values, and returns the page without them. */

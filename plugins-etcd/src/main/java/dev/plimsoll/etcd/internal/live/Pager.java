@@ -5,35 +5,60 @@ import dev.plimsoll.spi.PlimsollException;
 import io.etcd.jetcd.api.RangeRequest;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Chooses the ranges in which every key is read.
+ * Reads every key at one revision, in pages.
  *
  * <p>etcd limits a page by keys, not bytes, so the limit starts small and follows the sizes seen.
- * And etcd walks its index to the end of the range for every page, which would make a scan
- * quadratic; so where many pages are left, the range is narrowed to keys that share a prefix with
- * the cursor.
+ * etcd also walks its index to the end of the range for every page, which would make a scan
+ * quadratic. So where many pages are left, the range is narrowed to the keys that share a prefix
+ * with the cursor. kine does not serve such ranges, and is always asked for the whole one.
  */
 final class Pager {
-  private static final int PAGE_BYTES = 4 << 20;
   private static final int FIRST_PAGE_KEYS = 16;
   private static final int MOST_PAGE_KEYS = 2048;
   private static final int GROWTH = 4;
   private static final int MOST_PAGES_IN_RANGE = 16;
+  private static final ByteString ZERO_BYTE = ByteString.copyFrom(new byte[1]);
 
-  private final Function<RangeRequest.Builder, SizedPage> fetch;
+  private final Connection etcd;
+  private final Function<RangeRequest, SizedPage> fetch;
+  private final Backend backend;
+  private final long revision;
 
-  private ByteString cursor = Connection.EVERY_KEY;
+  private ByteString cursor;
   private int sharedPrefix;
   private int limit = FIRST_PAGE_KEYS;
 
-  Pager(Function<RangeRequest.Builder, SizedPage> fetch) {
+  Pager(Connection etcd, long revision, Function<RangeRequest, SizedPage> fetch) {
+    this.etcd = etcd;
     this.fetch = fetch;
+    this.backend = etcd.backend();
+    this.revision = revision;
+    this.cursor = backend.rangeStart;
   }
 
-  /** Fetches the page at the cursor, at a revision or, given 0, at the current one. */
-  SizedPage nextPage(long revision) {
+  /** Fetches each page and passes it on. Fails if they hold fewer keys than the server counts. */
+  void forEachPage(Consumer<SizedPage> visitor) {
+    SizedPage page = nextPage();
+    long total = page.count();
+    long done = 0;
+    while (true) {
+      visitor.accept(page);
+      done += page.entries().size();
+      if (!advancePast(page)) {
+        break;
+      }
+      page = nextPage();
+    }
+    if (done < total) {
+      throw etcd.failures.unavailable("counts " + total + " keys, but listed " + done);
+    }
+  }
+
+  private SizedPage nextPage() {
     while (true) {
       try {
         return fetch.apply(
@@ -41,32 +66,33 @@ final class Pager {
                 .setKey(cursor)
                 .setRangeEnd(rangeEnd())
                 .setLimit(limit)
-                .setRevision(revision));
+                .setRevision(revision)
+                .build());
       } catch (PlimsollException e) {
         if (limit == 1 || !Failures.isTooLarge(e)) {
           throw e;
         }
-        // Steeply, because etcd builds each refused page in full.
+        // The limit falls steeply, because etcd builds each refused page in full.
         limit = Math.max(1, Math.min(limit / GROWTH, FIRST_PAGE_KEYS));
       }
     }
   }
 
-  /** Moves past a page, and returns whether there may be another. */
-  boolean turn(SizedPage page) {
+  /** Moves the cursor past a page, and returns whether there may be another. */
+  private boolean advancePast(SizedPage page) {
     List<SizedPage.Entry> entries = page.entries();
     if (!page.more()) {
       cursor = rangeEnd();
       sharedPrefix = cursor.size() - 1;
-      return !cursor.equals(Connection.EVERY_KEY);
+      return !cursor.equals(backend.rangeEnd);
     }
     ByteString last = entries.get(entries.size() - 1).key();
-    cursor = last.concat(Connection.EVERY_KEY);
-    if (page.count() > MOST_PAGES_IN_RANGE * MOST_PAGE_KEYS) {
+    cursor = last.concat(ZERO_BYTE);
+    if (backend == Backend.ETCD && page.count() > MOST_PAGES_IN_RANGE * MOST_PAGE_KEYS) {
       int common = Arrays.mismatch(entries.get(0).key().toByteArray(), cursor.toByteArray());
       sharedPrefix = Math.max(sharedPrefix, Math.min(common - 1, last.size()));
     }
-    long fits = (long) entries.size() * PAGE_BYTES / page.bytes();
+    long fits = (long) entries.size() * etcd.pageBytes() / page.bytes();
     limit = (int) Math.max(1, Math.min(fits, Math.min(GROWTH * limit, MOST_PAGE_KEYS)));
     return true;
   }
@@ -80,6 +106,6 @@ final class Pager {
         return ByteString.copyFrom(end);
       }
     }
-    return Connection.EVERY_KEY;
+    return backend.rangeEnd;
   }
 }

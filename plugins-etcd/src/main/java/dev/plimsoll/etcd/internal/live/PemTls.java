@@ -3,8 +3,8 @@ package dev.plimsoll.etcd.internal.live;
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.etcd.internal.FileErrors;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -36,12 +36,12 @@ final class PemTls {
   private PemTls() {}
 
   /** Reads the files afresh, so that a new connection picks up a renewed certificate. */
-  static SSLContext context(Access access) {
+  static SSLContext context(ConnectionSettings settings) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(
-          access.identity().isPresent() ? keyManagers(access.identity().get()) : null,
-          access.authority().isPresent() ? trustManagers(access.authority().get()) : null,
+          settings.identity().isPresent() ? keyManagers(settings.identity().get()) : null,
+          settings.authority().isPresent() ? trustManagers(settings.authority().get()) : null,
           null);
       return context;
     } catch (GeneralSecurityException | IOException e) {
@@ -50,7 +50,7 @@ final class PemTls {
     }
   }
 
-  private static KeyManager[] keyManagers(Access.Identity identity)
+  private static KeyManager[] keyManagers(ConnectionSettings.Identity identity)
       throws GeneralSecurityException, IOException {
     KeyStore store = emptyStore();
     store.setKeyEntry(
@@ -76,7 +76,7 @@ final class PemTls {
     return factory.getTrustManagers();
   }
 
-  /** Not PKCS#12, which would spend thousands of hash rounds on a store that stays in memory. */
+  /** Avoids PKCS#12, which would spend thousands of hash rounds on a store that stays in memory. */
   private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
     KeyStore store = KeyStore.getInstance("JKS");
     store.load(null, null);

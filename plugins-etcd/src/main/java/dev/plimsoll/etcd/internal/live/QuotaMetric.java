@@ -2,15 +2,18 @@ package dev.plimsoll.etcd.internal.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.plimsoll.etcd.internal.Endpoint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
 
 /** Reads the quota from a member's metrics, the only place where etcd before 3.6 tells it. */
 final class QuotaMetric {
@@ -23,17 +26,15 @@ final class QuotaMetric {
   private QuotaMetric() {}
 
   /** Returns nothing if the metrics are served elsewhere, or the quota is turned off. */
-  static Optional<Long> read(Connection etcd) {
+  static Optional<Long> read(Endpoint endpoint, Optional<SSLContext> tls, Duration limit) {
     try {
       HttpURLConnection http =
           (HttpURLConnection)
-              URI.create(etcd.endpoint() + "/metrics")
-                  .toURL()
-                  .openConnection(java.net.Proxy.NO_PROXY);
+              URI.create(endpoint + "/metrics").toURL().openConnection(java.net.Proxy.NO_PROXY);
       if (http instanceof HttpsURLConnection https) {
-        https.setSSLSocketFactory(etcd.tls().orElseThrow().getSocketFactory());
+        https.setSSLSocketFactory(tls.orElseThrow().getSocketFactory());
       }
-      int timeout = (int) Math.min(etcd.access().dialTimeout().toMillis(), Integer.MAX_VALUE);
+      int timeout = (int) Math.min(limit.toMillis(), Integer.MAX_VALUE);
       http.setConnectTimeout(timeout);
       http.setReadTimeout(timeout);
       http.setInstanceFollowRedirects(false);

@@ -1,122 +1,106 @@
 package dev.plimsoll.etcd.internal.live;
 
-import com.google.protobuf.UnknownFieldSet;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.StorageSink;
-import io.etcd.jetcd.api.Event;
-import io.etcd.jetcd.api.WatchCreateRequest;
-import io.etcd.jetcd.api.WatchGrpc;
-import io.etcd.jetcd.api.WatchRequest;
-import io.etcd.jetcd.api.WatchResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeoutException;
+import java.util.Optional;
 
 /**
- * Follows every key from a position, which moves only with events that have been applied.
+ * Follows every key from a position, which moves only with changes that have been applied.
  *
- * <p>Every revision changes some key, so the ledger is current exactly when it has reached the
- * cluster's revision. A heartbeat asks for that, and so also notices a dead connection.
+ * <p>Every revision of etcd changes some key, so the ledger is current exactly when it has reached
+ * the cluster's revision. A heartbeat asks for that revision, and so also notices a frozen member
+ * or a lost quorum.
  */
 final class Watch {
-  // Fields that jetcd's messages predate. With fragments, a backlog of large values comes in
-  // pieces.
-  private static final int REQUEST_FRAGMENT = 8;
-  private static final int RESPONSE_FRAGMENT = 7;
+  /** Why a watch cannot go on, so that the keys must be listed again. */
+  enum End {
+    COMPACTED,
+    MESSAGE_TOO_LARGE,
+    /** kine spends some revisions on rows of its own, which no watch reports. */
+    REVISION_NOT_REPORTED
+  }
 
   private final Connection etcd;
-  private final Position position;
+  private final WatchPosition position;
   private final StorageSink sink;
   private final Duration heartbeat;
-  private final List<Position.Change> pending = new ArrayList<>();
+  private final List<Change> pending = new ArrayList<>();
 
   /** The cluster's revision at the last heartbeat. */
   private long target;
 
   private boolean behind = true;
 
-  Watch(Connection etcd, Position position, StorageSink sink, Duration heartbeat) {
+  Watch(Connection etcd, WatchPosition position, StorageSink sink, Duration heartbeat) {
     this.etcd = etcd;
     this.position = position;
     this.sink = sink;
     this.heartbeat = heartbeat;
   }
 
-  /** Returns when the changes can no longer be had and a new list is needed; else throws. */
-  void run(Runnable onHeartbeat) {
-    Connection.Answers<WatchResponse> answers = etcd.stream(WatchGrpc.getWatchMethod(), request());
-    target = etcd.currentRevision();
-    announce();
-    long lastBeat = System.nanoTime();
-    long lastNews = lastBeat;
+  /**
+   * Follows until a new list is needed. Changes at or below the position are ignored.
+   *
+   * @throws PlimsollException if the watch fails, and may be resumed on another connection
+   */
+  End run(long fromRevision, Runnable onHeartbeat) {
+    WatchStream stream = etcd.watch(fromRevision);
+    target = etcd.currentRevision(etcd.timeouts.dial());
+    reportProgress();
+    long lastHeartbeat = System.nanoTime();
+    long lastMessage = lastHeartbeat;
     while (true) {
+      Optional<WatchStream.Batch> batch;
       try {
-        WatchResponse answer =
-            answers
-                .next(heartbeat.minusNanos(System.nanoTime() - lastBeat))
-                .orElseThrow(() -> Failures.unavailable(etcd.endpoint(), "ended the watch"));
-        if (answer.getCompactRevision() != 0) {
-          return;
-        }
-        accept(answer);
-        lastNews = System.nanoTime();
-      } catch (TimeoutException e) {
-        if (behind
-            && System.nanoTime() - lastNews
-                > etcd.access().requestTimeout().plus(heartbeat).toNanos()) {
-          throw Failures.unavailable(etcd.endpoint(), "has stopped sending changes");
-        }
+        batch = stream.next(heartbeat.minus(since(lastHeartbeat)));
       } catch (PlimsollException e) {
+        if (Failures.isRevisionGone(e)) {
+          return End.COMPACTED;
+        }
         if (Failures.isTooLarge(e)) {
-          return;
+          return End.MESSAGE_TOO_LARGE;
         }
         throw e;
       }
-      if (System.nanoTime() - lastBeat >= heartbeat.toNanos()) {
-        beat();
+      if (batch.isPresent()) {
+        apply(batch.get());
+        lastMessage = System.nanoTime();
+      } else if (behind && since(lastMessage).compareTo(heartbeat) > 0) {
+        if (etcd.backend() == Backend.KINE) {
+          return End.REVISION_NOT_REPORTED;
+        }
+        if (since(lastMessage).compareTo(etcd.timeouts.request().plus(heartbeat)) > 0) {
+          throw etcd.failures.unavailable("has stopped sending changes");
+        }
+      }
+      if (since(lastHeartbeat).compareTo(heartbeat) >= 0) {
+        checkRevision();
         onHeartbeat.run();
-        lastBeat = System.nanoTime();
+        lastHeartbeat = System.nanoTime();
       }
     }
   }
 
-  /**
-   * Starts at our own revision, not the next. etcd would accept the next even if it had just been
-   * compacted, and then leave out a delete made at that revision.
-   */
-  private WatchRequest request() {
-    UnknownFieldSet fragments =
-        UnknownFieldSet.newBuilder()
-            .addField(REQUEST_FRAGMENT, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
-            .build();
-    return WatchRequest.newBuilder()
-        .setCreateRequest(
-            WatchCreateRequest.newBuilder()
-                .setKey(Connection.EVERY_KEY)
-                .setRangeEnd(Connection.EVERY_KEY)
-                .setStartRevision(position.revision())
-                .setUnknownFields(fragments))
-        .build();
+  private static Duration since(long nanoTime) {
+    return Duration.ofNanos(System.nanoTime() - nanoTime);
   }
 
-  private void accept(WatchResponse answer) {
-    if (answer.getCanceled()) {
-      throw Failures.unavailable(
-          etcd.endpoint(), "cancelled the watch: " + answer.getCancelReason());
-    }
-    for (Event event : answer.getEventsList()) {
-      if (event.getKv().getModRevision() > position.revision()) {
-        pending.add(Position.Change.of(event));
+  private void apply(WatchStream.Batch received) {
+    for (Change change : received.changes()) {
+      if (change.revision() > position.revision()) {
+        pending.add(change);
       }
     }
-    // A fragment may end in the middle of a revision, so nothing counts until the last one.
-    if (pending.isEmpty() || answer.getUnknownFields().hasField(RESPONSE_FRAGMENT)) {
+    // A fragment may end in the middle of a revision, so nothing is applied until the last one.
+    if (pending.isEmpty() || received.isFragment()) {
       return;
     }
     ChangeBatch batch = new ChangeBatch();
-    for (Position.Change change : pending) {
+    for (Change change : pending) {
       if (change.isDelete()) {
         batch.delete(change.key().toByteArray(), change.revision());
       } else {
@@ -126,17 +110,17 @@ final class Watch {
     }
     pending.clear();
     sink.apply(batch);
-    announce();
+    reportProgress();
   }
 
-  /** Changes that are still in flight after a whole heartbeat count as overdue. */
-  private void beat() {
+  /** Changes that have not arrived a whole heartbeat after they were made are overdue. */
+  private void checkRevision() {
     behind |= position.revision() < target;
-    target = etcd.currentRevision();
-    announce();
+    target = etcd.currentRevision(etcd.timeouts.dial());
+    reportProgress();
   }
 
-  private void announce() {
+  private void reportProgress() {
     behind &= position.revision() < target;
     if (behind) {
       sink.behind("catching up, at revision " + position.revision() + " of " + target);

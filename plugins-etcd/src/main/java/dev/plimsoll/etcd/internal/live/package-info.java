@@ -1,6 +1,6 @@
 /**
- * Reads a running etcd through jetcd's gRPC stubs. jetcd's client is not used: its watch can skip
- * events when it resumes, and its calls have no deadline. Not public API.
+ * Reads a running etcd or kine, through jetcd's gRPC stubs or a host's jetcd client. Not public
+ * API.
  */
 @NullMarked
 package dev.plimsoll.etcd.internal.live;

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * the file is damaged, and what is left unvisited is the free space.
  *
  * <p>A page is a header, a table of 16-byte elements, and then their keys and values end to end.
- * That leaves no slack, so checking it catches a wrong count, offset or length.
+ * There is no gap between them, so checking that catches a wrong count, offset or length.
  */
 final class BoltFile {
   static final int HEADER_BYTES = 16;
@@ -73,12 +73,12 @@ final class BoltFile {
       tree.page(root, 0);
     } else if (tree.node(bucket.at + BUCKET_HEADER_BYTES, bucket.at + bucket.bytes, 0)
         != bucket.at + bucket.bytes) {
-      throw BadFile.corrupt("a bucket has the wrong length");
+      throw InvalidDatabaseException.corrupt("a bucket has the wrong length");
     }
   }
 
-  /** Visits the last key of each leaf that no walk has reached: what was freed, or never linked. */
-  void forEachOrphan(Consumer<byte[]> visitor) throws IOException {
+  /** Visits the last key of each leaf that no walk has reached, since it is free or unlinked. */
+  void forEachUnreachableLeaf(Consumer<byte[]> visitor) throws IOException {
     for (int page = visited.nextClearBit(2);
         page < meta.pages();
         page = visited.nextClearBit(page + 1)) {
@@ -104,15 +104,15 @@ final class BoltFile {
   /** Marks a page and its overflow as in use, and returns where they end. */
   private long claim(long page) throws IOException {
     if (page < 2 || page >= meta.pages()) {
-      throw BadFile.corrupt("it refers to page " + page + " of " + meta.pages());
+      throw InvalidDatabaseException.corrupt("it refers to page " + page + " of " + meta.pages());
     }
     long at = page * meta.pageSize();
     long end = page + 1 + file.u32(at + 12);
     if (file.i64(at) != page || end > meta.pages()) {
-      throw BadFile.corrupt("page " + page + " has a bad header");
+      throw InvalidDatabaseException.corrupt("page " + page + " has a bad header");
     }
     if (!visited.get((int) page, (int) end).isEmpty()) {
-      throw BadFile.corrupt("page " + page + " is used twice");
+      throw InvalidDatabaseException.corrupt("page " + page + " is used twice");
     }
     visited.set((int) page, (int) end);
     pagesInUse += end - page;
@@ -134,7 +134,7 @@ final class BoltFile {
       long at = page * meta.pageSize();
       file.readAhead(at, end - at);
       if (end - node(at, end, depth) > meta.pageSize()) {
-        throw BadFile.corrupt("page " + page + " is longer than what it holds");
+        throw InvalidDatabaseException.corrupt("page " + page + " is longer than what it holds");
       }
     }
 
@@ -148,7 +148,7 @@ final class BoltFile {
       if ((flags != BRANCH && flags != LEAF) || next > end || depth > DEEPEST || lostItsCount) {
         throw badNode(at);
       }
-      // Copied, because visiting a child moves the window.
+      // The table is copied, because visiting a child moves the window.
       ByteBuffer elements =
           ByteBuffer.wrap(file.bytes(table, count * ELEMENT_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
       for (long element = table; elements.hasRemaining(); element += ELEMENT_BYTES) {
@@ -175,8 +175,9 @@ final class BoltFile {
       return next;
     }
 
-    private BadFile badNode(long at) {
-      return BadFile.corrupt("page " + at / meta.pageSize() + " is not as etcd writes it");
+    private InvalidDatabaseException badNode(long at) {
+      return InvalidDatabaseException.corrupt(
+          "page " + at / meta.pageSize() + " is not as etcd writes it");
     }
   }
 }

@@ -6,20 +6,21 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The head of a bbolt file. Pages 0 and 1 each hold one, and transactions overwrite them in turn.
+ * The meta page of a bbolt file. Pages 0 and 1 each hold one, and transactions overwrite them in
+ * turn.
  *
  * @param pages the high-water mark: no page from here on is in use
- * @param twinIsSound false if the other one is damaged, and may have been the newer
+ * @param bothAreValid false if the other one is damaged, and may have been the newer
  */
 record BoltMeta(
-    int pageSize, long root, long freelist, long pages, long transaction, boolean twinIsSound) {
+    int pageSize, long root, long freelist, long pages, long transaction, boolean bothAreValid) {
   private static final long MAGIC = 0xED0CDAEDL;
   private static final int VERSION = 2;
   private static final int SUMMED_BYTES = 56;
   private static final int SMALLEST_PAGE = 1 << 10;
   private static final int LARGEST_PAGE = 1 << 24;
 
-  /** Returns the newest one that is sound. */
+  /** Returns the newest meta page that is valid. */
   static BoltMeta read(FileWindow file, long fileSize) throws IOException {
     BoltMeta first = at(file, 0, fileSize);
     BoltMeta second = first == null ? null : at(file, first.pageSize, fileSize);
@@ -33,7 +34,7 @@ record BoltMeta(
     }
     BoltMeta only = first != null ? first : second;
     if (only == null) {
-      throw whatElse(file, fileSize);
+      throw notADatabase(file, fileSize);
     }
     return new BoltMeta(
         only.pageSize, only.root, only.freelist, only.pages, only.transaction, false);
@@ -72,21 +73,23 @@ record BoltMeta(
     return hash;
   }
 
-  /** Names what people pass by mistake. */
-  private static BadFile whatElse(FileWindow file, long fileSize) throws IOException {
+  /** Says what the file is instead, if it is of a kind that is often given by mistake. */
+  private static InvalidDatabaseException notADatabase(FileWindow file, long fileSize)
+      throws IOException {
     String head = new String(file.bytes(0, (int) Math.min(fileSize, 20)), ISO_8859_1);
     if (head.isEmpty()) {
-      return new BadFile("is empty");
+      return new InvalidDatabaseException("is empty");
     }
     if (head.startsWith("\037\213") || head.startsWith("PK\003\004")) {
-      return new BadFile("is compressed; unpack it first");
+      return new InvalidDatabaseException("is compressed; unpack it first");
     }
     if (head.startsWith("SQLite format")) {
-      return new BadFile(
+      return new InvalidDatabaseException(
           "is an SQLite database, such as k3s keeps without etcd, and not an etcd snapshot");
     }
     return head.length() == 20 && file.u32(BoltFile.HEADER_BYTES) == MAGIC
-        ? new BadFile("is truncated or corrupt: neither of its two headers is sound")
-        : new BadFile("is not an etcd snapshot or database");
+        ? new InvalidDatabaseException(
+            "is truncated or corrupt: neither of its two headers is sound")
+        : new InvalidDatabaseException("is not an etcd snapshot or database");
   }
 }

@@ -3,9 +3,10 @@ package dev.plimsoll.etcd.internal.snapshot;
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.plimsoll.etcd.internal.FileErrors;
+import dev.plimsoll.etcd.internal.Alarms;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.FileErrors;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StoreMember;
 import java.io.IOException;
@@ -21,8 +22,6 @@ import java.util.concurrent.atomic.LongAccumulator;
 
 /** Reads an etcd snapshot, or a member's database, into a ledger. */
 public final class EtcdDatabase {
-  private static final Map<Integer, String> ALARMS = Map.of(1, "NOSPACE", 2, "CORRUPT");
-
   /**
    * What was read, ready to be committed.
    *
@@ -45,12 +44,12 @@ public final class EtcdDatabase {
   /**
    * Feeds every revision to the reload, and leaves the commit to the caller.
    *
-   * @throws PlimsollException if the file is anything but whole and sound
+   * @throws PlimsollException if the file is not a whole and valid database
    */
   public static Contents read(FileChannel channel, String name, Reload reload) {
     try {
       return new EtcdDatabase(channel, name, reload).read();
-    } catch (BadFile e) {
+    } catch (InvalidDatabaseException e) {
       throw new PlimsollException(INVALID_INPUT, name + " " + e.getMessage(), e);
     } catch (IOException e) {
       throw FileErrors.cannotRead(name, e);
@@ -61,21 +60,22 @@ public final class EtcdDatabase {
     long size = channel.size();
     BoltMeta meta = BoltMeta.read(file, size);
     if (size < meta.sizeBytes()) {
-      throw new BadFile("is truncated: it has " + size + " of " + meta.sizeBytes() + " bytes");
+      throw new InvalidDatabaseException(
+          "is truncated: it has " + size + " of " + meta.sizeBytes() + " bytes");
     }
     if (!Checksum.isPlausibleSize(size)) {
-      throw new BadFile(
+      throw new InvalidDatabaseException(
           "is truncated or has been added to: it ends in neither a page nor a checksum");
     }
     return Checksum.isPresent(size) ? readVerified(meta, size) : readUnverified(meta);
   }
 
   private Contents readVerified(BoltMeta meta, long size) throws IOException {
-    try (Worker hasher = new Worker("plimsoll-etcd-checksum")) {
+    try (Worker hasher = new Worker("etcd-checksum")) {
       Future<Boolean> matches = hasher.submit(() -> Checksum.matches(channel, size));
       Contents contents = walk(meta, false);
       if (!Worker.join(matches)) {
-        throw BadFile.corrupt("its SHA-256 checksum does not match");
+        throw InvalidDatabaseException.corrupt("its SHA-256 checksum does not match");
       }
       return contents;
     }
@@ -84,22 +84,22 @@ public final class EtcdDatabase {
   private Contents readUnverified(BoltMeta meta) throws IOException {
     try {
       return walk(meta, true);
-    } catch (BadFile e) {
+    } catch (InvalidDatabaseException e) {
       if (BoltMeta.read(new FileWindow(channel), channel.size()).equals(meta)) {
         throw e;
       }
-      throw new BadFile(
+      throw new InvalidDatabaseException(
           "was changed while it was read; for a running member, use --history or etcdctl snapshot"
               + " save");
     }
   }
 
-  private Contents walk(BoltMeta meta, boolean audit) throws IOException {
+  private Contents walk(BoltMeta meta, boolean checkSequence) throws IOException {
     BoltFile bolt = new BoltFile(file, meta);
     Map<String, BoltFile.Bucket> buckets = bolt.buckets();
     BoltFile.Bucket keyBucket = buckets.remove("key");
     if (keyBucket == null || !buckets.containsKey("meta")) {
-      throw new BadFile(
+      throw new InvalidDatabaseException(
           "is corrupt, or is a bbolt database that is not etcd's: it has no key and meta buckets");
     }
 
@@ -113,7 +113,7 @@ public final class EtcdDatabase {
               compactions.put(new String(key, ISO_8859_1), Long.reverseBytes(file.i64(at)));
             } else if (bucket.getKey().equals("alarm")) {
               // The key is an AlarmMember, whose last field is the kind of alarm.
-              alarms.add(ALARMS.getOrDefault((int) key[key.length - 1], "UNKNOWN"));
+              alarms.add(Alarms.nameOf(key[key.length - 1]));
             }
           });
     }
@@ -122,7 +122,7 @@ public final class EtcdDatabase {
         new Replay(
             file,
             reload,
-            audit,
+            checkSequence,
             compactions.getOrDefault("finishedCompactRev", 0L),
             compactions.getOrDefault("scheduledCompactRev", 0L));
     bolt.walk(
@@ -136,18 +136,18 @@ public final class EtcdDatabase {
         StoreMember.at(name)
             .withSize(meta.sizeBytes(), bolt.bytesInUse())
             .withAlarms(List.copyOf(alarms)),
-        audit ? caveat(meta, bolt, replay.revision()) : Optional.empty());
+        checkSequence ? caveat(meta, bolt, replay.revision()) : Optional.empty());
   }
 
   private Optional<String> caveat(BoltMeta meta, BoltFile bolt, long revision) throws IOException {
-    if (!meta.twinIsSound()) {
+    if (!meta.bothAreValid()) {
       return Optional.of(
           "one of the two headers of "
               + name
               + " is damaged, so its last transaction may be missing");
     }
     LongAccumulator newest = new LongAccumulator(Math::max, revision);
-    bolt.forEachOrphan(key -> newest.accumulate(Replay.revisionOf(key)));
+    bolt.forEachUnreachableLeaf(key -> newest.accumulate(Replay.revisionOf(key)));
     return newest.get() == revision
         ? Optional.empty()
         : Optional.of(

@@ -7,8 +7,8 @@ import java.nio.channels.FileChannel;
 
 /**
  * Reads little-endian numbers and short strings anywhere in a file, through one small buffer. What
- * lies between is skipped, so the size of a value costs no memory. Not mapped, because a mapping
- * counts as resident, cannot be released, and crashes its reader if the file shrinks.
+ * lies between is skipped, so the size of a value costs no memory. The file is not mapped, because
+ * a mapping counts as resident, cannot be released, and crashes its reader if the file shrinks.
  */
 final class FileWindow {
   private static final int CAPACITY = 1 << 16;
@@ -61,7 +61,8 @@ final class FileWindow {
       while (buffer.position() < length) {
         if (channel.read(buffer, position + buffer.position()) < 0) {
           buffer.limit(0);
-          throw new BadFile("is truncated: it ends before byte " + (position + length));
+          throw new InvalidDatabaseException(
+              "is truncated: it ends before byte " + (position + length));
         }
       }
       buffer.flip();

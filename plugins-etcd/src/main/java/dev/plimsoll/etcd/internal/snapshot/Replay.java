@@ -7,9 +7,9 @@ import java.nio.ByteBuffer;
 /**
  * Passes the entries of the {@code key} bucket to a reload, oldest first.
  *
- * <p>Where no checksum vouches for the file, it also checks that they tell a story that etcd could
- * have written: after the last compaction no revision is missing, and only a key that exists is
- * updated or deleted. That catches pages that are sound in themselves but torn from another moment.
+ * <p>If the file has no checksum, it also checks that etcd could have written this sequence: after
+ * the last compaction no revision is missing, and only a key that exists is updated or deleted.
+ * That catches pages that are valid in themselves but were copied at different moments.
  */
 final class Replay {
   /** A revision is 8 bytes, an underscore and 8 more; a {@code t} after that marks a delete. */
@@ -17,15 +17,16 @@ final class Replay {
 
   private final FileWindow file;
   private final Reload reload;
-  private final boolean audit;
+  private final boolean checkSequence;
   private final long compactedTo;
   private final long compactingTo;
   private long last;
 
-  Replay(FileWindow file, Reload reload, boolean audit, long compactedTo, long compactingTo) {
+  Replay(
+      FileWindow file, Reload reload, boolean checkSequence, long compactedTo, long compactingTo) {
     this.file = file;
     this.reload = reload;
-    this.audit = audit;
+    this.checkSequence = checkSequence;
     this.compactedTo = compactedTo;
     this.compactingTo = Math.max(compactedTo, compactingTo);
   }
@@ -35,7 +36,7 @@ final class Replay {
     return Math.max(1, Math.max(last, compactingTo));
   }
 
-  /** Returns the revision that a bbolt key spells, or 0 if it spells none. */
+  /** Returns the revision that a bbolt key encodes, or 0 if it is not a revision. */
   static long revisionOf(byte[] key) {
     boolean shaped =
         key.length == REVISION_BYTES
@@ -69,8 +70,9 @@ final class Replay {
         revision > compactingTo
             ? revision <= revision() + 1 && existed == (deleted || entry.createRevision != revision)
             : revision > compactedTo || !existed;
-    if (audit && !plausible) {
-      throw BadFile.corrupt("revision " + revision + " does not follow from those before it");
+    if (checkSequence && !plausible) {
+      throw InvalidDatabaseException.corrupt(
+          "revision " + revision + " does not follow from those before it");
     }
     last = revision;
   }

@@ -3,12 +3,12 @@ package dev.plimsoll.etcd.internal.snapshot;
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 
 import dev.plimsoll.etcd.internal.EtcdSettings;
-import dev.plimsoll.etcd.internal.FileErrors;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
-import dev.plimsoll.etcd.internal.advice.Maintenance;
+import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.internal.FileErrors;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -34,7 +35,7 @@ import java.util.function.Predicate;
 public final class SnapshotSource implements StorageSource {
   private final Path path;
   private final Settings settings;
-  private final Worker worker = new Worker("plimsoll-etcd-snapshot");
+  private final Worker worker = new Worker("etcd-snapshot");
 
   public SnapshotSource(Path path, Settings settings) {
     this.path = path;
@@ -85,7 +86,8 @@ public final class SnapshotSource implements StorageSource {
 
   @Override
   public List<Advice> advise(long revision, Usage totals, StoreFacts facts) {
-    return new Maintenance(revision, totals, facts, new Etcdctl(Map.of()), false).advice();
+    return new MaintenanceAdvisor(revision, totals, facts, new Etcdctl(Map.of()), false)
+        .advice(Optional.empty(), 0);
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
 import com.google.protobuf.ByteString;
-import dev.plimsoll.etcd.internal.FileErrors;
 import dev.plimsoll.formats.internal.Bytes;
 import dev.plimsoll.formats.internal.StoredValueDecoder;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.FileErrors;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
@@ -52,7 +52,8 @@ final class SnapshotValues {
         byte[] key = entry.getKey().toByteArray();
         Location value = entry.getValue();
         if (value.bytes > LARGEST_VALUE) {
-          throw new BadFile("has a value above the limit of " + (LARGEST_VALUE >> 20) + " MiB");
+          throw new InvalidDatabaseException(
+              "has a value above the limit of " + (LARGEST_VALUE >> 20) + " MiB");
         }
         visitor.accept(
             decoder.decode(
@@ -62,11 +63,11 @@ final class SnapshotValues {
                 value.revision));
       }
       if (!BoltMeta.read(new FileWindow(channel), channel.size()).equals(meta)) {
-        throw new BadFile(
+        throw new InvalidDatabaseException(
             "was changed while its values were read; for a running member, use etcdctl snapshot"
                 + " save");
       }
-    } catch (BadFile e) {
+    } catch (InvalidDatabaseException e) {
       throw new PlimsollException(
           PlimsollException.Code.INVALID_INPUT, path + " " + e.getMessage(), e);
     } catch (IOException e) {
@@ -80,7 +81,7 @@ final class SnapshotValues {
     BoltFile bolt = new BoltFile(file, meta);
     BoltFile.Bucket keys = bolt.buckets().get("key");
     if (keys == null) {
-      throw BadFile.corrupt("it has no key bucket");
+      throw InvalidDatabaseException.corrupt("it has no key bucket");
     }
     Map<ByteString, Location> current = new LinkedHashMap<>();
     bolt.walk(

@@ -69,7 +69,7 @@ final class StoredRevision {
     throw malformed(at);
   }
 
-  static BadFile malformed(long at) {
-    return BadFile.corrupt("the entry at byte " + at + " is malformed");
+  static InvalidDatabaseException malformed(long at) {
+    return InvalidDatabaseException.corrupt("the entry at byte " + at + " is malformed");
   }
 }

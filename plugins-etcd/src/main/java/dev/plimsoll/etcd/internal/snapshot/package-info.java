@@ -1,4 +1,4 @@
-/** Reads etcd's database file, trusting nothing in it. Not public API. */
+/** Reads etcd's database file, and checks its structure as it goes. Not public API. */
 @NullMarked
 package dev.plimsoll.etcd.internal.snapshot;
 

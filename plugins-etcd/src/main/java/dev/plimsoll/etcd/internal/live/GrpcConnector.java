@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.etcd.internal.Endpoint;
 import dev.plimsoll.etcd.internal.Worker;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
@@ -16,27 +17,35 @@ import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.IdentityCipherSuiteFilter;
 import io.netty.handler.ssl.JdkSslContext;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.SSLContext;
 
 /** Opens connections, all on one I/O thread that it owns. */
-final class Dialer implements AutoCloseable {
-  /** What a heap of 128 MB can bear, and three times the largest value that etcd advises. */
+final class GrpcConnector implements Connector {
+  /** This fits a heap of 128 MB, and is three times the largest request that etcd advises. */
   static final int LARGEST_MESSAGE = 32 << 20;
 
-  private final Access access;
+  private final ConnectionSettings settings;
   private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(
-          1, new DefaultThreadFactory("plimsoll-etcd-io", true), NioIoHandler.newFactory());
+      new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("etcd-io"), NioIoHandler.newFactory());
 
-  Dialer(Access access) {
-    this.access = access;
+  GrpcConnector(ConnectionSettings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public int routes() {
+    return settings.endpoints().size();
+  }
+
+  @Override
+  public Connection open(int route) {
+    return open(settings.endpoints().get(route));
   }
 
   /** Returns a connection to one member, logged in if there is a login. */
-  Connection open(Endpoint endpoint) {
+  GrpcConnection open(Endpoint endpoint) {
     NettyChannelBuilder builder =
         NettyChannelBuilder.forTarget("dns:///" + endpoint.host() + ":" + endpoint.port())
             .eventLoopGroup(loop)
@@ -47,13 +56,13 @@ final class Dialer implements AutoCloseable {
             .disableServiceConfigLookUp()
             .maxInboundMessageSize(LARGEST_MESSAGE);
     Optional<SSLContext> tls =
-        endpoint.tls() ? Optional.of(PemTls.context(access)) : Optional.empty();
+        endpoint.tls() ? Optional.of(PemTls.context(settings)) : Optional.empty();
     tls.ifPresentOrElse(context -> builder.sslContext(http2(context)), builder::usePlaintext);
     ManagedChannel channel = builder.build();
-    Connection connection = new Connection(endpoint, channel, tls, access);
+    GrpcConnection connection = new GrpcConnection(this, settings, endpoint, channel, tls);
     try {
       awaitConnected(channel, endpoint);
-      access.login().ifPresent(connection::logIn);
+      settings.login().ifPresent(connection::logIn);
       return connection;
     } catch (RuntimeException e) {
       connection.close();
@@ -79,9 +88,9 @@ final class Dialer implements AutoCloseable {
         false);
   }
 
-  /** Returns on failure too, since the first call will then tell the cause. */
+  /** Also returns if connecting fails, since the first call then fails with the cause. */
   private void awaitConnected(ManagedChannel channel, Endpoint endpoint) {
-    long deadline = System.nanoTime() + access.dialTimeout().toNanos();
+    long deadline = System.nanoTime() + settings.timeouts().dial().toNanos();
     try {
       for (ConnectivityState state = channel.getState(true);
           state == ConnectivityState.IDLE || state == ConnectivityState.CONNECTING;
@@ -89,7 +98,7 @@ final class Dialer implements AutoCloseable {
         CountDownLatch changed = new CountDownLatch(1);
         channel.notifyWhenStateChanged(state, changed::countDown);
         if (!changed.await(deadline - System.nanoTime(), NANOSECONDS)) {
-          throw Failures.silent(endpoint, access.dialTimeout());
+          throw Failures.at(endpoint).timedOut(settings.timeouts().dial());
         }
       }
     } catch (InterruptedException e) {

@@ -2,6 +2,7 @@ package dev.plimsoll.etcd.internal.advice;
 
 import static java.util.Comparator.comparing;
 
+import dev.plimsoll.etcd.internal.Alarms;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
@@ -13,19 +14,22 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The advice for one etcd at one instant, in the order in which to follow it. */
-public final class Maintenance {
+public final class MaintenanceAdvisor {
   // Space is worth reclaiming when it is this much of the database, and no less than a MiB.
   private static final double WORTHWHILE_SHARE = 0.2;
-  private static final double WORTHWHILE_SHARE_WHEN_TIGHT = 0.05;
+  private static final double WORTHWHILE_SHARE_WHEN_NEARLY_FULL = 0.05;
   private static final long WORTHWHILE_BYTES = 1 << 20;
-  private static final double TIGHT_SHARE_OF_QUOTA = 0.8;
+  private static final double NEARLY_FULL_SHARE_OF_QUOTA = 0.8;
 
-  // Without history, a database uses up to twice its entries' bytes, since bbolt allocates whole
-  // pages; an entry is about this much more than its key and value.
-  private static final int MOST_PAGE_OVERHEAD = 2;
+  // An entry in the database is about this much larger than its key and value.
   private static final int ENTRY_OVERHEAD_BYTES = 64;
 
-  private static final String SLOW = " --command-timeout=5m";
+  // bbolt allocates whole pages and leaves part of each empty. Without any history, the bytes in
+  // use are therefore usually a little more than the entries' own, and may be twice as many.
+  private static final double USUAL_PAGE_OVERHEAD = 1.25;
+  private static final double MOST_PAGE_OVERHEAD = 2;
+
+  private static final String LONG_TIMEOUT = " --command-timeout=5m";
 
   private final long revision;
   private final Usage totals;
@@ -34,7 +38,8 @@ public final class Maintenance {
   private final boolean live;
 
   /** If not {@code live}, the one member is a file, and commands name no endpoint. */
-  public Maintenance(long revision, Usage totals, StoreFacts facts, Etcdctl etcdctl, boolean live) {
+  public MaintenanceAdvisor(
+      long revision, Usage totals, StoreFacts facts, Etcdctl etcdctl, boolean live) {
     this.revision = revision;
     this.totals = totals;
     this.facts = facts;
@@ -42,16 +47,38 @@ public final class Maintenance {
     this.live = live;
   }
 
-  public List<Advice> advice() {
-    Optional<Advice> compact = compact();
-    return Stream.of(corrupt(), reduceData(), compact, defragment(compact.isPresent()), disarm())
+  /**
+   * Returns the advice.
+   *
+   * @param alarmsFailure why the alarms could not be listed, if they could not
+   * @param compactedRevision a revision before which nothing is retained, or 0 if none is known
+   */
+  public List<Advice> advice(Optional<String> alarmsFailure, long compactedRevision) {
+    Optional<Advice> compact = revision == compactedRevision ? Optional.empty() : compact();
+    return Stream.of(
+            alarmsFailure.flatMap(this::alarmsUnknown),
+            corrupt(),
+            reduceData(),
+            compact,
+            defragment(compact.isPresent()),
+            disarm())
         .flatMap(Optional::stream)
         .toList();
   }
 
+  private Optional<Advice> alarmsUnknown(String why) {
+    return when(
+        true,
+        "AlarmsUnknown",
+        "The alarms could not be listed, so any that are shown are the last known ones: "
+            + why
+            + ".",
+        "alarm list");
+  }
+
   private Optional<Advice> corrupt() {
     return when(
-        facts.alarms().contains("CORRUPT"),
+        facts.alarms().contains(Alarms.CORRUPT),
         "Corrupt",
         "A member's data differs from its peers'. Replace that member, or restore a snapshot,"
             + " before disarming.",
@@ -70,7 +97,7 @@ public final class Maintenance {
   }
 
   private Optional<Advice> compact() {
-    String arguments = "compact " + revision + " --physical" + SLOW;
+    String arguments = "compact " + revision + " --physical" + LONG_TIMEOUT;
     String cost =
         " Compacting frees it for reuse; clients that watch from older revisions then list again.";
     OptionalLong history = totals.historyBytes();
@@ -86,19 +113,33 @@ public final class Maintenance {
               arguments)
           .map(advice -> advice.withReclaimableBytes(history.getAsLong()));
     }
-    long unexplained =
-        largest(StoreMember::inUseBytes) - (isTight() ? 1 : MOST_PAGE_OVERHEAD) * liveBytes();
+    // Each revision after the first has made one key, so none has replaced or deleted a value.
+    if (revision - 1 == totals.objects()) {
+      return Optional.empty();
+    }
+    long inUse = largest(StoreMember::inUseBytes);
+    if (needsRoom() || isWorthwhile(inUse - (long) (MOST_PAGE_OVERHEAD * liveBytes()))) {
+      return when(
+          true,
+          "Compact",
+          "More is in use than live objects take up, probably by old revisions (--history measures"
+              + " them)."
+              + cost,
+          arguments);
+    }
     return when(
-        isWorthwhile(unexplained) || needsRoom(),
+        isWorthwhile(inUse - (long) ((isNearlyFull() ? 1 : USUAL_PAGE_OVERHEAD) * liveBytes())),
         "Compact",
-        "More is in use than live objects take up, probably by old revisions (--history measures"
-            + " them)."
+        "Up to "
+            + percentOfSize(inUse - liveBytes())
+            + " of the database is old revisions, though part of that may be half-empty pages. Run"
+            + " with --history first, which measures them."
             + cost,
         arguments);
   }
 
   private Optional<Advice> defragment(boolean afterCompacting) {
-    boolean all = needsRoom() || (afterCompacting && isTight());
+    boolean all = needsRoom() || (afterCompacting && isNearlyFull());
     List<StoreMember> members =
         facts.members().stream()
             .filter(
@@ -119,7 +160,9 @@ public final class Maintenance {
             + " They count against the quota until defragmented. A member pauses meanwhile, so do"
             + " one at a time, the leader last.";
     List<String> commands =
-        members.stream().map(member -> etcdctl.command(address(member), "defrag" + SLOW)).toList();
+        members.stream()
+            .map(member -> etcdctl.command(address(member), "defrag" + LONG_TIMEOUT))
+            .toList();
     return Optional.of(Advice.of("Defragment", message, commands).withReclaimableBytes(free));
   }
 
@@ -132,7 +175,7 @@ public final class Maintenance {
         "alarm disarm");
   }
 
-  /** Advice with one command, which any member that answered can run. */
+  /** Returns advice with one command, which is addressed to a member that answered. */
   private Optional<Advice> when(boolean applies, String code, String message, String arguments) {
     Optional<String> endpoint =
         facts.members().stream()
@@ -153,27 +196,28 @@ public final class Maintenance {
   }
 
   private boolean isWorthwhile(long bytes) {
-    double share = isTight() ? WORTHWHILE_SHARE_WHEN_TIGHT : WORTHWHILE_SHARE;
+    double share = isNearlyFull() ? WORTHWHILE_SHARE_WHEN_NEARLY_FULL : WORTHWHILE_SHARE;
     return bytes >= WORTHWHILE_BYTES && bytes >= share * largest(StoreMember::sizeBytes);
   }
 
   private boolean isOutOfSpace() {
-    return facts.alarms().contains("NOSPACE");
+    return facts.alarms().contains(Alarms.NOSPACE);
   }
 
   /** The alarm outlasts its cause, so once there is room again only disarming is left to do. */
   private boolean needsRoom() {
-    return isOutOfSpace() && isTight();
+    return isOutOfSpace() && isNearlyFull();
   }
 
-  private boolean isTight() {
+  private boolean isNearlyFull() {
     return facts.quotaBytes().isEmpty()
         ? isOutOfSpace()
         : isNearQuota(largest(StoreMember::sizeBytes));
   }
 
   private boolean isNearQuota(long bytes) {
-    return facts.quotaBytes().stream().anyMatch(quota -> bytes >= TIGHT_SHARE_OF_QUOTA * quota);
+    return facts.quotaBytes().stream()
+        .anyMatch(quota -> bytes >= NEARLY_FULL_SHARE_OF_QUOTA * quota);
   }
 
   private String percentOfSize(long bytes) {

@@ -5,21 +5,18 @@ import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.spi.Settings;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where a live etcd is and how to be let in, checked for contradictions. */
-record Access(
+/** The addresses of a live etcd, and the credentials for it. */
+record ConnectionSettings(
     List<Endpoint> endpoints,
     Optional<Path> authority,
     Optional<Identity> identity,
     Optional<Login> login,
-    Duration dialTimeout,
-    Duration requestTimeout) {
+    Timeouts timeouts) {
   record Identity(Path certificate, Path key) {}
 
   record Login(String name, String password) {
@@ -29,8 +26,8 @@ record Access(
     }
   }
 
-  /** Adds to the problems whatever the settings leave half said. */
-  static Access of(Settings settings, List<String> problems) {
+  /** Adds a problem for each setting that needs another that is missing. */
+  static ConnectionSettings of(Settings settings, List<String> problems) {
     Optional<Path> authority = settings.find(EtcdSettings.CACERT);
     Optional<Path> certificate = settings.find(EtcdSettings.CERT);
     Optional<Path> key = settings.find(EtcdSettings.KEY);
@@ -41,16 +38,14 @@ record Access(
               : "etcd.cert: is needed with etcd.key");
     }
     boolean tls = authority.isPresent() || certificate.isPresent();
-    Duration requestTimeout = settings.get(Settings.REQUEST_TIMEOUT);
-    return new Access(
+    return new ConnectionSettings(
         settings.get(EtcdSettings.ENDPOINTS).stream()
             .map(endpoint -> endpoint.withDefaultScheme(tls))
             .toList(),
         authority,
         certificate.flatMap(c -> key.map(k -> new Identity(c, k))),
         settings.find(EtcdSettings.USER).flatMap(user -> login(user, settings, problems)),
-        Collections.min(List.of(settings.get(EtcdSettings.DIAL_TIMEOUT), requestTimeout)),
-        requestTimeout);
+        Timeouts.of(settings));
   }
 
   private static Optional<Login> login(String user, Settings settings, List<String> problems) {

@@ -1,0 +1,44 @@
+package dev.plimsoll.etcd.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.storage.KeyLayout;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class WorkerTest {
+  private final OutOfMemoryError error = new OutOfMemoryError("thrown by a test");
+
+  @Test
+  void anErrorFailsTheSourceAndThenReachesTheThreadsHandler() throws Exception {
+    CompletableFuture<Throwable> uncaught = new CompletableFuture<>();
+    try (Plimsoll plimsoll = Plimsoll.builder().feedStorage(KeyLayout.byFirstSegment()).start();
+        Worker worker = new Worker("test")) {
+      worker.start(
+          plimsoll.storageSink(),
+          () -> {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> uncaught.complete(e));
+            throw error;
+          });
+
+      assertThat(uncaught.get(1, TimeUnit.MINUTES)).isSameAs(error);
+      assertThat(plimsoll.storage().status().message()).contains("do not fit in the heap");
+    }
+  }
+
+  @Test
+  void anErrorOfASubmittedTaskIsRethrownAsItIs() {
+    try (Worker worker = new Worker("test")) {
+      Future<Object> task =
+          worker.submit(
+              () -> {
+                throw error;
+              });
+      assertThatThrownBy(() -> Worker.join(task)).isSameAs(error);
+    }
+  }
+}
