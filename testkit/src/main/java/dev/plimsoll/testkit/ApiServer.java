@@ -5,6 +5,7 @@ import dev.plimsoll.testkit.internal.Programs;
 import dev.plimsoll.testkit.internal.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * asked for, no controllers. Its methods throw {@link IllegalStateException} when it refuses.
  */
 public final class ApiServer implements AutoCloseable {
+  private static final String TOKEN_FILE = "--token-auth-file=";
+
   private final Scratch scratch = Scratch.create();
   private final int port = Scratch.freePort();
   private final String token = UUID.randomUUID().toString();
@@ -39,7 +42,10 @@ public final class ApiServer implements AutoCloseable {
 
   private ApiServer() {}
 
-  /** Starts one that stores in the given etcd, with further flags, and waits until it is ready. */
+  /**
+   * Starts one that stores in the given etcd, with further flags, and waits until it is ready. The
+   * users of a {@code --token-auth-file=} among the flags are added to the administrator.
+   */
   public static ApiServer start(Etcd etcd, String... flags) {
     ApiServer server = new ApiServer();
     try {
@@ -64,8 +70,6 @@ public final class ApiServer implements AutoCloseable {
             "--secure-port=" + port,
             "--endpoint-reconciler-type=none",
             "--authorization-mode=RBAC",
-            "--token-auth-file="
-                + scratch.write("tokens.csv", token + ",admin,admin,system:masters\n"),
             "--service-cluster-ip-range=10.96.0.0/16",
             "--service-account-issuer=https://localhost",
             "--service-account-key-file="
@@ -73,7 +77,23 @@ public final class ApiServer implements AutoCloseable {
             "--service-account-signing-key-file="
                 + scratch.write("sa.key", pem("PRIVATE KEY", signing.getPrivate().getEncoded())),
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"));
-    command.addAll(flags);
+    StringBuilder users = new StringBuilder(token + ",admin,admin,system:masters\n");
+    for (String flag : flags) {
+      if (flag.startsWith(TOKEN_FILE)) {
+        users.append(read(Path.of(flag.substring(TOKEN_FILE.length()))));
+      } else {
+        command.add(flag);
+      }
+    }
+    command.add(TOKEN_FILE + scratch.write("tokens.csv", users.toString()));
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Returns the server's URL, which stays the same across restarts. */
