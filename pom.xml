@@ -209,9 +209,9 @@
         <version>1.9.3</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.httpcomponents.core5</groupId>
-        <artifactId>httpcore5</artifactId>
-        <version>5.4.4</version>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.4</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

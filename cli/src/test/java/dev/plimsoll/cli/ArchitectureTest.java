@@ -39,7 +39,7 @@ class ArchitectureTest {
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
         "api | ",
         "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
-            + " tools.jackson.core.. org.snakeyaml.. org.apache.hc.core5..",
+            + " tools.jackson.core.. org.snakeyaml.. org.apache.hc..",
         "testkit | org.junit..",
         "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.." + " com.google.common..",
         "server | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.."

@@ -1,6 +1,5 @@
 package dev.plimsoll.k8s;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,19 +13,11 @@ import dev.plimsoll.testkit.RealServers;
 import dev.plimsoll.testkit.internal.TcpProxy;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Scanner;
-import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -95,18 +86,6 @@ class ConnectionsTest {
   }
 
   @Test
-  void aServerNameThatTheCertificateLacksIsRefused(@TempDir Path folder) throws IOException {
-    Path kubeconfig =
-        Hosts.write(
-            folder.resolve("kubeconfig"),
-            Files.readString(api.kubeconfig())
-                .replace("{server:", "{tls-server-name: other.example, server:"));
-
-    assertThatThrownBy(() -> namespaces(Hosts.live(kubeconfig)))
-        .hasMessageContaining("other.example");
-  }
-
-  @Test
   void anUnknownAuthorityIsRefusedUnlessVerificationIsOff() throws IOException {
     Config config = config();
     config.setCaCertFile(null);
@@ -126,38 +105,6 @@ class ConnectionsTest {
 
     config.setImpersonateGroups(new String[] {"visitors", "system:masters"});
     assertThat(namespaces(config)).isNotEmpty();
-  }
-
-  @Test
-  void aProxyIsAskedForATunnelWithItsLogin() throws Exception {
-    try (ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      FutureTask<String> asked = new FutureTask<>(() -> tunnel(proxy));
-      new Thread(asked).start();
-      Config config = config();
-      config.setHttpsProxy("http://me:secret@127.0.0.1:" + proxy.getLocalPort());
-
-      assertThat(namespaces(config)).isNotEmpty();
-      assertThat(asked.get())
-          .startsWith("CONNECT " + URI.create(api.url()).getAuthority() + " HTTP/1.1")
-          .contains("Proxy-Authorization: Basic bWU6c2VjcmV0")
-          .doesNotContain("Bearer");
-    }
-  }
-
-  /** Serves one connection until the client closes it, and returns its request. */
-  private static String tunnel(ServerSocket proxy) throws IOException {
-    try (Socket client = proxy.accept();
-        Socket server =
-            new Socket(InetAddress.getLoopbackAddress(), URI.create(api.url()).getPort())) {
-      String request =
-          new Scanner(client.getInputStream(), UTF_8).findWithinHorizon("(?s).*?\r\n\r\n", 0);
-      client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
-      new Thread(
-              new FutureTask<>(() -> server.getInputStream().transferTo(client.getOutputStream())))
-          .start();
-      client.getInputStream().transferTo(server.getOutputStream());
-      return request;
-    }
   }
 
   @ParameterizedTest

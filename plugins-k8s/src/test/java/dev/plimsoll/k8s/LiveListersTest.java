@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus.State;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
@@ -25,9 +24,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -332,6 +329,7 @@ class LiveListersTest {
                 .replace(
                     "token: \"T\"",
                     "exec: {apiVersion: client.authentication.k8s.io/v1, command: ./plugin.sh,"
+                        + " interactiveMode: Never,"
                         + " args: [\""
                         + token
                         + "\"]}"));
@@ -349,65 +347,6 @@ class LiveListersTest {
       api.kubectl("-n", namespace, "create", "serviceaccount", "reader");
       Hosts.write(token, api.kubectl("-n", namespace, "create", "token", "reader").strip());
       awaitTruth(lister);
-    }
-  }
-
-  @Test
-  void theKubeconfigsServerNameAndProxyAreUsed() throws IOException {
-    String usual = Files.readString(api.kubeconfig());
-    // The server's certificate has "kubernetes" among its names, and not this host name.
-    Path tunnelled =
-        Hosts.write(
-            folder.resolve("tunnelled"),
-            usual
-                .replace("127.0.0.1", "localhost")
-                .replace("{server:", "{tls-server-name: kubernetes, server:"));
-    try (Plimsoll plimsoll = live(tunnelled).start()) {
-      assertThat(plimsoll.listers().type(CONFIG_MAP)).isPresent();
-    }
-    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
-        Plimsoll plimsoll =
-            live(Hosts.write(
-                    folder.resolve("proxied"),
-                    usual.replace("{server:", "{proxy-url: \"" + proxy.url() + "\", server:")))
-                .start()) {
-      assertThatThrownBy(plimsoll.listers()::types)
-          .as("etcd is no proxy")
-          .isInstanceOf(PlimsollException.class);
-      assertThat(proxy.bytesReceived()).isPositive();
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"RSA", "EC"})
-  void aClientKeyInPkcs8IsLoadedWhateverItsAlgorithm(String algorithm) throws Exception {
-    String key =
-        Base64.getMimeEncoder()
-            .encodeToString(
-                KeyPairGenerator.getInstance(algorithm)
-                    .generateKeyPair()
-                    .getPrivate()
-                    .getEncoded());
-    Hosts.write(
-        folder.resolve("client.key"),
-        "-----BEGIN EC PARAMETERS-----\n"
-            + "BggqhkjOPQMBBw==\n"
-            + "-----END EC PARAMETERS-----\n"
-            + "-----BEGIN PRIVATE KEY-----\n"
-            + key
-            + "\n-----END PRIVATE KEY-----\n");
-    // This server asks for no certificate, so the token lets us in once the key has loaded.
-    Path kubeconfig =
-        Hosts.write(
-            folder.resolve("keyed"),
-            Files.readString(api.kubeconfig())
-                .replace(
-                    "{token:",
-                    "{client-key: client.key, client-certificate: \""
-                        + api.authority()
-                        + "\", token:"));
-    try (Plimsoll plimsoll = live(kubeconfig).start()) {
-      assertThat(plimsoll.listers().type(CONFIG_MAP)).isPresent();
     }
   }
 

@@ -21,6 +21,14 @@ public final class KubernetesSettings {
       Setting.text("kubernetes.context", "The kubeconfig's context; by default its current one");
   public static final Setting<String> IMPERSONATE =
       Setting.text("kubernetes.as", "A user to impersonate");
+
+  /** Lines, if there are any, so that a name may hold a comma, as one from LDAP does. */
+  public static final Setting<List<String>> IMPERSONATE_GROUPS =
+      Setting.of(
+          "kubernetes.as-group",
+          "Groups to impersonate, separated by commas or else by line breaks",
+          KubernetesSettings::groups);
+
   public static final Setting<String> NAMESPACE =
       Setting.of(
           "kubernetes.namespace",
@@ -81,6 +89,7 @@ public final class KubernetesSettings {
           KUBECONFIG,
           CONTEXT,
           IMPERSONATE,
+          IMPERSONATE_GROUPS,
           NAMESPACE,
           OWN_NAMESPACE,
           SERVICE_HOST,
@@ -107,6 +116,18 @@ public final class KubernetesSettings {
       throw new IllegalArgumentException("names no file");
     }
     return paths;
+  }
+
+  private static List<String> groups(String text) {
+    List<String> groups =
+        Stream.of(text.split(text.contains("\n") ? "\n" : ","))
+            .map(String::strip)
+            .filter(group -> !group.isEmpty())
+            .toList();
+    if (groups.isEmpty()) {
+      throw new IllegalArgumentException("names no group");
+    }
+    return groups;
   }
 
   private static String namespace(String text) {

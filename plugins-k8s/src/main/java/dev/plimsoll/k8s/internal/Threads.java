@@ -5,11 +5,13 @@ import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Subscription;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -19,12 +21,7 @@ public final class Threads implements AutoCloseable {
   private static final Logger LOG = System.getLogger(Threads.class.getName());
 
   private final ExecutorService executor =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "plimsoll-lister");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(DaemonThreads.named("kubernetes"));
 
   /** Runs a task that feeds a sink. However it fails, the sink hears of it. */
   public Subscription start(ListerSink sink, Runnable task) {
@@ -45,6 +42,18 @@ public final class Threads implements AutoCloseable {
               }
             });
     return () -> running.cancel(true);
+  }
+
+  /** Runs a task whose result somebody waits for. */
+  public <T> Future<T> submit(Callable<T> task) {
+    return executor.submit(task);
+  }
+
+  /**
+   * Runs a task until the source is closed. What it throws goes to the uncaught-exception handler.
+   */
+  public void execute(Runnable task) {
+    executor.execute(task);
   }
 
   /** Sleeps, or unwinds the task if it is interrupted. */

@@ -13,69 +13,75 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
-import javax.net.ssl.SSLHandshakeException;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.JacksonIOException;
 
 /**
- * Sends GET requests, the only kind that Plimsoll has. It connects on first use, and reads its
- * credentials again when they are refused. Thread-safe.
+ * Sends GET requests, the only kind that Plimsoll sends to a cluster. It connects on first use. A
+ * request is sent again once if its credentials are refused, and after the delay that a busy server
+ * asks for. A failure that has an HTTP status has a {@link Refusal} as its cause. Thread-safe.
  */
 public final class ApiClient implements AutoCloseable {
   public static final String JSON = "application/json";
 
-  private static final int UNAUTHORIZED = 401;
-  private static final int FORBIDDEN = 403;
   private static final int TOO_MANY_REQUESTS = 429;
-  private static final int MOST_ATTEMPTS = 4;
+
+  /** As many as client-go makes. */
+  private static final int MOST_RETRIES = 10;
 
   /** Reads a response's body. */
   public interface Reader<T> {
     T read(InputStream body) throws IOException;
   }
 
-  /** What the reader made of a success, or else the status and the server's words. */
-  private record Answer<T>(Optional<T> value, int status, String message) {}
+  /** A document, and the entity tag that the server gave it, which may be empty. */
+  public record Tagged(Value document, String tag) {}
 
-  private final Access access;
+  private final Transport transport;
   private final Duration timeout;
-  private @Nullable Transport transport;
-  private boolean closed;
 
   public ApiClient(Access access, Duration timeout) {
-    this.access = access;
+    this.transport = access.open(timeout);
     this.timeout = timeout;
   }
 
   /** Returns the namespace of the context or of the pod. */
   public String ownNamespace() {
-    return Optional.ofNullable(transport(null).config().getNamespace())
-        .filter(name -> !name.isEmpty())
-        .orElse("default");
+    return transport.namespace().filter(name -> !name.isEmpty()).orElse("default");
   }
 
   /** Returns the wanted fields of one document. */
   public Value getDocument(String doing, String path, String accept, Projection fields) {
-    return get(
-        doing,
-        path,
-        accept,
-        Duration.ZERO,
-        body -> {
-          try (JsonParser parser = JsonTrees.parser(body)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-              throw new IOException("the answer is not a JSON object");
-            }
-            return Value.of(JsonTrees.read(parser, fields));
-          }
-        });
+    return get(doing, path, accept, Duration.ZERO, body -> document(body, fields));
+  }
+
+  /** Returns a whole document, or nothing if it still has the tag, in which case none is sent. */
+  public Optional<Tagged> getIfChanged(String doing, String path, String accept, String tag) {
+    Map<String, String> headers =
+        tag.isEmpty() ? Map.of("Accept", accept) : Map.of("Accept", accept, "If-None-Match", tag);
+    try (Call call = new Call(doing, new Transport.Request(path, headers, timeout, timeout))) {
+      return Optional.of(
+          call.handle(
+              response ->
+                  new Tagged(
+                      document(response.body(), Projection.ALL),
+                      response.header().apply("ETag").orElse(""))));
+    } catch (PlimsollException e) {
+      if (!tag.isEmpty() && Refusal.hasStatus(e, HttpURLConnection.HTTP_NOT_MODIFIED)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /**
@@ -90,67 +96,68 @@ public final class ApiClient implements AutoCloseable {
     }
   }
 
-  /** Like {@link #get}, but returns once the request is sent, so that the server can work ahead. */
+  /** Like {@link #get}, but does not wait for the response, so that the server can work ahead. */
   public Call begin(String doing, String path, String accept, Duration quiet) {
-    return new Call(doing, new Transport.Request(path, accept, timeout, timeout.plus(quiet)));
+    return new Call(
+        doing, new Transport.Request(path, Map.of("Accept", accept), timeout, timeout.plus(quiet)));
   }
 
   /** A request that is under way. It belongs to one thread, which closes it. */
   public final class Call implements AutoCloseable {
     private final String doing;
     private final Transport.Request request;
-    private Transport used = transport(null);
     private Transport.Exchange exchange;
+    private boolean wasUnauthorized;
+    private int retries;
+    private Duration waited = Duration.ZERO;
 
     private Call(String doing, Transport.Request request) {
       this.doing = doing;
       this.request = request;
-      exchange = send();
+      exchange = transport.send(request);
     }
 
     /** Has the body read as it arrives. */
     public <T> T read(Reader<T> reader) {
-      for (int attempt = 1; ; attempt++) {
-        Answer<T> answer = receive(reader);
-        if (answer.value.isPresent()) {
-          return answer.value.get();
-        } else if (answer.status == UNAUTHORIZED && attempt == 1) {
-          used = transport(used);
-        } else if (answer.status == TOO_MANY_REQUESTS && attempt < MOST_ATTEMPTS) {
-          // The server is busy, or is still filling its cache of this type.
-          Threads.sleep(Duration.ofMillis(500L * attempt));
-        } else {
-          throw refused(doing, answer.status, answer.message);
+      return handle(response -> reader.read(response.body()));
+    }
+
+    private <T> T handle(Transport.Handler<T> handler) {
+      while (true) {
+        Outcome<T> outcome = receive(handler);
+        if (outcome.value.isPresent()) {
+          return outcome.value.get();
         }
         exchange.close();
-        exchange = send();
+        Threads.sleep(delayBeforeRetry(outcome));
+        exchange = transport.send(request);
       }
     }
 
-    private Transport.Exchange send() {
+    private <T> Outcome<T> receive(Transport.Handler<T> handler) {
       try {
-        return used.send(request);
-      } catch (IOException e) {
-        throw failure(e);
-      }
-    }
-
-    private <T> Answer<T> receive(Reader<T> reader) {
-      try {
-        return exchange.receive(
-            (status, body) ->
-                status < 300
-                    ? new Answer<>(Optional.of(reader.read(body)), status, "")
-                    : new Answer<>(Optional.empty(), status, messageOf(body)));
+        return exchange.receive(response -> Outcome.of(response, handler));
       } catch (IOException | JacksonException | MalformedException e) {
-        throw failure(e);
+        String server = exchange.server().replaceFirst("//.*@", "//");
+        throw new PlimsollException(
+            Code.UNAVAILABLE, "cannot " + doing + " at " + server + ": " + explain(e, timeout), e);
       }
     }
 
-    private PlimsollException failure(Exception e) {
-      String server = used.config().getMasterUrl().replaceFirst("//.*@", "//");
-      return new PlimsollException(
-          Code.UNAVAILABLE, "cannot " + doing + " at " + server + ": " + explain(e), e);
+    /** Throws the refusal unless another try may succeed within the timeout. */
+    private Duration delayBeforeRetry(Outcome<?> refused) {
+      if (refused.status == HttpURLConnection.HTTP_UNAUTHORIZED && !wasUnauthorized) {
+        wasUnauthorized = true;
+        return Duration.ZERO;
+      }
+      Duration delay = refused.retryAfter.orElse(Duration.ZERO);
+      waited = waited.plus(delay);
+      if (refused.retryAfter.isEmpty()
+          || ++retries > MOST_RETRIES
+          || waited.compareTo(timeout) > 0) {
+        throw new Refusal(refused.status, delay).asFailure(doing, refused.message);
+      }
+      return delay;
     }
 
     @Override
@@ -159,27 +166,57 @@ public final class ApiClient implements AutoCloseable {
     }
   }
 
-  public static PlimsollException refused(String doing, int status, String message) {
-    String why =
-        status == UNAUTHORIZED
-            ? "the API server did not accept the credentials; they may have expired"
-            : message.isEmpty() ? "HTTP " + status : message;
-    return new PlimsollException(
-        status == UNAUTHORIZED || status == FORBIDDEN ? Code.DENIED : Code.UNAVAILABLE,
-        "cannot " + doing + ": " + why);
-  }
+  /** What the handler made of a success, or else what the server said. */
+  private record Outcome<T>(
+      Optional<T> value, int status, String message, Optional<Duration> retryAfter) {
 
-  private static String messageOf(InputStream body) throws IOException {
-    try (JsonParser parser = JsonTrees.parser(new ByteArrayInputStream(body.readNBytes(1 << 16)))) {
-      return parser.nextToken() == null
-          ? ""
-          : Value.of(JsonTrees.read(parser, Projection.of("message"))).get("message").text();
-    } catch (JacksonException | MalformedException e) {
-      return "";
+    static <T> Outcome<T> of(Transport.Response response, Transport.Handler<T> handler)
+        throws IOException {
+      int status = response.status();
+      return status < HttpURLConnection.HTTP_MULT_CHOICE
+          ? new Outcome<>(Optional.of(handler.handle(response)), status, "", Optional.empty())
+          : new Outcome<>(Optional.empty(), status, messageOf(response), retryAfterOf(response));
+    }
+
+    /** A proxy may send a 429 that names no delay. A server's error without one is final. */
+    private static Optional<Duration> retryAfterOf(Transport.Response response) {
+      Optional<Duration> asked =
+          response
+              .header()
+              .apply("Retry-After")
+              .filter(seconds -> seconds.matches("\\d{1,9}"))
+              .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
+      if (response.status() == TOO_MANY_REQUESTS) {
+        return Optional.of(asked.orElse(Duration.ofSeconds(1)));
+      }
+      return response.status() >= HttpURLConnection.HTTP_INTERNAL_ERROR ? asked : Optional.empty();
+    }
+
+    private static String messageOf(Transport.Response response) throws IOException {
+      InputStream start = new ByteArrayInputStream(response.body().readNBytes(1 << 16));
+      try {
+        return document(start, Projection.of("message")).get("message").text();
+      } catch (IOException | JacksonException | MalformedException e) {
+        return "";
+      }
     }
   }
 
-  private String explain(Exception e) {
+  /** Returns the failure for a status that came in a body, as a watch's last event does. */
+  public static PlimsollException refused(String doing, int status, String message) {
+    return new Refusal(status, Duration.ZERO).asFailure(doing, message);
+  }
+
+  static Value document(InputStream body, Projection fields) throws IOException {
+    try (JsonParser parser = JsonTrees.parser(body)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw new IOException("the answer is not a JSON object");
+      }
+      return Value.of(JsonTrees.read(parser, fields));
+    }
+  }
+
+  static String explain(Exception e, Duration timeout) {
     Throwable cause = e instanceof JacksonIOException ? requireNonNullElse(e.getCause(), e) : e;
     if (cause instanceof SocketTimeoutException) {
       return "no answer within " + timeout.toMillis() / 1000.0 + "s";
@@ -190,9 +227,11 @@ public final class ApiClient implements AutoCloseable {
     if (cause instanceof UnknownHostException) {
       return "there is no such host (" + cause.getMessage() + ")";
     }
-    if (cause instanceof SSLHandshakeException
-        && String.valueOf(cause.getMessage()).contains("PKIX")) {
-      return "its certificate is not signed by the authority in the kubeconfig, or has expired";
+    for (Throwable deeper = cause; deeper != null; deeper = deeper.getCause()) {
+      if (deeper instanceof CertPathBuilderException
+          || deeper instanceof CertPathValidatorException) {
+        return "its certificate is not signed by the authority in the kubeconfig, or has expired";
+      }
     }
     // A parser's message quotes what it read.
     return cause instanceof JacksonException
@@ -200,22 +239,8 @@ public final class ApiClient implements AutoCloseable {
         : requireNonNullElse(cause.getMessage(), cause.toString());
   }
 
-  /** Returns the transport, after making a new one if there is none or it is the one refused. */
-  private synchronized Transport transport(@Nullable Transport refused) {
-    if (closed) {
-      throw new PlimsollException(Code.UNAVAILABLE, "this Plimsoll is closed");
-    }
-    if (transport == null || transport.equals(refused)) {
-      Transport fresh = access.open();
-      Optional.ofNullable(transport).ifPresent(Transport::close);
-      transport = fresh;
-    }
-    return transport;
-  }
-
   @Override
-  public synchronized void close() {
-    closed = true;
-    Optional.ofNullable(transport).ifPresent(Transport::close);
+  public void close() {
+    transport.close();
   }
 }

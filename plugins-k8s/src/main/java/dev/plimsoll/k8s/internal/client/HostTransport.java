@@ -1,60 +1,50 @@
 package dev.plimsoll.k8s.internal.client;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import dev.plimsoll.k8s.internal.Threads;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
+import java.util.logging.Handler;
 
 /** Sends through a host's fabric8 client, and so through its interceptors and its token refresh. */
 record HostTransport(KubernetesClient client) implements Transport {
+
   @Override
-  public Config config() {
-    return client.getConfiguration();
+  public Optional<String> namespace() {
+    return Optional.ofNullable(client.getConfiguration().getNamespace());
   }
 
   @Override
   public Exchange send(Request request) {
+    String server = client.getConfiguration().getMasterUrl();
     HttpClient http = client.getHttpClient();
-    HttpRequest get =
+    HttpRequest.Builder get =
         http.newHttpRequestBuilder()
-            .uri(config().getMasterUrl().replaceFirst("/$", "") + request.path())
-            .header("Accept", request.accept())
-            .forStreaming()
-            .build();
+            .uri(server.replaceFirst("/$", "") + request.path())
+            .forStreaming();
+    request.headers().forEach(get::header);
     Body body = new Body(request.silence());
-    return new Pending(http.consumeBytes(get, body), body, request.timeout());
+    return new Pending(server, http.consumeBytes(get.build(), body), body, request.timeout());
   }
 
   @Override
   public void close() {}
 
   private record Pending(
-      CompletableFuture<HttpResponse<AsyncBody>> sent, Body body, Duration timeout)
+      String server, CompletableFuture<HttpResponse<AsyncBody>> sent, Body body, Duration timeout)
       implements Exchange {
+
     @Override
     public <T> T receive(Handler<T> handler) throws IOException {
-      try {
-        HttpResponse<AsyncBody> response = sent.get(timeout.toMillis(), MILLISECONDS);
-        body.readFrom(response.body());
-        return handler.handle(response.code(), body);
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-      } catch (TimeoutException e) {
-        throw new SocketTimeoutException();
-      } catch (InterruptedException e) {
-        throw Threads.interrupted(e);
-      }
+      HttpResponse<AsyncBody> response = Transport.await(sent, timeout);
+      body.readFrom(response.body());
+      return handler.handle(
+          new Response(response.code(), name -> response.headers(name).stream().findFirst(), body));
     }
 
     @Override

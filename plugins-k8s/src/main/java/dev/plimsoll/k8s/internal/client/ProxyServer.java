@@ -3,24 +3,29 @@ package dev.plimsoll.k8s.internal.client;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import java.math.BigInteger;
 import java.net.InetAddress;
-import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.net.InetAddressUtils;
+import org.apache.hc.core5.net.URIBuilder;
 
-/** The HTTP proxy that a server is reached through. */
-record ProxyServer(URI uri, Optional<String> authorization) {
-  static Optional<ProxyServer> of(Config config, URI server)
+/** The proxy that a server is reached through: {@code http}, {@code https} or {@code socks5}. */
+record ProxyServer(HttpHost host, Optional<UsernamePasswordCredentials> credentials) {
+  private static final Map<String, Integer> PORTS =
+      Map.of("http", 80, "https", 443, "socks5", 1080);
+
+  static Optional<ProxyServer> of(Config config, HttpHost server)
       throws URISyntaxException, UnknownHostException {
     String url =
-        server.getScheme().equals("https") ? config.getHttpsProxy() : config.getHttpProxy();
-    if (url == null) {
+        server.getSchemeName().equals("https") ? config.getHttpsProxy() : config.getHttpProxy();
+    if (url == null || url.isEmpty()) {
       return Optional.empty();
     }
     for (String entry : requireNonNullElse(config.getNoProxy(), new String[0])) {
@@ -28,20 +33,32 @@ record ProxyServer(URI uri, Optional<String> authorization) {
         return Optional.empty();
       }
     }
-    URI uri = new URI(url.contains("://") ? url : "http://" + url).parseServerAuthority();
-    if (!uri.getScheme().equals("http")) {
-      throw new URISyntaxException(url, "a proxy must be http, not " + uri.getScheme());
-    }
-    Optional<String> login =
+    URIBuilder uri = new URIBuilder(url.contains("://") ? url : "http://" + url);
+    Optional<UsernamePasswordCredentials> credentials =
         Optional.ofNullable(config.getProxyUsername())
             .map(user -> user + ":" + requireNonNullElse(config.getProxyPassword(), ""))
-            .or(() -> Optional.ofNullable(uri.getUserInfo()));
-    return Optional.of(new ProxyServer(uri, login.map(HttpClientUtils::basicCredentials)));
+            .or(() -> Optional.ofNullable(uri.getUserInfo()))
+            .map(login -> (login.contains(":") ? login : login + ":").split(":", 2))
+            .map(parts -> new UsernamePasswordCredentials(parts[0], parts[1].toCharArray()));
+    return Optional.of(new ProxyServer(hostOf(uri), credentials));
+  }
+
+  /** Returns a URL's scheme, host and port, which is the scheme's own if it names none. */
+  static HttpHost hostOf(URIBuilder uri) throws URISyntaxException {
+    Integer usual = PORTS.get(String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT));
+    if (usual == null || uri.getHost() == null) {
+      throw new URISyntaxException("", "it needs a host, after http://, https:// or socks5://");
+    }
+    return new HttpHost(uri.getScheme(), uri.getHost(), uri.getPort() < 0 ? usual : uri.getPort());
+  }
+
+  boolean isSocks() {
+    return host.getSchemeName().equals("socks5");
   }
 
   /** An entry of NO_PROXY is a star, a network, or a domain or address with or without a port. */
-  private static boolean exempts(String entry, URI server) throws UnknownHostException {
-    String host = server.getHost().toLowerCase(Locale.ROOT).replaceAll("[\\[\\]]", "");
+  private static boolean exempts(String entry, HttpHost server) throws UnknownHostException {
+    String host = server.getHostName().toLowerCase(Locale.ROOT).replaceAll("[\\[\\]]", "");
     if (entry.matches(".+/\\d{1,3}")) {
       int slash = entry.indexOf('/');
       return inNetwork(
@@ -49,7 +66,7 @@ record ProxyServer(URI uri, Optional<String> authorization) {
     }
     String domain = entry.replaceFirst("^\\*?\\.", "").replaceAll("[\\[\\]]", "");
     return entry.equals("*")
-        || Stream.of(host, host + ":" + (server.getPort() < 0 ? 443 : server.getPort()))
+        || Stream.of(host, host + ":" + server.getPort())
             .anyMatch(name -> name.equals(domain) || name.endsWith("." + domain));
   }
 
@@ -66,11 +83,5 @@ record ProxyServer(URI uri, Optional<String> authorization) {
         new BigInteger(1, address)
             .xor(new BigInteger(1, InetAddress.getByName(network).getAddress()));
     return difference.bitLength() <= Byte.SIZE * address.length - bits;
-  }
-
-  /** Leaves out the login. */
-  @Override
-  public String toString() {
-    return uri.getHost();
   }
 }

@@ -1,12 +1,22 @@
 package dev.plimsoll.k8s.internal.client;
 
-import io.fabric8.kubernetes.client.Config;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.plimsoll.k8s.internal.Threads;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
-/** One way to send a GET to the API server, with one set of credentials. Thread-safe. */
+/** One way to send a GET to the API server. Thread-safe. */
 interface Transport extends AutoCloseable {
+
   /**
    * What to get.
    *
@@ -14,18 +24,21 @@ interface Transport extends AutoCloseable {
    * @param timeout how long the server may take to start answering
    * @param silence how long the body may be silent
    */
-  record Request(String path, String accept, Duration timeout, Duration silence) {}
+  record Request(String path, Map<String, String> headers, Duration timeout, Duration silence) {}
 
-  /** Takes a response as it arrives. Closing the body does nothing. */
+  /** A response whose body is still arriving. Closing the body does nothing. */
+  record Response(int status, Function<String, Optional<String>> header, InputStream body) {}
+
+  /** Takes a response as it arrives. */
   interface Handler<T> {
-    T handle(int status, InputStream body) throws IOException;
+    T handle(Response response) throws IOException;
   }
-
-  /** Returns the server's address and the user's namespace. */
-  Config config();
 
   /** A request that has been sent. Closing it abandons what is left of the response. */
   interface Exchange extends AutoCloseable {
+    /** Returns the URL of the server that was asked. */
+    String server();
+
     /** Runs the handler on this thread, once. An interrupt ends the wait. */
     <T> T receive(Handler<T> handler) throws IOException;
 
@@ -33,10 +46,29 @@ interface Transport extends AutoCloseable {
     void close();
   }
 
-  /** Sends a request, and does not wait for the response. */
-  Exchange send(Request request) throws IOException;
+  /** Returns the namespace of the context or of the pod, if it has one. */
+  Optional<String> namespace();
 
-  /** Releases what it holds. Requests that are under way release theirs as they end. */
+  /** Sends a request, and does not wait for the response. */
+  Exchange send(Request request);
+
+  /** Releases its threads and connections. */
   @Override
   void close();
+
+  /** Waits for a response that another thread is fetching, and fails as that thread did. */
+  static <T> T await(Future<T> response, Duration timeout) throws IOException {
+    try {
+      return response.get(timeout.toMillis(), MILLISECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    } catch (TimeoutException e) {
+      throw new SocketTimeoutException();
+    } catch (InterruptedException e) {
+      throw Threads.interrupted(e);
+    }
+  }
 }

@@ -1,0 +1,42 @@
+package dev.plimsoll.k8s.internal.client;
+
+import dev.plimsoll.spi.PlimsollException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+
+/** The status with which the server refused a request. It is the cause of the failure. */
+public final class Refusal extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+  private final Duration retryAfter;
+
+  Refusal(int status, Duration retryAfter) {
+    super("HTTP " + status, null, false, false);
+    this.status = status;
+    this.retryAfter = retryAfter;
+  }
+
+  /** Returns whether the server refused with this HTTP status. */
+  public static boolean hasStatus(PlimsollException failure, int status) {
+    return failure.getCause() instanceof Refusal refusal && refusal.status == status;
+  }
+
+  /** Returns how long the server asked to be left alone, which is zero if it did not ask. */
+  public static Duration retryAfter(PlimsollException failure) {
+    return failure.getCause() instanceof Refusal refusal ? refusal.retryAfter : Duration.ZERO;
+  }
+
+  PlimsollException asFailure(String doing, String message) {
+    String why =
+        status == HttpURLConnection.HTTP_UNAUTHORIZED
+            ? "the API server did not accept the credentials; they may have expired"
+            : message.isEmpty() ? "HTTP " + status : message;
+    boolean denied =
+        status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_FORBIDDEN;
+    return new PlimsollException(
+        denied ? PlimsollException.Code.DENIED : PlimsollException.Code.UNAVAILABLE,
+        "cannot " + doing + ": " + why,
+        this);
+  }
+}
