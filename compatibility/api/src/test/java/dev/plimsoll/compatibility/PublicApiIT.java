@@ -7,17 +7,21 @@ import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiBehavior;
+import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiMethod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import javassist.CtMethod;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -141,10 +145,28 @@ class PublicApiIT {
         element.verdict.getCompatibilityChanges().stream()
             .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
             .filter(change -> !(mayGrow && NEW_ABSTRACT_METHOD.contains(change.getType())))
+            .filter(change -> !isStillInherited(type, element.verdict))
             .forEach(change -> found.add(element.name + " " + change.getType()));
       }
     }
     return found;
+  }
+
+  /** japicmp calls a method removed if it has moved up to an interface in another library. */
+  private static boolean isStillInherited(JApiClass type, JApiCompatibility part) {
+    if (!(part instanceof JApiMethod method)
+        || method.getChangeStatus() != JApiChangeStatus.REMOVED) {
+      return false;
+    }
+    CtMethod old = method.getOldMethod().orElseThrow();
+    return type.getNewClass().stream()
+        .flatMap(current -> Stream.of(current.getMethods()))
+        .anyMatch(
+            inherited ->
+                inherited.getName().equals(old.getName())
+                    && inherited.getSignature().equals(old.getSignature())
+                    && inherited.getModifiers() == old.getModifiers()
+                    && Objects.equals(inherited.getGenericSignature(), old.getGenericSignature()));
   }
 
   private record Element(String name, JApiCompatibility verdict) {}
