@@ -14,6 +14,7 @@ import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
 import dev.plimsoll.k8s.internal.server.ServerSource;
+import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
 import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
 import dev.plimsoll.k8s.internal.vpa.kubernetes.Thresholds;
 import dev.plimsoll.k8s.internal.workload.OwnersResolver;
@@ -25,6 +26,7 @@ import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.spi.storage.StorageStatsProvider;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
@@ -34,7 +36,8 @@ import java.util.stream.Stream;
 
 /**
  * Listers from an API server ({@code kubernetes}) or from dumps and manifests ({@code files}), and
- * a resolver for each question in {@code dev.plimsoll.api.k8s}.
+ * a resolver for each question in {@code dev.plimsoll.api.k8s}. With {@code kubernetes.storage}
+ * set, it also works out storage statistics from the API server.
  */
 public final class KubernetesPlugin implements Plugin {
   private final Function<Settings, Optional<Access>> access;
@@ -77,6 +80,11 @@ public final class KubernetesPlugin implements Plugin {
   @Override
   public List<Setting<?>> settings() {
     return Stream.concat(KubernetesSettings.ALL.stream(), Thresholds.SETTINGS.stream()).toList();
+  }
+
+  @Override
+  public List<StorageStatsProvider> storageStats() {
+    return List.of(ApiStorageSource.provider(access));
   }
 
   @Override

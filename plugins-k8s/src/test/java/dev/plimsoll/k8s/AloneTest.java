@@ -24,8 +24,7 @@ class AloneTest {
       assertThat(plimsoll.plugins()).extracting(LoadedPlugin::name).containsExactly("kubernetes");
       assertThat(plimsoll.resolve(new NodeSummaryOf("a")).answer().map(NodeSummary::name))
           .hasValue("a");
-      assertThatThrownBy(plimsoll::storage)
-          .hasMessageContaining("put plimsoll-plugins-etcd on the class path");
+      assertThatThrownBy(plimsoll::storage).hasMessageContaining("no storage source is configured");
     }
   }
 }

@@ -64,14 +64,14 @@ record Envelope(ResourceKind kind, Bytes message) {
   }
 
   /** Writes the tag and the length that begin a delimited field. */
-  static void writeHeader(OutputStream out, int tag, int contentBytes) throws IOException {
+  private static void writeHeader(OutputStream out, int tag, int contentBytes) throws IOException {
     CodedOutputStream header = CodedOutputStream.newInstance(out, 0);
     header.writeUInt32NoTag(tag);
     header.writeUInt32NoTag(contentBytes);
     header.flush();
   }
 
-  private static void writeField(OutputStream out, int tag, Bytes content) throws IOException {
+  static void writeField(OutputStream out, int tag, Bytes content) throws IOException {
     writeHeader(out, tag, content.length());
     content.writeTo(out);
   }

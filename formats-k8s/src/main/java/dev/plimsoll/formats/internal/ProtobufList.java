@@ -23,7 +23,7 @@ public final class ProtobufList {
   private static final MessageReader METADATA_READER =
       MessageReader.of(
           Schema.message(LIST.field("metadata").type()),
-          Projection.of("resourceVersion", "continue", "remainingItemCount"),
+          Projection.of("resourceVersion", "continue"),
           Audience.STORAGE);
 
   /** Takes the items of a list, each of which is valid only during the call. */

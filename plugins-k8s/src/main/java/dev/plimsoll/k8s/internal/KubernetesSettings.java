@@ -67,6 +67,14 @@ public final class KubernetesSettings {
               "How often to ask again for what cannot be watched, such as usage")
           .withDefault("15s");
 
+  public static final Setting<Boolean> STORAGE =
+      Setting.flag(
+          "kubernetes.storage",
+          "With no etcd to read, work out storage by listing every object, Secrets included");
+
+  public static final Setting<Long> QUOTA =
+      Setting.bytes("kubernetes.quota-bytes", "etcd's quota, which the API server does not tell");
+
   /** Lines, if there are any, so that a name may hold a comma. */
   public static final Setting<List<Path>> FILES =
       Setting.of(
@@ -99,6 +107,8 @@ public final class KubernetesSettings {
           NO_PROXY,
           WATCH_RENEWAL,
           POLL_INTERVAL,
+          STORAGE,
+          QUOTA,
           FILES,
           RECURSIVE,
           USAGE);

@@ -30,15 +30,8 @@ public final class Threads implements AutoCloseable {
             () -> {
               try {
                 task.run();
-              } catch (PlimsollException e) {
-                sink.failed(e);
-              } catch (OutOfMemoryError e) {
-                sink.failed(
-                    new PlimsollException(
-                        INVALID_INPUT, "the objects do not fit in the heap; raise -Xmx", e));
               } catch (RuntimeException | Error e) {
-                sink.failed(
-                    new PlimsollException(PLUGIN_FAILED, "plugin kubernetes failed: " + e, e));
+                sink.failed(failureOf(e));
               }
             });
     return () -> running.cancel(true);
@@ -63,6 +56,17 @@ public final class Threads implements AutoCloseable {
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
+  }
+
+  /** Returns what to tell a sink of whatever a task threw. */
+  public static PlimsollException failureOf(Throwable thrown) {
+    if (thrown instanceof PlimsollException failure) {
+      return failure;
+    }
+    return thrown instanceof OutOfMemoryError
+        ? new PlimsollException(
+            INVALID_INPUT, "the objects do not fit in the heap; raise -Xmx", thrown)
+        : new PlimsollException(PLUGIN_FAILED, "plugin kubernetes failed: " + thrown, thrown);
   }
 
   /** Restores the interrupt, and returns the exception that unwinds the task. */

@@ -2,6 +2,8 @@ package dev.plimsoll.k8s.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.formats.internal.Bytes;
+import dev.plimsoll.formats.internal.ServedObjects;
 import dev.plimsoll.k8s.internal.JsonTrees;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.PlimsollException;
@@ -9,7 +11,6 @@ import dev.plimsoll.spi.PlimsollException.Code;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -193,9 +194,9 @@ public final class ApiClient implements AutoCloseable {
     }
 
     private static String messageOf(Transport.Response response) throws IOException {
-      InputStream start = new ByteArrayInputStream(response.body().readNBytes(1 << 16));
+      Bytes status = Bytes.of(response.body().readNBytes(1 << 16));
       try {
-        return document(start, Projection.of("message")).get("message").text();
+        return ServedObjects.statusIn(status).get("message").text();
       } catch (IOException | JacksonException | MalformedException e) {
         return "";
       }

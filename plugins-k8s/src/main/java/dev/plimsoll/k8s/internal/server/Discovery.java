@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which types the server has, from its aggregated discovery. Thread-safe. */
-final class Discovery {
+public final class Discovery {
   private static final String ACCEPT =
       Stream.of("v2", "v2beta1")
           .map(
@@ -44,12 +44,12 @@ final class Discovery {
   private @Nullable PlimsollException failure;
   private long failedAt;
 
-  Discovery(ApiClient client, boolean follow) {
+  public Discovery(ApiClient client, boolean follow) {
     this.client = client;
     this.follow = follow;
   }
 
-  List<KnownType> types() {
+  public List<KnownType> types() {
     return recent().types;
   }
 

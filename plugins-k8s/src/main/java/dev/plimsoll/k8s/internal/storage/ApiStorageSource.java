@@ -1,0 +1,124 @@
+package dev.plimsoll.k8s.internal.storage;
+
+import dev.plimsoll.formats.KubernetesLayout;
+import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.spi.storage.StorageSource;
+import dev.plimsoll.spi.storage.StorageStatsProvider;
+import dev.plimsoll.spi.storage.StoredValue;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * A cluster's etcd as its API server shows it: the keys that etcd would have, with sizes that are
+ * worked out from lists. It sees no history, and no key that is not an object.
+ */
+public final class ApiStorageSource implements StorageSource {
+  private static final String NAME = "kubernetes";
+
+  /** It ranks below etcd's providers, which read the sizes that this one works out. */
+  private static final int PRIORITY = -10;
+
+  /** Core declares this setting, and a plugin finds a setting by its name. */
+  private static final Setting<String> PROVIDER =
+      Setting.text("storage.provider", "Which provider reports on storage");
+
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  private final Cluster cluster;
+  private final KeyLayout layout = KubernetesLayout.standard();
+  private final Threads threads = new Threads();
+
+  private ApiStorageSource(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** Returns the provider. It reads every Secret, so a kubeconfig alone does not turn it on. */
+  public static StorageStatsProvider provider(Function<Settings, Optional<Access>> access) {
+    return StorageStatsProvider.of(
+        NAME,
+        PRIORITY,
+        settings ->
+            settings.get(KubernetesSettings.STORAGE)
+                    || settings.find(PROVIDER).filter(NAME::equals).isPresent()
+                ? access
+                    .apply(settings)
+                    .map(found -> new ApiStorageSource(new Cluster(found, settings)))
+                : Optional.empty());
+  }
+
+  @Override
+  public KeyLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public void start(StorageSink sink) {
+    threads.execute(
+        () -> {
+          try {
+            read(sink);
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          } catch (RuntimeException | Error e) {
+            sink.failed(Threads.failureOf(e));
+          }
+        });
+  }
+
+  private void read(StorageSink sink) throws InterruptedException {
+    boolean follow = cluster.settings().get(Settings.FOLLOW);
+    DatabaseSize database = new DatabaseSize(cluster);
+    for (Duration pause = SHORTEST_PAUSE;
+        ;
+        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
+      long start = System.nanoTime();
+      PlimsollException failure;
+      try (Picture picture = new Picture(cluster, sink, database)) {
+        picture.load();
+        if (!follow) {
+          return;
+        }
+        failure = picture.follow();
+      } catch (PlimsollException e) {
+        failure = e;
+      }
+      sink.failed(failure);
+      if (!follow) {
+        return;
+      }
+      if (System.nanoTime() - start > 10 * LONGEST_PAUSE.toNanos()) {
+        pause = SHORTEST_PAUSE;
+      }
+      Thread.sleep(pause.toMillis());
+    }
+  }
+
+  @Override
+  public Map<String, Reason> readValues(
+      Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
+    return new ValueScan(cluster, layout, wanted, fields, visitor).run();
+  }
+
+  @Override
+  public void close() {
+    threads.close();
+    cluster.client().close();
+  }
+}

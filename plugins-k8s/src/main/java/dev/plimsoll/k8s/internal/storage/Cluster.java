@@ -1,0 +1,55 @@
+package dev.plimsoll.k8s.internal.storage;
+
+import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.k8s.internal.server.Discovery;
+import dev.plimsoll.spi.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** The API server as one source reaches it. Making one does no I/O. Thread-safe. */
+final class Cluster {
+  private final Settings settings;
+  private final ApiClient client;
+  private final StoredTypes types;
+  private final TypeLister lister;
+
+  Cluster(Access access, Settings settings) {
+    this.settings = settings;
+    client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
+    types = new StoredTypes(client, new Discovery(client, settings.get(Settings.FOLLOW)));
+    lister = new TypeLister(client);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  ApiClient client() {
+    return client;
+  }
+
+  TypeLister lister() {
+    return lister;
+  }
+
+  /** Returns the one namespace that the settings ask for, if they ask for one. */
+  Optional<String> namespace() {
+    return settings
+        .find(KubernetesSettings.NAMESPACE)
+        .or(
+            () ->
+                settings.get(KubernetesSettings.OWN_NAMESPACE)
+                    ? Optional.of(client.ownNamespace())
+                    : Optional.empty());
+  }
+
+  /** Returns the types to read, which in one namespace are those that have namespaces. */
+  List<StoredType> types() {
+    boolean everywhere = namespace().isEmpty();
+    return types.current().stream()
+        .filter(type -> everywhere || type.served().namespaced())
+        .toList();
+  }
+}

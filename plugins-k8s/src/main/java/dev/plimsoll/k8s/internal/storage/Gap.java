@@ -1,0 +1,29 @@
+package dev.plimsoll.k8s.internal.storage;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.resolver.Reason;
+
+/**
+ * Why a type's figures are missing, partial or out of date.
+ *
+ * @param heading what a status says before the names of all the types that share this gap
+ * @param reason the same for this type alone
+ */
+record Gap(String heading, Reason reason) {
+  static Gap of(PlimsollException failure) {
+    return new Gap(
+        failure.code() == PlimsollException.Code.DENIED
+            ? "denied"
+            : "not read (" + failure.getMessage() + ")",
+        Reason.of(failure));
+  }
+
+  static Gap onlyIn(String namespace) {
+    String heading = "allowed only in the namespace " + namespace;
+    return new Gap(heading, new Reason(Reason.DENIED, "listing is " + heading, ""));
+  }
+
+  static Gap listing() {
+    return new Gap("being listed", new Reason(Reason.UNAVAILABLE, "it is being listed", ""));
+  }
+}
