@@ -171,7 +171,7 @@ class FollowingTest {
                       .extracting(StoreMember::endpoint)
                       .containsExactly(etcd.endpoint(0)));
 
-      // The member being watched stays up, so only the lack of a leader can tell.
+      // The member being watched stays up, so only its lack of a leader shows the failure.
       etcd.stop(2);
       await()
           .atMost(Duration.ofSeconds(30))

@@ -114,7 +114,7 @@ class HostClientTest {
     }
   }
 
-  /** After either, jetcd neither resumes the watch nor says that it is closed. */
+  /** After either status, jetcd neither resumes the watch nor says that it is closed. */
   @ParameterizedTest
   @ValueSource(strings = {"OK", "UNAVAILABLE"})
   void aWatchThatEndsWithoutADescriptionIsReplaced(Status.Code code, Etcd etcd) throws IOException {
@@ -127,7 +127,7 @@ class HostClientTest {
     }
   }
 
-  /** With no heartbeat, only the watch can tell. jetcd closes it for good when it does. */
+  /** With no heartbeat, only the watch's error shows the loss. jetcd then closes it for good. */
   @Test
   void aWatchThatLosesItsLeaderIsMarkedAndReplaced() {
     try (Etcd etcd = Etcd.builder().members(2).start();

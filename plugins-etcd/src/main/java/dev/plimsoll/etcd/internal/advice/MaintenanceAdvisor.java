@@ -56,7 +56,7 @@ public final class MaintenanceAdvisor {
   public List<Advice> advice(Optional<String> alarmsFailure, long compactedRevision) {
     Optional<Advice> compact = revision == compactedRevision ? Optional.empty() : compact();
     return Stream.of(
-            alarmsFailure.flatMap(this::alarmsUnknown),
+            alarmsFailure.map(this::alarmsUnknown),
             corrupt(),
             reduceData(),
             compact,
@@ -66,9 +66,8 @@ public final class MaintenanceAdvisor {
         .toList();
   }
 
-  private Optional<Advice> alarmsUnknown(String why) {
-    return when(
-        true,
+  private Advice alarmsUnknown(String why) {
+    return withCommand(
         "AlarmsUnknown",
         "The alarms could not be listed, so any that are shown are the last known ones: "
             + why
@@ -119,13 +118,13 @@ public final class MaintenanceAdvisor {
     }
     long inUse = largest(StoreMember::inUseBytes);
     if (needsRoom() || isWorthwhile(inUse - (long) (MOST_PAGE_OVERHEAD * liveBytes()))) {
-      return when(
-          true,
-          "Compact",
-          "More is in use than live objects take up, probably by old revisions (--history measures"
-              + " them)."
-              + cost,
-          arguments);
+      return Optional.of(
+          withCommand(
+              "Compact",
+              "More is in use than live objects take up, probably by old revisions (--history"
+                  + " measures them)."
+                  + cost,
+              arguments));
     }
     return when(
         isWorthwhile(inUse - (long) ((isNearlyFull() ? 1 : USUAL_PAGE_OVERHEAD) * liveBytes())),
@@ -175,16 +174,18 @@ public final class MaintenanceAdvisor {
         "alarm disarm");
   }
 
-  /** Returns advice with one command, which is addressed to a member that answered. */
   private Optional<Advice> when(boolean applies, String code, String message, String arguments) {
+    return applies ? Optional.of(withCommand(code, message, arguments)) : Optional.empty();
+  }
+
+  /** Returns advice with one command, which is addressed to a member that answered. */
+  private Advice withCommand(String code, String message, String arguments) {
     Optional<String> endpoint =
         facts.members().stream()
             .filter(member -> member.sizeBytes().isPresent())
             .findFirst()
             .flatMap(this::address);
-    return applies
-        ? Optional.of(Advice.of(code, message, List.of(etcdctl.command(endpoint, arguments))))
-        : Optional.empty();
+    return Advice.of(code, message, List.of(etcdctl.command(endpoint, arguments)));
   }
 
   private Optional<String> address(StoreMember member) {

@@ -87,7 +87,7 @@ abstract class Connection implements AutoCloseable {
   /** Watches every key, starting with the changes made at this revision. */
   abstract WatchStream watch(long fromRevision);
 
-  /** Told how many of a snapshot's bytes have arrived, where their total is known. */
+  /** Hears how many of a snapshot's bytes have arrived. A host's client does not report that. */
   interface Progress {
     void report(long done, long total);
   }
