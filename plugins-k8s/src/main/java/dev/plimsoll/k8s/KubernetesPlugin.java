@@ -61,7 +61,7 @@ public final class KubernetesPlugin implements Plugin {
 
   /**
    * Returns the plugin that makes its own connections with a host's address and credentials. A
-   * token is read from it at each request, but never renewed. The settings for a kubeconfig, a
+   * token is read from it at each request, but never renewed, and is sent only over TLS. The settings for a kubeconfig, a
    * service account, impersonation and a proxy are then not read.
    */
   public static KubernetesPlugin withConfig(Config config) {

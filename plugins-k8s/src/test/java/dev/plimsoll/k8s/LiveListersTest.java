@@ -201,7 +201,7 @@ class LiveListersTest {
 
   @Test
   void aTypeMayBeDefinedLaterAndRemovedAgain() {
-    try (Plimsoll plimsoll = live(api.kubeconfig()).start()) {
+    try (Plimsoll plimsoll = live(api.kubeconfig()).set("kubernetes.poll-interval", "1s").start()) {
       Lister widgets =
           plimsoll
               .listers()

@@ -59,8 +59,8 @@ public final class KubernetesSettings {
   public static final Setting<Duration> WATCH_RENEWAL =
       Setting.duration(
               "kubernetes.watch-renewal",
-              "How often a watch is renewed, which is when a silent connection is noticed")
-          .withDefault("1m");
+              "The longest that a watch runs; a silent server is noticed 5s after that")
+          .withDefault("20s");
   public static final Setting<Duration> POLL_INTERVAL =
       Setting.duration(
               "kubernetes.poll-interval",

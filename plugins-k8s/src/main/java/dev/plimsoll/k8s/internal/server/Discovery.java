@@ -1,11 +1,11 @@
 package dev.plimsoll.k8s.internal.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import java.time.Duration;
@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which types the server has, from its aggregated discovery. Thread-safe. */
+/**
+ * Which types the server has, from its aggregated discovery. Each request after the first carries
+ * the last answer's tag, so the server sends nothing unless a type has come or gone. Thread-safe.
+ */
 public final class Discovery {
   private static final String ACCEPT =
       Stream.of("v2", "v2beta1")
@@ -29,20 +32,24 @@ public final class Discovery {
                       + version
                       + ";as=APIGroupDiscoveryList")
           .collect(joining(",", "", "," + ApiClient.JSON));
-  private static final Duration FRESH = Duration.ofSeconds(2);
+
+  /** What was read this recently is not asked for again. */
+  static final Duration RECENT = Duration.ofSeconds(2);
+
+  /** Those who waited for a failure share it, rather than each wait or log in again. */
+  private static final Duration FAILURE_SHARED = Duration.ofSeconds(1);
 
   /** The groups that are down are served by an extension server that does not answer. */
   private record Catalogue(
       List<KnownType> types,
       Map<ResourceKind, KnownType> byKind,
       Set<String> groupsDown,
-      long takenAt) {}
+      String tag) {}
 
   private final ApiClient client;
   private final boolean follow;
-  private volatile @Nullable Catalogue catalogue;
-  private @Nullable PlimsollException failure;
-  private long failedAt;
+  private final Endpoint core = new Endpoint("/api");
+  private final Endpoint groups = new Endpoint("/apis");
 
   public Discovery(ApiClient client, boolean follow) {
     this.client = client;
@@ -50,18 +57,21 @@ public final class Discovery {
   }
 
   public List<KnownType> types() {
-    return recent().types;
+    return Stream.of(core, groups)
+        .flatMap(endpoint -> endpoint.read(RECENT).types.stream())
+        .toList();
   }
 
   /** Asks the server again only for a type that was not there. */
   Optional<KnownType> type(ResourceKind kind) {
-    return Optional.ofNullable(catalogue)
+    return Optional.ofNullable(endpointOf(kind).catalogue)
         .map(known -> known.byKind.get(kind))
-        .or(() -> recentType(kind));
+        .or(() -> type(kind, RECENT));
   }
 
-  Optional<KnownType> recentType(ResourceKind kind) {
-    Catalogue recent = recent();
+  /** Asks the server again unless it was asked within this time. */
+  Optional<KnownType> type(ResourceKind kind, Duration mostAge) {
+    Catalogue recent = endpointOf(kind).read(mostAge);
     KnownType type = recent.byKind.get(kind);
     if (type == null && recent.groupsDown.contains(kind.group())) {
       throw new PlimsollException(
@@ -71,43 +81,62 @@ public final class Discovery {
     return Optional.ofNullable(type);
   }
 
-  /** Those who waited for a failure share it, rather than each wait or log in again. */
-  private synchronized Catalogue recent() {
-    if (failure != null && System.nanoTime() - failedAt < FRESH.toNanos() / 2) {
-      throw new PlimsollException(failure.code(), failure.getMessage(), failure);
+  private Endpoint endpointOf(ResourceKind kind) {
+    return kind.group().isEmpty() ? core : groups;
+  }
+
+  /** One of discovery's two documents. One thread at a time asks for it, and the rest wait. */
+  private final class Endpoint {
+    private final String path;
+    private volatile @Nullable Catalogue catalogue;
+    private @Nullable PlimsollException failure;
+    private long askedAt;
+
+    Endpoint(String path) {
+      this.path = path;
     }
-    try {
-      return refreshed();
-    } catch (PlimsollException e) {
-      // One caller's interruption says nothing of the server.
-      failure = Thread.currentThread().isInterrupted() ? null : e;
-      failedAt = System.nanoTime();
-      throw e;
+
+    synchronized Catalogue read(Duration mostAge) {
+      Duration age = Duration.ofNanos(System.nanoTime() - askedAt);
+      Catalogue known = catalogue;
+      if (failure != null && age.compareTo(FAILURE_SHARED) < 0) {
+        throw new PlimsollException(failure.code(), failure.getMessage(), failure.getCause());
+      }
+      if (failure == null && known != null && (!follow || age.compareTo(mostAge) < 0)) {
+        return known;
+      }
+      try {
+        known =
+            client
+                .getIfChanged(
+                    "discover the API's types", path, ACCEPT, known == null ? "" : known.tag)
+                .map(Discovery::catalogue)
+                .orElse(known);
+        catalogue = known;
+        failure = null;
+        askedAt = System.nanoTime();
+        return requireNonNull(known);
+      } catch (PlimsollException e) {
+        // One caller's interruption says nothing of the server.
+        if (!Thread.currentThread().isInterrupted()) {
+          failure = e;
+          askedAt = System.nanoTime();
+        }
+        throw e;
+      }
     }
   }
 
-  private Catalogue refreshed() {
-    Catalogue known = catalogue;
-    if (known == null || (follow && System.nanoTime() - known.takenAt > FRESH.toNanos())) {
-      List<KnownType> types = new ArrayList<>();
-      Set<String> down = new HashSet<>();
-      Stream.of("/api", "/apis")
-          .flatMap(path -> groups(path).stream())
-          .forEach(group -> read(group, types, down));
-      known = new Catalogue(List.copyOf(types), KnownType.index(types), down, System.nanoTime());
-      catalogue = known;
-    }
-    return known;
-  }
-
-  private List<Value> groups(String path) {
-    Value list = client.getDocument("discover the API's types", path, ACCEPT, Projection.ALL);
-    if (!list.get("kind").text().equals("APIGroupDiscoveryList")) {
+  private static Catalogue catalogue(ApiClient.Tagged answer) {
+    if (!answer.document().get("kind").text().equals("APIGroupDiscoveryList")) {
       throw new PlimsollException(
           PlimsollException.Code.UNAVAILABLE,
           "the server has no aggregated discovery; Kubernetes 1.27 or later is needed");
     }
-    return list.get("items").elements();
+    List<KnownType> types = new ArrayList<>();
+    Set<String> down = new HashSet<>();
+    answer.document().get("items").elements().forEach(group -> read(group, types, down));
+    return new Catalogue(List.copyOf(types), KnownType.index(types), down, answer.tag());
   }
 
   /** Versions come in order of preference. */

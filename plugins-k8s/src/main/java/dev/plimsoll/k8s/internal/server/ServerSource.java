@@ -14,6 +14,7 @@ import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A live cluster, with one thread and one connection for each type that is watched. */
 public final class ServerSource implements ListerSource {
@@ -21,6 +22,7 @@ public final class ServerSource implements ListerSource {
   final ApiClient client;
   final Discovery discovery;
   private final Threads threads = new Threads();
+  final Watchdog watchdog = new Watchdog(threads);
   private final Optional<String> namespace;
   private final boolean ownNamespace;
 
@@ -49,8 +51,19 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    return threads.start(
-        sink, new Reflector(this, kind, ProtobufDecoder.bestFor(kind, fields), sink));
+    return start(new Selection(kind, this::namespace, Optional.empty()), fields, sink);
+  }
+
+  @Override
+  public Subscription watchNamed(
+      ResourceKind kind, String in, String name, Projection fields, ListerSink sink) {
+    Supplier<Optional<String>> where = in.isEmpty() ? this::namespace : () -> Optional.of(in);
+    return start(new Selection(kind, where, Optional.of(name)), fields, sink);
+  }
+
+  private Subscription start(Selection selection, Projection fields, ListerSink sink) {
+    Decoder decoder = ProtobufDecoder.bestFor(selection.kind(), fields);
+    return threads.start(sink, new Reflector(this, selection, decoder, sink));
   }
 
   @Override

@@ -1,0 +1,43 @@
+package dev.plimsoll.k8s.internal.server;
+
+import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.lister.Subscription;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Marks each followed type stale once the server has been silent past its deadline. Thread-safe.
+ */
+final class Watchdog {
+  private static final Duration TICK = Duration.ofMillis(500);
+
+  private final Threads threads;
+  private final Set<TimedSink> sinks = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean started = new AtomicBoolean();
+
+  Watchdog(Threads threads) {
+    this.threads = threads;
+  }
+
+  /** Checks the sink until the subscription is closed. */
+  Subscription watch(TimedSink sink) {
+    sinks.add(sink);
+    if (!started.getAndSet(true)) {
+      threads.execute(this::run);
+    }
+    return () -> sinks.remove(sink);
+  }
+
+  private void run() {
+    try {
+      while (true) {
+        Thread.sleep(TICK.toMillis());
+        sinks.forEach(TimedSink::markStaleIfOverdue);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
