@@ -160,6 +160,7 @@ class KubectlParityTest {
         user("a wrong token", REFUSED, "token: wrong"),
         user("a token file", "bob", "tokenFile: bob.token"),
         user("a missing token file", REFUSED, "tokenFile: missing"),
+        user("an empty token file", REFUSED, "tokenFile: empty"),
         user("a token file and a token", "bob", "tokenFile: bob.token, token: alice-token"),
         user("a missing token file and a token", "alice", "tokenFile: missing, token: alice-token"),
         user("an empty token file and a token", "alice", "tokenFile: empty, token: alice-token"),

@@ -143,10 +143,15 @@ final class KubeconfigLogins implements Login.Source {
   /** A token file comes before a token, which is used while the file is missing or empty. */
   private static Optional<String> token(Login login, Entry user) {
     Optional<String> inline = user.text("token");
-    return user.path("tokenFile")
-        .map(file -> inline.isPresent() ? login.readOrEmpty(file) : login.read(file))
-        .map(String::strip)
-        .filter(token -> !token.isEmpty())
-        .or(() -> inline);
+    Optional<String> token =
+        user.path("tokenFile")
+            .map(file -> inline.isPresent() ? login.readOrEmpty(file) : login.read(file))
+            .map(String::strip)
+            .filter(text -> !text.isEmpty())
+            .or(() -> inline);
+    if (token.isEmpty() && user.has("tokenFile")) {
+      throw user.get("tokenFile").invalid("names an empty file");
+    }
+    return token;
   }
 }
