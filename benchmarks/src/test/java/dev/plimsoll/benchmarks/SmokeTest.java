@@ -41,7 +41,7 @@ class SmokeTest {
 
     Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
 
-    assertThat(table.rows()).hasSize(9).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+    assertThat(table.rows()).hasSize(11).allSatisfy(row -> assertThat(row.ratio()).isFinite());
   }
 
   @Test

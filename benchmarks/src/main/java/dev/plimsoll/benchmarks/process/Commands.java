@@ -20,6 +20,12 @@ final class Commands {
             {objects: (.objects + 1), bytes: (.bytes + ($kv.value | length) * 3 / 4)})'
       """;
 
+  /** The members of a list's items are the ones that are indented by twelve spaces. */
+  private static final String COUNT_PODS =
+      """
+      "$1" --cache-dir "$2" get "$3" -A -o json | grep -cxF '            "kind": "Pod",'
+      """;
+
   private final Path launcher;
   private final Path scratch;
   private final Map<String, String> variables;
@@ -61,6 +67,15 @@ final class Commands {
     return run(
         List.of("env", "ETCDCTL_ENDPOINTS=" + endpoint, "bash", "-o", "pipefail", "-c"),
         SUM_BY_RESOURCE);
+  }
+
+  /** Has kubectl print every object of the types as JSON, and prints how many were pods. */
+  Callable<Run> kubectlGet(List<String> types) {
+    return run(
+        List.of("bash", "-o", "pipefail", "-c", COUNT_PODS, "bash"),
+        Programs.require("kubectl"),
+        scratch.resolve("kubectl-cache").toString(),
+        String.join(",", types));
   }
 
   Callable<Run> snapshotStatus(Path snapshot) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -64,6 +65,7 @@ public final class EndToEnd {
         cluster.growTo(pods);
         Size size = new Size(cluster, commands, pods);
         size.storage(scratch.resolve("snapshot"));
+        size.storageThroughApi();
         size.nodes();
         size.others();
         measured.put(pods, size);
@@ -137,6 +139,35 @@ public final class EndToEnd {
           file.ours.seconds(),
           file.peer.seconds(),
           atMost(4));
+    }
+
+    void storageThroughApi() throws Exception {
+      // The first is not stored, and the second is a view of the core group's events.
+      List<String> types =
+          cluster
+              .api()
+              .kubectl("api-resources", "--verbs=list", "-o", "name")
+              .lines()
+              .filter(name -> !Set.of("componentstatuses", "events.events.k8s.io").contains(name))
+              .toList();
+      Pair listed =
+          race(
+              "storage by API server",
+              commands.plimsoll("storage", "--set", "kubernetes.storage=true", "-o", "json"),
+              commands.kubectlGet(types));
+      checkState(pods(listed.ours, "objects") == pods && listed.peer.json().asInt() == pods);
+      table.add(
+          "storage by API server; kubectl : ours",
+          SECONDS,
+          listed.peer.seconds(),
+          listed.ours.seconds(),
+          atLeast(8));
+      table.add(
+          "storage by API server, resident; ours : the target",
+          MEGABYTES,
+          listed.ours.residentMegabytes(),
+          256,
+          atMost(1));
     }
 
     void nodes() throws Exception {
