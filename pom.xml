@@ -27,9 +27,10 @@
     <module>plugins-etcd</module>
     <module>plugins-k8s</module>
     <module>examples/plugin</module>
-    <module>examples/host</module>
     <module>reports</module>
+    <module>render</module>
     <module>server</module>
+    <module>examples/host</module>
     <module>cli</module>
     <module>distribution</module>
     <module>compatibility/api</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-plugins-k8s</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-render</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -172,6 +178,11 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.jayway.jsonpath</groupId>
+        <artifactId>json-path</artifactId>
+        <version>3.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

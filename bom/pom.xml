@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-render</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-reports</artifactId>
         <version>${project.version}</version>
       </dependency>

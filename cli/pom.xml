@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-api-k8s</artifactId>
+      <artifactId>plimsoll-render</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
@@ -36,6 +36,10 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.jayway.jsonpath</groupId>
+      <artifactId>json-path</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -63,6 +67,13 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-example-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -10,6 +10,13 @@ groups:
         annotations:
           summary: etcd member {{ $labels.member }} will reach its quota within a day.
           description: Run `plimsoll storage --history` to see what is growing.
+      - alert: EtcdQuotaWithinHours
+        expr: plimsoll_storage_time_to_quota_seconds < 4 * 3600
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: etcd will reach its quota in {{ $value | humanizeDuration }} if it goes on growing.
+          description: Run `plimsoll storage --by writer`, and then `plimsoll storage waste`.
       - alert: EtcdNearQuota
         expr: >-
           plimsoll_storage_member_size_bytes

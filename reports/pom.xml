@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>plimsoll-reports</artifactId>
-  <description>The results that the command line and the server both give. Not public API</description>
+  <description>The built-in reports, as a plugin</description>
 
   <properties>
     <module.name>dev.plimsoll.reports</module.name>
@@ -18,11 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-core</artifactId>
+      <artifactId>plimsoll-api-k8s</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-api-k8s</artifactId>
+      <artifactId>plimsoll-formats-k8s</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -33,12 +33,14 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-core</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

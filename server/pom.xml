@@ -18,6 +18,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-render</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-reports</artifactId>
     </dependency>
     <dependency>
@@ -51,7 +59,6 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-util</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -73,7 +80,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -56,5 +56,10 @@
       <artifactId>plimsoll-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-server</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-api-k8s</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-core</artifactId>
       <scope>test</scope>
     </dependency>

@@ -7,10 +7,18 @@ import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.cli.internal.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** The process: the one place that touches its streams, its logging and its exit status. */
 public final class Main {
+  // The bits of a file's mode that give its type, and two of their values, as stat(2) has them.
+  private static final int FILE_TYPE = 0xF000;
+  private static final int FIFO = 0x1000;
+  private static final int SOCKET = 0xC000;
+
   private Main() {}
 
   /** Runs one command and exits. */
@@ -30,9 +38,22 @@ public final class Main {
             writer(FileDescriptor.err),
             System.getenv(),
             Terminal.Screen.parse(System.getProperty("plimsoll.terminal.out", "")),
-            Boolean.getBoolean("plimsoll.terminal.err"));
+            Boolean.getBoolean("plimsoll.terminal.err"),
+            Main::outIsPipe);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) ->
+            RootCommand.backgroundFailure(terminal, failure).ifPresent(Runtime.getRuntime()::halt));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> terminal.progress("")));
     System.exit(RootCommand.run(terminal, verbose -> Logs.sendTo(terminal, verbose), args));
+  }
+
+  private static boolean outIsPipe() {
+    try {
+      int type = (int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & FILE_TYPE;
+      return type == FIFO || type == SOCKET;
+    } catch (IOException | UnsupportedOperationException e) {
+      return false;
+    }
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

@@ -17,6 +17,7 @@ import com.tngtech.archunit.library.GeneralCodingRules;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The module boundaries. It is here because this module sees all the others. */
 class ArchitectureTest {
@@ -41,10 +42,12 @@ class ArchitectureTest {
         "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
             + " tools.jackson.core.. org.snakeyaml.. org.apache.hc..",
         "testkit | org.junit..",
-        "reports | dev.plimsoll.core dev.plimsoll.api.. tools.jackson.." + " com.google.common..",
-        "server | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.."
+        "render | tools.jackson..",
+        "reports | dev.plimsoll.formats dev.plimsoll.api.. tools.jackson.."
+            + " com.google.common..",
+        "server | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.reports org.bouncycastle.."
             + " com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.. com.google..",
-        "cli | dev.plimsoll.core dev.plimsoll.api.. dev.plimsoll.reports.. dev.plimsoll.server.."
+        "cli | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.server com.jayway.jsonpath"
             + " picocli.. tools.jackson.. com.google.common.."
       })
   void aModuleUsesOnlyTheSpiAndWhatIsListed(String module, String allowed) {
@@ -62,9 +65,16 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  @Test
-  void coresPackagesFormNoCycle() {
-    slices().matching("dev.plimsoll.core.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  /**
+   * A module's public package assembles its internal ones, and core's also has their interfaces.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "formats", "etcd", "k8s", "reports", "server", "cli"})
+  void aModulesInternalPackagesFormNoCycle(String module) {
+    JavaClasses internal =
+        PRODUCT.that(
+            JavaClass.Predicates.resideInAPackage("dev.plimsoll." + module + ".internal.."));
+    slices().matching("dev.plimsoll.(**)").should().beFreeOfCycles().check(internal);
   }
 
   @Test

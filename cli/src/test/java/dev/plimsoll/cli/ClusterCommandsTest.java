@@ -90,7 +90,7 @@ class ClusterCommandsTest {
     assertThat(live("replicas -o json").column("workloads", "name")).containsExactly("web");
     assertThat(live("replicas -A").out())
         .isEqualTo(offline("replicas").out())
-        .containsPattern("kube-public +StatefulSet +db +3 +0 +app=db");
+        .containsPattern("kube-public +StatefulSet +db +3 +0 +0 +app=db");
   }
 
   @Test

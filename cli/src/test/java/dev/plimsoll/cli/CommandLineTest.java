@@ -40,7 +40,7 @@ class CommandLineTest {
         "storage | --snapshot FILE",
         "storge | plimsoll storage",
         "storage --by colour | --by",
-        "storage --top -1 | negative",
+        "storage --top -1 | from 0",
         "storage --sort-by colour | historyBytes",
         "storage --snapshot a --endpoints b | not both",
         "storage --endpoints unix:///run/etcd | not a TCP address",

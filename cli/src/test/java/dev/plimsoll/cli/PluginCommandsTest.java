@@ -103,9 +103,9 @@ class PluginCommandsTest {
     Run run =
         Run.of("--plugin-dir", jar.getParent(), "plugins", "--plugin-dir", second, "-o", "json");
     assertThat(run.column("plugins", "name"))
-        .containsExactly("acme", "etcd", "kubernetes", "other");
+        .containsExactly("acme", "etcd", "kubernetes", "other", "plimsoll-reports");
     assertThat(run.column("plugins", "location"))
-        .containsExactly(jar.toString(), "null", "null", second.toString());
+        .containsExactly(jar.toString(), "null", "null", second.toString(), "null");
     assertThat(Run.of("plugins", "--plugin-dir", jar).out())
         .contains("Plugin acme, from " + jar, "Plugin etcd, built in");
   }

@@ -28,7 +28,12 @@ record Run(int status, String out, String err) {
     StringWriter err = new StringWriter();
     Terminal terminal =
         new Terminal(
-            new PrintWriter(out), new PrintWriter(err), environment, Optional.empty(), false);
+            new PrintWriter(out),
+            new PrintWriter(err),
+            environment,
+            Optional.empty(),
+            false,
+            () -> true);
     int status =
         RootCommand.run(
             terminal, verbose -> {}, Stream.of(args).map(String::valueOf).toArray(String[]::new));
@@ -38,6 +43,11 @@ record Run(int status, String out, String err) {
   JsonNode json() {
     assertThat(status).as(err).isZero();
     return new JsonMapper().readTree(out);
+  }
+
+  /** Runs a line whose words are separated by spaces. */
+  static Run line(Map<String, String> environment, String words) {
+    return in(environment, (Object[]) words.split(" "));
   }
 
   /** Returns one field of each element of an array in the JSON. */

@@ -1,6 +1,7 @@
 package dev.plimsoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
@@ -10,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -118,6 +121,70 @@ class StorageCommandTest {
             old,
             Files.writeString(saved, storage("-o", "json", "--top", 1).out()))
         .assertFailed(2, "lacks some rows");
+  }
+
+  @Test
+  void diffSeesTheDatabaseItsAlarmsAndWhatWasRewrittenAtTheSameSize() throws IOException {
+    try (Etcd small = Etcd.builder().flag("--quota-backend-bytes=2000000").start()) {
+      small.put("/registry/leases/a/same", 50);
+      small.put("/registry/leases/a/idle", 50);
+      Path before = folder.resolve("before.db");
+      small.etcdctl("snapshot", "save", before.toString());
+      Path saved =
+          Files.writeString(
+              folder.resolve("keys.json"),
+              Run.of("storage", "--snapshot", before, "--by", "key", "-o", "json").out());
+      small.put("/registry/leases/a/same", 50);
+      small.compact();
+      Path quiet = folder.resolve("quiet.db");
+      small.etcdctl("snapshot", "save", quiet.toString());
+      assertThat(
+              Run.of("storage", "diff", before, quiet, "-o", "json").column("rows", "writtenKeys"))
+          .containsExactly("1");
+      assertThat(
+              Run.of("storage", "diff", saved, quiet, "--by", "key", "-o", "json")
+                  .column("rows", "key"))
+          .containsExactly("/registry/leases/a/same");
+
+      Function<String, Integer> status =
+          flags ->
+              Run.line(Map.of(), "storage --endpoints " + small.endpoint() + " " + flags).status();
+      assertThat(
+              Stream.of(
+                      "--fail-on warning",
+                      "--fail-on warning --quota-bytes 24000",
+                      "--fail-on error --quota-bytes 24000")
+                  .map(status))
+          .containsExactly(0, 1, 0);
+      assertThatThrownBy(
+              () ->
+                  IntStream.range(0, 100).forEach(n -> small.put("/registry/pods/a/big", 500_000)))
+          .hasMessageContaining("space exceeded");
+      assertThat(Stream.of("", "--fail-on error").map(status)).containsExactly(0, 1);
+      Path full =
+          Files.writeString(
+              folder.resolve("full.json"),
+              Run.of("storage", "--endpoints", small.endpoint(), "-o", "json").out());
+      JsonNode diff = Run.of("storage", "diff", quiet, full, "-o", "json").json();
+      assertThat(diff.get("alarmsRaised")).hasToString("[\"NOSPACE\"]");
+      assertThat(diff.get("sizeBytes").asLong()).isGreaterThan(500_000);
+    }
+  }
+
+  @Test
+  void seatsAreCappedByThePriorityLevel() {
+    assertThat(
+            storage("--max-seats", 2, "--resource", "po", "-o", "json").column("rows", "listSeats"))
+        .containsExactly("2");
+  }
+
+  @Test
+  void aPageThatIsCutOffIsAFailure() throws IOException {
+    Writer closed = Writer.nullWriter();
+    closed.close();
+    Run run = Run.to(closed, Map.of(), "storage", "--endpoints", etcd.endpoint(), "-o", "html");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("could not write");
   }
 
   @Test

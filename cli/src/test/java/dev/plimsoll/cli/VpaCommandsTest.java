@@ -81,6 +81,28 @@ class VpaCommandsTest {
   }
 
   @Test
+  void podsWhoseAnswerIsTheSameAreShownOnce() throws IOException {
+    String pods =
+        MANIFESTS
+            + POD
+            + POD.replace("name: a\n", "name: b\n")
+            + POD.replace("name: a\n", "name: c\n").replace("200m", "300m");
+    assertThat(vpa("explain", pods).out())
+        .contains("Pod default/a\nSame for:  b\n", "Pod default/c\nOwners")
+        .doesNotContain("Pod default/b");
+    assertThat(vpa("explain -o wide", pods).out()).contains("Pod default/b");
+    assertThat(vpa("explain -o json", pods).column("pods", "name")).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aVpaThatMissesIsExplainedByThePodsThatItMisses() throws IOException {
+    String drifted = MANIFESTS + POD.replace("{app: web}", "{app: other}");
+    assertThat(
+            vpa("explain vpa/web -o json", drifted).json().at("/pods/0/reasons/0/code").asString())
+        .isEqualTo("SelectorMismatch");
+  }
+
+  @Test
   void katalystsAnswersShowInTheExplanation() throws IOException {
     String katalyst =
         MANIFESTS

@@ -19,6 +19,12 @@ public interface Reports {
   }
 
   /**
+   * Has the resolvers that a report will ask declare their fields. A host that runs several reports
+   * prepares them all first, so that no type is listed twice. Does no I/O.
+   */
+  void prepare(Report report);
+
+  /**
    * Runs a report, which need not be a plugin's. The result has the state of each source that it
    * rests on.
    *

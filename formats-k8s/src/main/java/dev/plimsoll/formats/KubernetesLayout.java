@@ -9,6 +9,7 @@ import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -136,5 +137,13 @@ public final class KubernetesLayout implements KeyLayout {
   @Override
   public boolean isKubernetes() {
     return true;
+  }
+
+  /**
+   * Returns the built-in resources by kubectl's short names: {@code deploy} is {@code
+   * deployments.apps}.
+   */
+  public static Map<String, String> shortNames() {
+    return ShortNames.RESOURCES;
   }
 }

@@ -8,11 +8,12 @@ import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.autoscaling.Autoscalers;
+import dev.plimsoll.k8s.internal.autoscaling.VpaGraph;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
+import dev.plimsoll.k8s.internal.node.UsageSource;
 import dev.plimsoll.k8s.internal.server.ServerSource;
 import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
 import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
@@ -61,8 +62,8 @@ public final class KubernetesPlugin implements Plugin {
 
   /**
    * Returns the plugin that makes its own connections with a host's address and credentials. A
-   * token is read from it at each request, but never renewed, and is sent only over TLS. The settings for a kubeconfig, a
-   * service account, impersonation and a proxy are then not read.
+   * token is read from it at each request, but never renewed, and is sent only over TLS. The
+   * settings for a kubeconfig, a service account, impersonation and a proxy are then not read.
    */
   public static KubernetesPlugin withConfig(Config config) {
     return given(Access.with(requireNonNull(config)));
@@ -79,7 +80,13 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.concat(KubernetesSettings.ALL.stream(), Thresholds.SETTINGS.stream()).toList();
+    return Stream.of(
+            KubernetesSettings.ALL,
+            FileSource.SETTINGS,
+            List.<Setting<?>>of(UsageSource.SETTING),
+            Thresholds.SETTINGS)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -89,26 +96,26 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<ListerProvider> listers() {
-    return List.of(
+    ListerProvider server =
         ListerProvider.of(
             "kubernetes",
-            settings -> access.apply(settings).map(found -> new ServerSource(found, settings))),
-        ListerProvider.of("files", FileSource::of));
+            settings -> access.apply(settings).map(found -> new ServerSource(found, settings)));
+    return Stream.concat(Stream.of(server), FileSource.providers().stream()).toList();
   }
 
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
     List<ResolverProvider<?, ?>> general =
         List.of(
-            ResolverProvider.of(ReplicasOf.class, ReplicasResolver::new),
+            ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared),
             ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
             ResolverProvider.of(PodsOf.class, PodsResolver::new),
             ResolverProvider.of(RelationOf.class, Relations::new),
             ResolverProvider.of(
                 UsageOf.class,
-                context -> context.settings().get(KubernetesSettings.USAGE).resolver(context)),
+                context -> context.settings().get(UsageSource.SETTING).resolver(context)),
             ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new));
-    return Stream.of(general, Autoscalers.providers(), KatalystResolvers.providers())
+    return Stream.of(general, VpaGraph.providers(), KatalystResolvers.providers())
         .flatMap(List::stream)
         .toList();
   }

@@ -22,6 +22,7 @@ import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
+import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
 import dev.plimsoll.core.Plimsoll;
@@ -143,6 +144,7 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
         example(
             new AuditOf(LabelSelector.EVERYTHING),
             audit -> assertThat(audit.checked()).isEqualTo(2)),
+        example(new FindingsOf(stored("k")), findings -> assertThat(findings).isEmpty()),
         example(new Katalyst.VpaOfPod(POD), is("k")),
         example(new Katalyst.VpaOfWorkload(DEPLOYMENT), is("k")),
         example(new Katalyst.WorkloadOf(KVPA), is("web")),
@@ -165,5 +167,9 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
 
   private static Consumer<List<ObjectRef>> named(String... names) {
     return refs -> assertThat(refs).extracting(ObjectRef::name).containsExactly(names);
+  }
+
+  private static KubeObject stored(String name) {
+    return objects.stream().filter(object -> object.name().equals(name)).findFirst().orElseThrow();
   }
 }

@@ -1,27 +1,38 @@
 package dev.plimsoll.server;
 
+import static java.util.Objects.requireNonNull;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.server.internal.Parts;
 import dev.plimsoll.server.internal.broker.Broker;
 import dev.plimsoll.server.internal.broker.BrokerMetrics;
 import dev.plimsoll.server.internal.http.Gate;
 import dev.plimsoll.server.internal.http.HealthRoute;
 import dev.plimsoll.server.internal.http.Listener;
 import dev.plimsoll.server.internal.http.MetricsRoute;
+import dev.plimsoll.server.internal.http.RotatingCertificate;
+import dev.plimsoll.server.internal.http.Route;
 import dev.plimsoll.server.internal.http.Site;
+import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.feed.RelationOf;
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Report;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the metadata stream, metrics, health, a JSON API and a page. All of it is read-only. */
@@ -50,14 +61,15 @@ public final class PlimsollServer implements AutoCloseable {
     HTTP
   }
 
+  private static final Set<String> WITHOUT_STORAGE = Set.of(Parts.BROKER, "nodes", "vpa");
+
   private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
   private final Map<Port, InetSocketAddress> bound = new EnumMap<>(Port.class);
 
   private final Plimsoll plimsoll;
 
-  private PlimsollServer(Parts parts) {
-    plimsoll = parts.plimsoll();
-    closers.push(parts::close);
+  private PlimsollServer(Plimsoll plimsoll) {
+    this.plimsoll = plimsoll;
   }
 
   /** Returns a builder that listens nowhere yet. */
@@ -65,7 +77,10 @@ public final class PlimsollServer implements AutoCloseable {
     return new Builder();
   }
 
-  /** Returns what it serves from, to ask or to feed. Closing the server closes it. */
+  /**
+   * Returns what it serves from, to ask or to feed. It closes with the server if the server started
+   * it.
+   */
   public Plimsoll plimsoll() {
     return plimsoll;
   }
@@ -75,7 +90,9 @@ public final class PlimsollServer implements AutoCloseable {
     return Collections.unmodifiableMap(bound);
   }
 
-  /** Ends each stream with an error status, so that clients reconnect, and closes everything. */
+  /**
+   * Ends each stream with an error status, so that clients reconnect, and closes what it opened.
+   */
   @Override
   public void close() {
     for (Runnable closer = closers.poll(); closer != null; closer = closers.poll()) {
@@ -86,10 +103,11 @@ public final class PlimsollServer implements AutoCloseable {
   /** Says what to serve, and where. */
   public static final class Builder {
     private final Map<Port, InetSocketAddress> addresses = new EnumMap<>(Port.class);
-    private final Set<Part> parts = EnumSet.noneOf(Part.class);
+    private final Set<String> parts = new LinkedHashSet<>();
     private final Set<String> hosts = new HashSet<>();
     private @Nullable Path tokenFile;
     private Broker.@Nullable Tls tls;
+    private Supplier<Optional<HttpsConfigurator>> httpTls = Optional::empty;
 
     private Builder() {}
 
@@ -101,7 +119,23 @@ public final class PlimsollServer implements AutoCloseable {
 
     /** Serves a part. If none is named, all that the sources allow are served. */
     public Builder enable(Part part) {
-      parts.add(part);
+      return enable(Names.of(part));
+    }
+
+    /**
+     * Serves a part by its name, which may be that of a plugin's reports. See {@link Report#part}.
+     */
+    public Builder enable(String part) {
+      parts.add(requireNonNull(part));
+      return this;
+    }
+
+    /**
+     * Serves the page and the API over TLS, from PEM files that are read again whenever they
+     * change.
+     */
+    public Builder httpTls(Path certificate, Path key) {
+      httpTls = () -> Optional.of(RotatingCertificate.serving(certificate, key));
       return this;
     }
 
@@ -133,39 +167,68 @@ public final class PlimsollServer implements AutoCloseable {
      * @throws PlimsollException if it cannot; what had been opened is closed
      */
     public PlimsollServer start(Plimsoll.Builder sources) {
+      sources.expect(RelationOf.class);
+      if (!parts.isEmpty() && WITHOUT_STORAGE.containsAll(parts)) {
+        sources.set("storage.provider", "none");
+      }
+      return open(sources::startInBackground, true);
+    }
+
+    /**
+     * Listens, and serves a Plimsoll that the host has started, such as one that it has injected.
+     * Closing the server leaves that running.
+     *
+     * @throws PlimsollException if it cannot; what had been opened is closed
+     */
+    public PlimsollServer serve(Plimsoll plimsoll) {
+      return open(() -> plimsoll, false);
+    }
+
+    private PlimsollServer open(Supplier<Plimsoll> source, boolean owned) {
       Gate gate =
           Gate.of(
               Optional.ofNullable(addresses.get(Port.HTTP)), Optional.ofNullable(tokenFile), hosts);
-      Parts running = Parts.start(sources, parts);
-      PlimsollServer server = new PlimsollServer(running);
+      Optional<HttpsConfigurator> https = httpTls.get();
+      PlimsollServer server = new PlimsollServer(source.get());
+      if (owned) {
+        server.closers.push(server.plimsoll::close);
+      }
       try {
-        BrokerMetrics brokerMetrics = new BrokerMetrics(running.plimsoll().feed());
-        addresses.forEach(
-            (port, address) -> {
-              if (port != Port.BROKER) {
-                Listener listener =
-                    Listener.open(
-                        address,
-                        switch (port) {
-                          case METRICS -> new MetricsRoute(running, brokerMetrics);
-                          case HTTP -> gate.around(new Site(running));
-                          default -> new HealthRoute(running);
-                        });
-                server.opened(port, listener.address(), listener::close);
-              } else if (running.serves(Part.BROKER)) {
-                Broker broker =
-                    Broker.open(
-                        address,
-                        Optional.ofNullable(tls),
-                        running.plimsoll().feed(),
-                        brokerMetrics);
-                server.opened(port, broker.address(), broker::close);
-              }
-            });
+        Parts served = new Parts(server.plimsoll, parts);
+        server.closers.push(served::close);
+        served.start();
+        MetadataFeed feed = server.plimsoll.feed();
+        BrokerMetrics brokerMetrics = new BrokerMetrics(feed);
+        boolean streams = served.names().contains(Parts.BROKER);
+        if (streams && addresses.containsKey(Port.BROKER)) {
+          Broker broker =
+              Broker.open(
+                  requireNonNull(addresses.get(Port.BROKER)),
+                  Optional.ofNullable(tls),
+                  feed,
+                  brokerMetrics);
+          server.opened(Port.BROKER, broker.address(), broker::close);
+        }
+        listen(
+            server,
+            Port.METRICS,
+            Optional.empty(),
+            new MetricsRoute(served, streams ? brokerMetrics::collect : List::of));
+        listen(server, Port.HEALTH, Optional.empty(), new HealthRoute(served));
+        listen(server, Port.HTTP, https, gate.around(new Site(served)));
         return server;
       } catch (RuntimeException e) {
         server.close();
         throw e;
+      }
+    }
+
+    private void listen(
+        PlimsollServer server, Port port, Optional<HttpsConfigurator> https, Route route) {
+      InetSocketAddress address = addresses.get(port);
+      if (address != null) {
+        Listener listener = Listener.open(address, https, route);
+        server.opened(port, listener.address(), listener::close);
       }
     }
   }

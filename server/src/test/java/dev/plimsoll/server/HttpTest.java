@@ -8,15 +8,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.server.PlimsollServer.Port;
-import dev.plimsoll.server.internal.http.TreemapFile;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
+import dev.plimsoll.testkit.internal.Browser;
 import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -84,8 +83,7 @@ class HttpTest {
         "GET /../META-INF/MANIFEST.MF | 404 | no such route",
         "POST /api/v1/storage | 405 | read-only"
       })
-  void theApiAnswersAsTheCommandLineDoes(String request, int status, String text)
-      throws IOException {
+  void eachRequestGetsItsStatus(String request, int status, String text) throws IOException {
     assertThat(send(server, Port.HTTP, request)).startsWith("HTTP/1.1 " + status).contains(text);
   }
 
@@ -163,26 +161,7 @@ class HttpTest {
   }
 
   private static String render(String url) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + folder.resolve("profile"),
-                "--window-size=1400,1000",
-                "--virtual-time-budget=2000",
-                "--dump-dom",
-                url));
-    if (System.getProperty("user.name").equals("root")) {
-      command.add("--no-sandbox");
-    }
-    return Clients.run(folder, "", command.toArray(String[]::new));
+    return Browser.render(url, folder);
   }
 
   @Test
@@ -195,7 +174,7 @@ class HttpTest {
         .doesNotContain("<i>");
     Path saved = folder.resolve("saved.html");
     try (Plimsoll plimsoll = sources().start()) {
-      Files.writeString(saved, TreemapFile.of(plimsoll.storage()));
+      Files.writeString(saved, StoragePage.of(plimsoll));
     }
     assertThat(saved).content().doesNotContain("<script src", "<link rel=\"stylesheet");
     for (String url : List.of(page, saved.toUri().toString())) {

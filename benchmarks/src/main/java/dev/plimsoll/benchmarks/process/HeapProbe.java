@@ -6,11 +6,11 @@ import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.k8s.KubernetesPlugin;
-import dev.plimsoll.server.PlimsollServer.Part;
-import dev.plimsoll.server.internal.Parts;
+import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
@@ -22,7 +22,6 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.resolver.ResolverProvider;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,13 +35,17 @@ final class HeapProbe {
 
   public static void main(String[] args) throws InterruptedException {
     Plugin plugin = args.length > 0 ? new WithoutPods() : new KubernetesPlugin();
-    Set<Part> served = EnumSet.of(Part.BROKER, Part.NODES, Part.VPA);
-    try (Parts parts =
-        Parts.start(Plimsoll.builder().plugin(plugin).environment(System.getenv()), served)) {
-      while (!served.stream().allMatch(parts::isReady)) {
+    try (Plimsoll plimsoll =
+            Plimsoll.builder()
+                .plugin(plugin)
+                .environment(System.getenv())
+                .expect(RelationOf.class)
+                .start();
+        Parts parts = new Parts(plimsoll, Set.of(Parts.BROKER, "nodes", "vpa"))) {
+      parts.start();
+      while (!parts.pending().isEmpty()) {
         Thread.sleep(100);
       }
-      Plimsoll plimsoll = parts.plimsoll();
       Lister pods = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
       pods.all().forEach(pod -> plimsoll.resolve(new ExplanationOf(pod.ref())));
       pods.count(Index.OWNER_UID, "");

@@ -4,8 +4,8 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.reports.internal.output.UserFiles;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.StringJoiner;
@@ -50,7 +51,7 @@ final class ConfigFile {
       }
       String text =
           UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
-      if (file.toString().endsWith(".properties")) {
+      if (config.hasExtension(".properties")) {
         config.readProperties(text);
       } else {
         config.readYaml(text);
@@ -59,8 +60,12 @@ final class ConfigFile {
     } catch (CharacterCodingException e) {
       throw new PlimsollException(INVALID_INPUT, file + " is not UTF-8 text", e);
     } catch (IOException e) {
-      throw UserFiles.cannotRead(file, e);
+      throw FileErrors.cannotRead(file.toString(), e);
     }
+  }
+
+  private boolean hasExtension(String extension) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
   }
 
   private void readProperties(String text) throws IOException {
@@ -78,7 +83,7 @@ final class ConfigFile {
 
   private void readYaml(String text) {
     // JSON is YAML, but for the tabs that editors indent it with.
-    ObjectMapper mapper = file.toString().endsWith(".json") ? new JsonMapper() : new YAMLMapper();
+    ObjectMapper mapper = hasExtension(".json") ? new JsonMapper() : new YAMLMapper();
     try (JsonParser parser = mapper.createParser(text)) {
       try {
         for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

@@ -1,128 +1,143 @@
 package dev.plimsoll.cli.internal;
 
-import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.cli.internal.serve.Serving;
+import com.google.common.collect.Maps;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.Storage;
-import dev.plimsoll.reports.internal.cluster.Cluster;
-import dev.plimsoll.reports.internal.node.NodeOrder;
-import dev.plimsoll.reports.internal.node.NodesResult;
-import dev.plimsoll.reports.internal.output.Fields;
-import dev.plimsoll.reports.internal.output.Page;
-import dev.plimsoll.reports.internal.output.Result;
-import dev.plimsoll.reports.internal.storage.Grouping;
-import dev.plimsoll.reports.internal.storage.Query;
-import dev.plimsoll.reports.internal.storage.StorageResult;
-import dev.plimsoll.reports.internal.vpa.AuditResult;
-import dev.plimsoll.reports.internal.vpa.ExplainResult;
-import dev.plimsoll.reports.internal.workload.OwnersResult;
-import dev.plimsoll.reports.internal.workload.ReplicasResult;
+import dev.plimsoll.render.internal.Document;
+import dev.plimsoll.render.internal.MainRows;
 import dev.plimsoll.server.PlimsollServer;
-import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.View;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /** {@code plimsoll demo}. */
-@Command(name = "demo", description = "Runs every report on a bundled sample cluster.")
-final class DemoCommand extends Subcommand {
-  @Option(names = "--serve", description = "Serve the page on the sample, in place of printing.")
-  private boolean serve;
+final class DemoCommand implements Command {
+  private static final Flag SERVE =
+      Flag.of("--serve", "Serve the page on the sample, in place of printing.");
 
-  @Option(
-      names = "--http-bind-address",
-      paramLabel = "ADDRESS",
-      description = "With --serve, where (" + Serving.HTTP_ADDRESS + ").")
-  private String http = Serving.HTTP_ADDRESS;
+  /**
+   * One report of the tour.
+   *
+   * @param field its name in the JSON
+   * @param brief whether a person is shown only its main table
+   */
+  private record Stop(String field, String command, boolean brief, Result result) {}
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public String name() {
+    return "demo";
+  }
+
+  @Override
+  public String description() {
+    return "Runs every report on a bundled sample cluster.";
+  }
+
+  @Override
+  public Map<String, String> examples() {
+    return new TreeMap<>(
+        Map.of(
+            "", "Every report, in the terminal", "--serve", "The page, at http://127.0.0.1:8090"));
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(SERVE, ServeCommand.HTTP, Output.FORMAT);
+  }
+
+  @Override
+  public int run(Invocation call) throws IOException, InterruptedException {
+    Output output = new Output(call, false);
+    call.refuse(
+        List.of(call.has(SERVE) ? Output.FORMAT : ServeCommand.HTTP),
+        (call.has(SERVE) ? "with " : "without ") + SERVE);
     try (Sample sample = Sample.unpack()) {
-      if (serve) {
-        return Serving.untilStopped(
-            Serving.bind(PlimsollServer.builder(), PlimsollServer.Port.HTTP, http)
-                .start(sample.sources(root().plugins())),
-            root().terminal(),
+      Plimsoll.Builder sources = sample.sources(call.catalog().builder());
+      if (call.has(SERVE)) {
+        return ServeCommand.untilStopped(
+            ServeCommand.bindPage(PlimsollServer.builder(), call).start(sources),
+            call,
             sample::close);
       }
-      try (Plimsoll plimsoll = sample.sources(root().plugins()).start()) {
-        printReports(plimsoll);
+      try (Plimsoll plimsoll = sources.start()) {
+        output.print(tour(stops(plimsoll, output)), plimsoll);
+        return 0;
       }
-      return 0;
     }
   }
 
-  private void printReports(Plimsoll plimsoll) {
-    Cluster cluster = new Cluster(plimsoll, LabelSelector.EVERYTHING, true);
-    KubeObject pod = cluster.lister(Kinds.POD).inNamespace("shop").get(0);
-    Storage storage = plimsoll.storage();
-    root()
-        .print(
-            new Tour(
-                List.of(
-                    new Stop(
-                        "storage",
-                        "storage",
-                        StorageResult.of(
-                            storage, Query.top(Grouping.RESOURCE, 8, root().format()))),
-                    new Stop(
-                        "storageByNamespace",
-                        "storage --by namespace",
-                        StorageResult.of(storage, Query.top(Grouping.NAMESPACE, 5, root().format()))
-                            .rowsOnly()),
-                    new Stop(
-                        "storageByKey",
-                        "storage --by key",
-                        StorageResult.of(storage, Query.top(Grouping.KEY, 5, root().format()))
-                            .rowsOnly()),
-                    new Stop(
-                        "nodes",
-                        "nodes --usage declared",
-                        NodesResult.of(cluster, Optional.empty(), NodeOrder.BY_NAME, false)),
-                    new Stop(
-                        "replicas", "replicas -A", ReplicasResult.of(cluster, List.of(), false)),
-                    new Stop(
-                        "owners",
-                        "owners -n shop pod/" + pod.name(),
-                        OwnersResult.of(cluster, pod)),
-                    new Stop(
-                        "vpaExplain",
-                        "vpa explain -n shop pod/" + pod.name(),
-                        ExplainResult.of(cluster, List.of(pod.ref()))),
-                    new Stop("vpaAudit", "vpa audit -A", AuditResult.of(cluster, List.of())))));
+  private static List<Stop> stops(Plimsoll plimsoll, Output output) {
+    plimsoll.reports().all().forEach(plimsoll.reports()::prepare);
+    BiFunction<String, Map<String, String>, Result> run =
+        (name, given) -> {
+          Report report = plimsoll.reports().named(name).orElseThrow();
+          Arguments arguments =
+              output.fit(Arguments.parse(report, Maps.transformValues(given, List::of)));
+          return plimsoll
+              .reports()
+              .run(
+                  report,
+                  arguments.tableRows().isPresent()
+                      ? arguments.forTableOf(given.isEmpty() ? 8 : 5)
+                      : arguments);
+        };
+    String pod =
+        "pod/"
+            + plimsoll
+                .listers()
+                .lister(ResourceKind.of("", "Pod"), Projection.NONE)
+                .inNamespace("shop")
+                .get(0)
+                .name();
+    Map<String, String> ofPod = Map.of("namespace", "shop", "object", pod);
+    return List.of(
+        new Stop("storage", "storage", false, run.apply("storage", Map.of())),
+        new Stop(
+            "storageByNamespace",
+            "storage --by namespace",
+            true,
+            run.apply("storage", Map.of("by", "namespace"))),
+        new Stop(
+            "storageByKey", "storage --by key", true, run.apply("storage", Map.of("by", "key"))),
+        new Stop(
+            "storageByFamily",
+            "storage --by family",
+            true,
+            run.apply("storage", Map.of("by", "family"))),
+        new Stop("storageWaste", "storage waste", true, run.apply("storage waste", Map.of())),
+        new Stop("nodes", "nodes --usage declared", false, run.apply("nodes", Map.of())),
+        new Stop("replicas", "replicas -A", false, run.apply("replicas", Map.of())),
+        new Stop("owners", "owners -n shop " + pod, false, run.apply("owners", ofPod)),
+        new Stop(
+            "vpaExplain", "vpa explain -n shop " + pod, false, run.apply("vpa explain", ofPod)),
+        new Stop("vpaAudit", "vpa audit -A", false, run.apply("vpa audit", Map.of())));
   }
 
-  private record Stop(String field, String command, Result result) {}
+  /** One CSV has one shape, so it is the first report's. */
+  private static Result tour(List<Stop> stops) {
+    Fields json = new Fields();
+    stops.forEach(stop -> json.put(stop.field, Document.of(stop.result)));
+    return Result.of(stops.get(0).result.table())
+        .withFields(json)
+        .withSources(
+            stops.stream().flatMap(stop -> stop.result.sources().stream()).distinct().toList())
+        .withView(view -> stops.forEach(stop -> write(stop, view)));
+  }
 
-  private record Tour(List<Stop> stops) implements Result {
-    @Override
-    public List<SourceStatus> sources() {
-      return stops.stream().flatMap(stop -> stop.result.sources().stream()).distinct().toList();
-    }
-
-    @Override
-    public Fields fields() {
-      Fields fields = new Fields();
-      stops.forEach(stop -> fields.put(stop.field, stop.result.document()));
-      return fields;
-    }
-
-    /** One CSV has one shape, so it is the first report's. */
-    @Override
-    public Csv csv() {
-      return stops.get(0).result.csv();
-    }
-
-    @Override
-    public void write(Page page) {
-      for (Stop stop : stops) {
-        page.gap().line("$ plimsoll " + stop.command).gap();
-        stop.result.write(page);
-      }
+  private static void write(Stop stop, View view) {
+    view.gap().line("$ plimsoll " + stop.command).gap();
+    if (stop.brief) {
+      MainRows.of(stop.result, view.isWide(), true).ifPresent(view::table);
+    } else {
+      stop.result.writeTo(view);
     }
   }
 }

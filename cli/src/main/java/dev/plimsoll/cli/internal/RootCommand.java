@@ -1,134 +1,45 @@
 package dev.plimsoll.cli.internal;
 
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
-import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.cli.internal.ask.AskCommand;
-import dev.plimsoll.cli.internal.node.NodesCommand;
-import dev.plimsoll.cli.internal.serve.RunCommand;
-import dev.plimsoll.cli.internal.serve.ServeCommand;
-import dev.plimsoll.cli.internal.storage.StorageCommand;
-import dev.plimsoll.cli.internal.vpa.VpaCommand;
-import dev.plimsoll.cli.internal.workload.OwnersCommand;
-import dev.plimsoll.cli.internal.workload.ReplicasCommand;
+import dev.plimsoll.cli.internal.ask.AskReport;
+import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.reports.internal.output.Format;
-import dev.plimsoll.reports.internal.output.Printer;
-import dev.plimsoll.reports.internal.output.Result;
+import dev.plimsoll.core.PluginCatalog;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.Settings;
-import dev.plimsoll.spi.SourceStatus;
-import java.nio.file.Files;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.report.Unit;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 
-/** The options that every command has, and the mapping of failures to exit statuses. */
-@Command(
-    name = "plimsoll",
-    description = "A small, exact, live picture of a Kubernetes cluster. It never writes to one.",
-    mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    versionProvider = RootCommand.Version.class,
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100)
+/** Finds the command that a line names, runs it, and maps its failures to exit statuses. */
 public final class RootCommand {
-  private static final List<Class<?>> REPORTS =
-      List.of(
-          StorageCommand.class,
-          NodesCommand.class,
-          ReplicasCommand.class,
-          OwnersCommand.class,
-          VpaCommand.class);
-  private static final List<Class<?>> OTHERS =
-      List.of(
-          ServeCommand.class,
-          RunCommand.class,
-          PluginsCommand.class,
-          AskCommand.class,
-          DemoCommand.class,
-          CompletionCommand.class,
-          CommandLine.HelpCommand.class);
   private static final int BAD_INPUT = 2;
   private static final int NO_SOURCE = 3;
   private static final int BUG = 70;
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      scope = ScopeType.INHERIT,
-      order = 100,
-      description = "table (the default), json, yaml or csv; html for storage.")
-  private Format format = Format.TABLE;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      scope = ScopeType.INHERIT,
-      order = 101,
-      description = "Settings, as YAML, JSON or .properties.")
-  private @Nullable Path config;
-
-  private final Map<String, String> settings = new LinkedHashMap<>();
-  private final Set<Path> pluginDirectories = new LinkedHashSet<>();
-
-  @Option(
-      names = "--request-timeout",
-      paramLabel = "DURATION",
-      scope = ScopeType.INHERIT,
-      order = 104,
-      description = "How long one call to a server may take (30s).")
-  private @Nullable String requestTimeout;
-
-  @Option(
-      names = {"-v", "--verbose"},
-      scope = ScopeType.INHERIT,
-      order = 105,
-      description = "Show retries and stack traces.")
-  private boolean verbose;
+  private static final String OUT_OF_MEMORY =
+      "out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less with --top or -n";
 
   private final Terminal terminal;
-  private boolean printed;
+  private final Consumer<Boolean> logging;
+  private List<Path> pluginDirectories = List.of();
+  private boolean verbose;
 
-  private RootCommand(Terminal terminal) {
+  private RootCommand(Terminal terminal, Consumer<Boolean> logging) {
     this.terminal = terminal;
-  }
-
-  /** A setter, so that those before and after the command's name add up. */
-  @Option(
-      names = "--set",
-      paramLabel = "KEY=VALUE",
-      scope = ScopeType.INHERIT,
-      order = 102,
-      description = "A setting; `plimsoll plugins` lists them.")
-  void set(Map<String, String> given) {
-    settings.putAll(given);
-  }
-
-  @Option(
-      names = "--plugin-dir",
-      paramLabel = "DIR",
-      scope = ScopeType.INHERIT,
-      order = 103,
-      description = "More plugins: each jar, or folder of jars, in DIR. Repeatable.")
-  void addPluginDirectories(List<Path> given) {
-    pluginDirectories.addAll(given);
+    this.logging = logging;
   }
 
   /**
@@ -137,40 +48,12 @@ public final class RootCommand {
    * @param logging told whether to be verbose, before the command runs
    */
   public static int run(Terminal terminal, Consumer<Boolean> logging, String... args) {
-    RootCommand root = new RootCommand(terminal);
-    CommandLine line = new CommandLine(root);
-    commandsFor(args).forEach(line::addSubcommand);
-    line.setOut(terminal.out())
-        .setErr(terminal.err())
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExpandAtFiles(false)
-        .setOverwrittenOptionsAllowed(true);
+    RootCommand root = new RootCommand(terminal, logging);
     try {
-      CommandLine.ParseResult parsed = line.parseArgs(args);
-      if (!parsed.hasSubcommand()
-          && !parsed.isUsageHelpRequested()
-          && !parsed.isVersionHelpRequested()) {
-        line.usage(terminal.err());
-        return BAD_INPUT;
-      }
-      logging.accept(root.verbose);
-      int status = new CommandLine.RunLast().execute(parsed);
-      // A watch has no other way to end than that its reader has gone.
-      if (terminal.out().checkError() && root.printed) {
-        terminal.warn("could not write all of the output");
-        return BAD_INPUT;
-      }
+      int status = root.run(List.of(args));
+      terminal.requireWritten();
       return status;
-    } catch (ParameterException e) {
-      terminal.warn(String.valueOf(e.getMessage()));
-      CommandLine.UnmatchedArgumentException.printSuggestions(e, terminal.err());
-      terminal
-          .err()
-          .println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
-      return BAD_INPUT;
-    } catch (CommandLine.ExecutionException e) {
-      return root.fail(requireNonNullElse(e.getCause(), e));
-    } catch (RuntimeException | Error e) {
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
       return root.fail(e);
     } finally {
       terminal.out().flush();
@@ -178,14 +61,101 @@ public final class RootCommand {
     }
   }
 
-  /** Reading every command's options takes a tenth of a second, which a report need not spend. */
-  private static List<Class<?>> commandsFor(String... args) {
-    for (Class<?> report : REPORTS) {
-      if (args.length > 0 && report.getAnnotation(Command.class).name().equals(args[0])) {
-        return List.of(report);
-      }
+  /**
+   * Reports a failure that ended a background thread, and returns the status to exit with if the
+   * process cannot be trusted to go on. It is better restarted than left with a watch that is dead.
+   */
+  public static OptionalInt backgroundFailure(Terminal terminal, Throwable failure) {
+    if (failure instanceof OutOfMemoryError) {
+      terminal.warn(OUT_OF_MEMORY);
+      return OptionalInt.of(BAD_INPUT);
     }
-    return Stream.concat(REPORTS.stream(), OTHERS.stream()).toList();
+    terminal.warn("a background thread failed: " + failure);
+    return failure instanceof Error ? OptionalInt.of(BUG) : OptionalInt.empty();
+  }
+
+  private int run(List<String> arguments) throws IOException, InterruptedException {
+    verbose = arguments.stream().anyMatch(Flags.VERBOSE.names()::contains);
+    logging.accept(verbose);
+    pluginDirectories = CommandWords.pluginDirectories(arguments);
+    Plimsoll.Builder plugins = Plimsoll.builder().discoverPlugins();
+    pluginDirectories.forEach(plugins::pluginDirectory);
+    try (PluginCatalog catalog = plugins.loadPlugins()) {
+      List<Command> commands = commands(catalog.plugins());
+      String first = arguments.isEmpty() ? "" : arguments.get(0);
+      if (first.equals(Completion.REQUEST)) {
+        Completion.answer(arguments.subList(1, arguments.size()), commands, terminal, catalog);
+        return 0;
+      }
+      CommandWords line = CommandWords.split(arguments, commands);
+      if (line.words().isEmpty() && line.rest().contains("help")) {
+        line =
+            CommandWords.split(
+                arguments.stream().map(word -> word.equals("help") ? "--help" : word).toList(),
+                commands);
+      }
+      return run(line, commands, catalog);
+    }
+  }
+
+  private int run(CommandWords line, List<Command> commands, PluginCatalog catalog)
+      throws IOException, InterruptedException {
+    Syntax syntax = new Syntax(line, commands);
+    Optional<Command> command = line.command(commands);
+    if (line.rest().stream()
+        .takeWhile(word -> !word.equals("--"))
+        .anyMatch(Flags.HELP.names()::contains)) {
+      syntax.printHelp(terminal.out());
+      return 0;
+    }
+    if (line.rest().stream().anyMatch(Flags.VERSION.names()::contains)) {
+      terminal.out().println("plimsoll " + version());
+      return 0;
+    }
+    if (command.isEmpty() && line.words().isEmpty() && line.rest().isEmpty()) {
+      syntax.printHelp(terminal.err());
+      return BAD_INPUT;
+    }
+    if (command.isEmpty()) {
+      throw syntax.misuse(
+          CommandWords.startingWith(line.words(), commands).stream()
+              .map(one -> "\n  plimsoll " + one.name())
+              .collect(joining("", "name one of these commands:", "")));
+    }
+    return command.get().run(new Invocation(terminal, catalog, syntax.parse(line.rest())));
+  }
+
+  private static List<Command> commands(List<LoadedPlugin> plugins) {
+    List<Command> commands = new ArrayList<>();
+    plugins.stream()
+        .sorted(comparing(plugin -> plugin.location().isPresent()))
+        .flatMap(plugin -> plugin.reports().stream())
+        .map(ReportCommand::new)
+        .forEach(commands::add);
+    Report version =
+        Report.named("version", "Prints the version.")
+            .example("-o json", "The version, for a script")
+            .from(
+                (arguments, context) ->
+                    Result.of(
+                            Table.of(List.of(version())).column("version", Unit.TEXT, text -> text))
+                        .withFields(new Fields().put("version", version()))
+                        .withView(view -> view.line("plimsoll " + version())));
+    commands.addAll(
+        List.of(
+            new ServeCommand(false),
+            new ServeCommand(true),
+            new ReportCommand(PluginsReport.of(plugins)),
+            new ReportCommand(AskReport.of(plugins)),
+            new DemoCommand(),
+            new Completion(),
+            new ReportCommand(version)));
+    return commands;
+  }
+
+  private static String version() {
+    return requireNonNullElse(
+        RootCommand.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private int fail(Throwable failure) {
@@ -199,8 +169,7 @@ public final class RootCommand {
             case PLUGIN_FAILED -> BUG;
           };
     } else if (failure instanceof OutOfMemoryError) {
-      terminal.warn(
-          "out of memory; raise it with JAVA_OPTS=-Xmx1g, or ask for less with --top or -n");
+      terminal.warn(OUT_OF_MEMORY);
       status = BAD_INPUT;
     } else {
       terminal.warn("this is a bug in " + culprit(failure) + " (-v shows where): " + failure);
@@ -211,7 +180,10 @@ public final class RootCommand {
     return status;
   }
 
-  /** A plugin's answer may be an object of its own, whose methods core does not call for us. */
+  /**
+   * A plugin's columns and answers are its own code, which runs outside core's guard as they are
+   * written.
+   */
   private String culprit(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
         .flatMap(cause -> Stream.of(cause.getStackTrace()))
@@ -222,78 +194,5 @@ public final class RootCommand {
         .findFirst()
         .map(path -> "plugin " + path)
         .orElse("Plimsoll");
-  }
-
-  public Terminal terminal() {
-    return terminal;
-  }
-
-  public Format format() {
-    return format;
-  }
-
-  /** Prints a result in the chosen format, and warns if it is not whole. */
-  public void print(Result result) {
-    terminal.progress("");
-    new Printer(terminal.out(), format).print(result);
-    printed = true;
-    result.sources().stream()
-        .filter(source -> source.state() != SourceStatus.State.SYNCED)
-        .forEach(
-            source ->
-                terminal.warn(
-                    "the answer may be incomplete: " + source.name() + ": " + source.message()));
-  }
-
-  /** Returns a builder with every plugin, and no settings. */
-  Plimsoll.Builder plugins() {
-    Plimsoll.Builder builder = Plimsoll.builder().discoverPlugins();
-    pluginDirectories.forEach(builder::pluginDirectory);
-    return builder;
-  }
-
-  /** Returns a builder with the file, the environment and {@code --set}; flags go on top. */
-  public Plimsoll.Builder builder() {
-    Plimsoll.Builder builder = plugins().environment(terminal.environment());
-    Optional.ofNullable(terminal.environment().get("HOME"))
-        .map(home -> Path.of(home, ".kube", "config"))
-        .filter(Files::exists)
-        .ifPresent(usual -> builder.defaults(Map.of("kubernetes.kubeconfig", usual.toString())));
-    if (config != null) {
-      builder.defaults(ConfigFile.read(config));
-    }
-    settings.forEach(builder::set);
-    if (requestTimeout != null) {
-      // As in kubectl, a bare number is seconds and 0 is no limit worth the name.
-      builder.set(
-          Settings.REQUEST_TIMEOUT.name(),
-          requestTimeout.matches("0+[smh]?")
-              ? "24h"
-              : requestTimeout.replaceFirst("^\\d+$", "$0s"));
-    }
-    return builder;
-  }
-
-  /** Sets those of a command's flags that were given. */
-  public static Plimsoll.Builder setGiven(
-      Plimsoll.Builder builder, Map<String, @Nullable String> flags) {
-    flags.forEach(
-        (name, value) -> {
-          if (value != null) {
-            builder.set(name, value);
-          }
-        });
-    return builder;
-  }
-
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {
-        "plimsoll "
-            + requireNonNullElse(
-                RootCommand.class.getPackage().getImplementationVersion(), "(unpackaged)")
-      };
-    }
   }
 }

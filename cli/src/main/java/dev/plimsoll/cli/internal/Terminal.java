@@ -2,10 +2,12 @@ package dev.plimsoll.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.reports.internal.output.Text;
+import dev.plimsoll.render.internal.Text;
+import dev.plimsoll.spi.PlimsollException;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,13 +16,15 @@ import java.util.regex.Pattern;
  *
  * @param screen the size of the screen that results go to, if they go to one
  * @param errIsScreen whether progress has anyone to see it
+ * @param outIsPipe whether a failure to write results only means that their reader has had enough
  */
 public record Terminal(
     PrintWriter out,
     PrintWriter err,
     Map<String, String> environment,
     Optional<Screen> screen,
-    boolean errIsScreen) {
+    boolean errIsScreen,
+    BooleanSupplier outIsPipe) {
   /** A terminal's size, in characters. */
   public record Screen(int lines, int columns) {
     /** Reads what {@code stty size} prints. */
@@ -39,6 +43,18 @@ public record Terminal(
           .map(line -> line.length() > columns ? line.substring(0, columns - 1) + "…" : line)
           .collect(joining("\n", "\033[H\033[J", "\n"));
     }
+  }
+
+  /** Throws if some output was lost, unless its reader had merely stopped, as {@code head} does. */
+  void requireWritten() {
+    if (out.checkError() && !outIsPipe.getAsBoolean()) {
+      throw cutOff();
+    }
+  }
+
+  static PlimsollException cutOff() {
+    return new PlimsollException(
+        PlimsollException.Code.INVALID_INPUT, "could not write all of the output");
   }
 
   /** Writes a message to stderr. It may quote a cluster's text. */

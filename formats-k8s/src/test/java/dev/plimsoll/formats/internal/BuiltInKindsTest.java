@@ -160,7 +160,9 @@ class BuiltInKindsTest {
     }
     if (Boolean.getBoolean("rewrite")) {
       // What other versions of the server have taught stays.
-      Files.readAllLines(ZERO_VALUES).stream().filter(line -> line.matches("\\w.*")).forEach(rules::add);
+      Files.readAllLines(ZERO_VALUES).stream()
+          .filter(line -> line.matches("\\w.*"))
+          .forEach(rules::add);
       Files.writeString(ZERO_VALUES, ZERO_VALUES_HEADER + String.join("\n", rules) + "\n");
     }
 

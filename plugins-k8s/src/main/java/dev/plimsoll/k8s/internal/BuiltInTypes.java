@@ -1,32 +1,34 @@
 package dev.plimsoll.k8s.internal;
 
+import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The types that every cluster has, for when there is no server to ask. */
 public final class BuiltInTypes {
-  // A line is a version, then its kinds. After a kind: its short name, ^ if it is cluster-scoped,
+  // A line is a version, then its kinds. After a kind stands ^ if it is cluster-scoped,
   // and + if it has a scale subresource.
   private static final String TABLE =
       """
-      v1 Pod:po Node:no^ Namespace:ns^ Service:svc ReplicationController:rc+ ConfigMap:cm Secret
-      v1 Endpoints:ep Event:ev LimitRange:limits ResourceQuota:quota ServiceAccount:sa PodTemplate
-      v1 PersistentVolume:pv^ PersistentVolumeClaim:pvc
-      apps/v1 Deployment:deploy+ ReplicaSet:rs+ StatefulSet:sts+ DaemonSet:ds ControllerRevision
-      batch/v1 Job CronJob:cj
-      autoscaling/v2 HorizontalPodAutoscaler:hpa
-      policy/v1 PodDisruptionBudget:pdb
+      v1 Pod Node^ Namespace^ Service ReplicationController+ ConfigMap Secret
+      v1 Endpoints Event LimitRange ResourceQuota ServiceAccount PodTemplate
+      v1 PersistentVolume^ PersistentVolumeClaim
+      apps/v1 Deployment+ ReplicaSet+ StatefulSet+ DaemonSet ControllerRevision
+      batch/v1 Job CronJob
+      autoscaling/v2 HorizontalPodAutoscaler
+      policy/v1 PodDisruptionBudget
       coordination.k8s.io/v1 Lease
       discovery.k8s.io/v1 EndpointSlice
-      networking.k8s.io/v1 Ingress:ing NetworkPolicy:netpol IngressClass^
+      networking.k8s.io/v1 Ingress NetworkPolicy IngressClass^
       rbac.authorization.k8s.io/v1 Role RoleBinding ClusterRole^ ClusterRoleBinding^
-      storage.k8s.io/v1 StorageClass:sc^ CSIDriver^ CSINode^ VolumeAttachment^
-      scheduling.k8s.io/v1 PriorityClass:pc^
+      storage.k8s.io/v1 StorageClass^ CSIDriver^ CSINode^ VolumeAttachment^
+      scheduling.k8s.io/v1 PriorityClass^
       node.k8s.io/v1 RuntimeClass^
       admissionregistration.k8s.io/v1 MutatingWebhookConfiguration^ ValidatingWebhookConfiguration^
       apiregistration.k8s.io/v1 APIService^
-      apiextensions.k8s.io/v1 CustomResourceDefinition:crd^
+      apiextensions.k8s.io/v1 CustomResourceDefinition^
       """;
 
   public static final List<KnownType> ALL =
@@ -54,13 +56,15 @@ public final class BuiltInTypes {
   }
 
   private static KnownType parse(String apiVersion, String word) {
-    List<String> names = List.of(word.replaceFirst("[+^]$", "").split(":"));
-    return new KnownType(
-        ResourceKind.parse(apiVersion, names.get(0)),
-        plural(names.get(0)),
-        !word.endsWith("^"),
-        word.endsWith("+"),
-        names.subList(1, names.size()),
-        true);
+    ResourceKind kind = ResourceKind.parse(apiVersion, word.replaceFirst("[+^]$", ""));
+    String plural = plural(kind.kind());
+    String resource = kind.group().isEmpty() ? plural : plural + "." + kind.group();
+    List<String> shortNames =
+        KubernetesLayout.shortNames().entrySet().stream()
+            .filter(name -> name.getValue().equals(resource))
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
+    return new KnownType(kind, plural, !word.endsWith("^"), word.endsWith("+"), shortNames, true);
   }
 }

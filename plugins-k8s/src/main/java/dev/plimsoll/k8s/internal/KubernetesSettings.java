@@ -1,6 +1,5 @@
 package dev.plimsoll.k8s.internal;
 
-import dev.plimsoll.k8s.internal.node.UsageSource;
 import dev.plimsoll.spi.Setting;
 import java.io.File;
 import java.nio.file.Path;
@@ -75,22 +74,11 @@ public final class KubernetesSettings {
   public static final Setting<Long> QUOTA =
       Setting.bytes("kubernetes.quota-bytes", "etcd's quota, which the API server does not tell");
 
-  /** Lines, if there are any, so that a name may hold a comma. */
-  public static final Setting<List<Path>> FILES =
+  public static final Setting<String> FALLBACK_NAMESPACE =
       Setting.of(
-          "files.paths",
-          "Dumps, manifests, folders of them or -, separated by commas",
-          text -> paths(text, text.contains("\n") ? "\n" : ","));
-
-  public static final Setting<Boolean> RECURSIVE =
-      Setting.flag("files.recursive", "Read folders within folders too");
-
-  public static final Setting<UsageSource> USAGE =
-      Setting.of(
-              "usage.source",
-              "Where usage comes from: metrics, kubelet, declared or none",
-              UsageSource::parse)
-          .withDefault("metrics");
+          "kubernetes.fallback-namespace",
+          "Where storage looks when a type is denied across the cluster; by default the context's",
+          KubernetesSettings::namespace);
 
   public static final List<Setting<?>> ALL =
       List.of(
@@ -109,13 +97,11 @@ public final class KubernetesSettings {
           POLL_INTERVAL,
           STORAGE,
           QUOTA,
-          FILES,
-          RECURSIVE,
-          USAGE);
+          FALLBACK_NAMESPACE);
 
   private KubernetesSettings() {}
 
-  private static List<Path> paths(String text, String separator) {
+  public static List<Path> paths(String text, String separator) {
     List<Path> paths =
         Stream.of(text.split(Pattern.quote(separator)))
             .filter(path -> !path.isEmpty())

@@ -8,6 +8,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -43,6 +44,9 @@ public interface ReportContext extends Resolvers {
    * @param settings what to lay over the host's own settings to describe it
    */
   <T> T withStorage(Map<String, String> settings, Function<StorageReader, T> use);
+
+  /** Returns the names of the plugins that have a resolver of a type of question. */
+  List<String> pluginsAnswering(Class<? extends Question<?>> question);
 
   /** Marks the result as incomplete, for a reason that the host would not know of by itself. */
   void incomplete(Reason why);

@@ -21,6 +21,7 @@ public final class Result {
   private Consumer<View> view;
   private Map<String, Table<?>> gaugeTables = Map.of();
   private Severity severity = Severity.NONE;
+  private List<String> unjudged = List.of();
   private List<String> warnings = List.of();
   private List<SourceStatus> sources = List.of();
 
@@ -47,6 +48,7 @@ public final class Result {
     Result copy = new Result(table, fields, view);
     copy.gaugeTables = gaugeTables;
     copy.severity = severity;
+    copy.unjudged = unjudged;
     copy.warnings = warnings;
     copy.sources = sources;
     change.accept(copy);
@@ -72,7 +74,16 @@ public final class Result {
 
   /** Returns a copy with the severity that {@code --fail-on} is compared with. */
   public Result withSeverity(Severity worst) {
-    return with(copy -> copy.severity = requireNonNull(worst));
+    return withSeverity(worst, List.of());
+  }
+
+  /** Like {@link #withSeverity(Severity)}, and says what could not be judged and might be worse. */
+  public Result withSeverity(Severity worst, List<String> unknown) {
+    return with(
+        copy -> {
+          copy.severity = requireNonNull(worst);
+          copy.unjudged = List.copyOf(unknown);
+        });
   }
 
   /** Returns a copy with a hint for the person who ran the command, which goes to stderr. */
@@ -108,6 +119,11 @@ public final class Result {
   /** Returns how bad the worst thing is that it found. */
   public Severity severity() {
     return severity;
+  }
+
+  /** Returns what its severity could not take into account. */
+  public List<String> unjudged() {
+    return unjudged;
   }
 
   /** Returns its hints for the person who ran the command. */

@@ -11,6 +11,12 @@ public interface View {
   /** Returns whether the reader asked for every detail, with {@code -o wide}. */
   boolean isWide();
 
+  /**
+   * Returns false under {@code --no-headers}, when a script reads the rows and wants no totals
+   * among them.
+   */
+  boolean hasHeadings();
+
   /** Writes one line as it is. */
   View line(String text);
 

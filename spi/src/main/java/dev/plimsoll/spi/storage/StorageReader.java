@@ -40,6 +40,12 @@ public interface StorageReader {
    */
   List<? extends StoredKey> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit);
 
+  /**
+   * Visits the same keys in no order, without keeping them. Writers wait meanwhile, so the visitor
+   * should be quick.
+   */
+  void forEachKey(Predicate<KeyPlace> filter, Consumer<StoredKey> visitor);
+
   /** Returns one key's figures, if it has a value. */
   Optional<StoredKey> key(byte[] key);
 

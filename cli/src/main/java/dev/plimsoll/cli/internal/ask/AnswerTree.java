@@ -3,9 +3,6 @@ package dev.plimsoll.cli.internal.ask;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.reports.internal.cluster.Shapes;
-import dev.plimsoll.reports.internal.output.Document;
-import dev.plimsoll.reports.internal.output.Fields;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -18,22 +15,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an answer of any type into maps, lists, numbers, booleans and text. */
+/** Turns an answer of any type into maps, lists, references, numbers, booleans and text. */
 final class AnswerTree {
   private static final int DEEPEST = 64;
-
-  /** A reference, which is an object in JSON as in every result, and one cell in a table. */
-  private record Reference(ObjectRef ref) implements Document.Part {
-    @Override
-    public Fields fields() {
-      return Shapes.of(ref);
-    }
-
-    @Override
-    public String toString() {
-      return ref.toString();
-    }
-  }
 
   private AnswerTree() {}
 
@@ -46,7 +30,10 @@ final class AnswerTree {
       throw new PlimsollException(
           PLUGIN_FAILED, "the plugin's answer is nested more than " + DEEPEST + " deep");
     }
-    if (value == null || value instanceof Number || value instanceof Boolean) {
+    if (value == null
+        || value instanceof Number
+        || value instanceof Boolean
+        || value instanceof ObjectRef) {
       return value;
     }
     if (value instanceof Optional<?> optional) {
@@ -57,11 +44,9 @@ final class AnswerTree {
     }
     // An object is shown by its reference alone, since its fields could be a Secret's.
     if (value instanceof KubeObject object) {
-      return new Reference(object.ref());
+      return object.ref();
     }
-    if (value instanceof ObjectRef ref) {
-      return new Reference(ref);
-    }
+
     if (value instanceof Collection<?> elements) {
       return elements.stream().<@Nullable Object>map(element -> of(element, depth + 1)).toList();
     }

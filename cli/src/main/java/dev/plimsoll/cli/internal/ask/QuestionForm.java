@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.core.LoadedPlugin;
-import dev.plimsoll.reports.internal.cluster.Cluster;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.report.Selection;
 import dev.plimsoll.spi.resolver.Question;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** A plugin's own type of question: a record, whose components are filled from the command line. */
 record QuestionForm(String plugin, Class<? extends Question<?>> type) {
-  /** These have commands of their own, and their answers' insides are no API. */
+  /** These have commands of their own, and the classes of their answers are not API. */
   private static final Pattern BUILT_IN = Pattern.compile("dev\\.plimsoll\\.(spi|api)\\.");
 
   static QuestionForm named(String name, List<LoadedPlugin> plugins) {
@@ -56,13 +56,13 @@ record QuestionForm(String plugin, Class<? extends Question<?>> type) {
         || name.equalsIgnoreCase(plugin + "/" + type.getSimpleName());
   }
 
-  Question<?> fill(List<String> words, Cluster cluster) {
+  Question<?> fill(List<String> words, Selection selection) {
     RecordComponent[] parts = type.getRecordComponents();
     if (words.size() != parts.length) {
       throw refuse("the question is asked as " + this);
     }
     Object[] values = new Object[parts.length];
-    Arrays.setAll(values, i -> parse(parts[i], words.get(i), cluster));
+    Arrays.setAll(values, i -> parse(parts[i], words.get(i), selection));
     try {
       Constructor<? extends Question<?>> canonical =
           type.getDeclaredConstructor(
@@ -83,7 +83,7 @@ record QuestionForm(String plugin, Class<? extends Question<?>> type) {
     }
   }
 
-  private Object parse(RecordComponent part, String word, Cluster cluster) {
+  private Object parse(RecordComponent part, String word, Selection selection) {
     Function<String, Object> parser =
         Map.<Class<?>, Function<String, Object>>of(
                 String.class, text -> text,
@@ -91,8 +91,8 @@ record QuestionForm(String plugin, Class<? extends Question<?>> type) {
                 long.class, Long::valueOf,
                 boolean.class, Setting.flag("flag", "")::parse,
                 LabelSelector.class, LabelSelector::parse,
-                ResourceKind.class, cluster::kind,
-                ObjectRef.class, text -> cluster.find(text).ref())
+                ResourceKind.class, selection::kind,
+                ObjectRef.class, text -> selection.named(text).ref())
             .get(part.getType());
     if (parser == null) {
       throw refuse(

@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.assembly;
 
-
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
 import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.stream.Collectors.joining;

@@ -11,6 +11,7 @@ import dev.plimsoll.core.internal.feed.Feed;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.core.internal.report.OtherStores;
+import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.core.internal.report.ReportService;
 import dev.plimsoll.core.internal.settings.CheckedSettings;
 import dev.plimsoll.core.internal.settings.CoreSettings;
@@ -68,6 +69,7 @@ public final class CoreModule extends AbstractModule {
     bind(StorageService.class);
     bind(ListerService.class);
     bind(ResolverContext.class).to(ResolverChain.class);
+    bind(Questions.class).to(ResolverChain.class);
     bind(ResolverChain.class);
     bind(Reports.class).to(ReportService.class);
     bind(Assembly.class);

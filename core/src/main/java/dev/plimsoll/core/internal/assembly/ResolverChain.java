@@ -1,10 +1,10 @@
 package dev.plimsoll.core.internal.assembly;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
+import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Listers;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * already asking the same question is passed over too, so asking again from within cannot recurse.
  */
 @Singleton
-final class ResolverChain implements ResolverContext {
+final class ResolverChain implements ResolverContext, Questions {
   private static final Logger LOG = System.getLogger(ResolverChain.class.getName());
 
   /** A question that a resolver is answering, within those that it was asked for. */
@@ -106,7 +106,8 @@ final class ResolverChain implements ResolverContext {
   }
 
   /** Makes a question's resolvers, so that they declare their fields before anything is listed. */
-  void prepare(Class<?> question) {
+  @Override
+  public void prepare(Class<?> question) {
     if (listers.isConfigured()) {
       byQuestion.getOrDefault(question, List.of()).forEach(Link::prepare);
     }

@@ -138,6 +138,16 @@ final class LedgerReader implements Storage {
   }
 
   @Override
+  public void forEachKey(Predicate<KeyPlace> filter, Consumer<StoredKey> visitor) {
+    freshness.requirePicture();
+    ledger.inspect(
+        state -> {
+          state.forEachKey(filter, usage -> true, visitor::accept);
+          return visitor;
+        });
+  }
+
+  @Override
   public Optional<StoredKey> key(byte[] key) {
     freshness.requirePicture();
     return ledger.inspect(state -> state.find(key)).map(StoredKey.class::cast);

@@ -2,8 +2,10 @@ package dev.plimsoll.core.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Listers;
@@ -29,6 +31,7 @@ final class ReportRun implements ReportContext {
   private final Report report;
   private final Arguments arguments;
   private final ResolverContext core;
+  private final Plugins plugins;
   private final Guard guard;
   private final OtherStores otherStores;
   private final Gaps gaps = new Gaps();
@@ -37,8 +40,10 @@ final class ReportRun implements ReportContext {
       Report report,
       Arguments arguments,
       ResolverContext core,
+      Plugins plugins,
       Guard guard,
       OtherStores otherStores) {
+    this.plugins = plugins;
     this.report = report;
     this.arguments = arguments;
     this.core = core;
@@ -101,6 +106,14 @@ final class ReportRun implements ReportContext {
   @Override
   public void incomplete(Reason why) {
     gaps.add(requireNonNull(why));
+  }
+
+  @Override
+  public List<String> pluginsAnswering(Class<? extends Question<?>> question) {
+    return plugins.all().stream()
+        .filter(plugin -> plugin.questions().contains(question))
+        .map(LoadedPlugin::name)
+        .toList();
   }
 
   @Override

@@ -20,11 +20,16 @@ import java.util.Map;
 @Singleton
 public final class ReportService implements Reports {
   private final Map<Report, Guard> guards = new LinkedHashMap<>();
+  private final Plugins plugins;
   private final ResolverContext core;
+  private final Questions questions;
   private final OtherStores otherStores;
 
   @Inject
-  ReportService(Plugins plugins, ResolverContext core, OtherStores otherStores) {
+  ReportService(
+      Plugins plugins, ResolverContext core, Questions questions, OtherStores otherStores) {
+    this.questions = questions;
+    this.plugins = plugins;
     this.core = core;
     this.otherStores = otherStores;
     plugins
@@ -38,16 +43,22 @@ public final class ReportService implements Reports {
   }
 
   @Override
+  public void prepare(Report report) {
+    report.questions().forEach(questions::prepare);
+  }
+
+  @Override
   public Result run(Report report, Arguments arguments) {
+    prepare(report);
     Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, arguments, core, guard, otherStores);
+    ReportRun run = new ReportRun(report, arguments, core, plugins, guard, otherStores);
     return run.withSources(() -> guard.call("report " + report, () -> report.run(arguments, run)));
   }
 
   @Override
   public List<String> complete(Report report, Option<?> option, Arguments earlier, String typed) {
     Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, earlier, core, guard, otherStores);
+    ReportRun run = new ReportRun(report, earlier, core, plugins, guard, otherStores);
     List<String> given = earlier.all(option).stream().map(Object::toString).toList();
     return guard.call(
         "complete " + option.name(),

@@ -96,6 +96,7 @@ final class MemberSurvey {
                 described.values().stream().sorted(comparing(StoreMember::endpoint)).toList())
             .withAlarms(alarmsOf(id -> id == 0 || !described.containsKey(id)));
     facts = quota.map(facts::withQuotaBytes).orElse(facts);
+    facts = isEtcd && alarmsFailure.isEmpty() ? facts : facts.withUnknownAlarms();
     return new Result(
         replies.isEmpty() ? facts : facts.withMeasuredAt(measuredAt),
         alarmsFailure,

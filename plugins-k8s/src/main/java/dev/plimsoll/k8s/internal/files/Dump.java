@@ -46,7 +46,7 @@ final class Dump {
       Map.of(AutoscalerOf.VPA, List.of("vpa"), Katalyst.VPA, List.of("kvpa"));
   private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
 
-  private final Map<ResourceKind, Shelf> shelves = new LinkedHashMap<>();
+  private final Map<ResourceKind, CompressedObjects> shelves = new LinkedHashMap<>();
   private final Map<ResourceKind, Value> schemas = new HashMap<>();
   private final Set<ResourceKind> relabelled = new HashSet<>();
   private final Map<ResourceKind, KnownType> builtIn = KnownType.index(BuiltInTypes.ALL);
@@ -60,7 +60,7 @@ final class Dump {
     try {
       files.forEach(dump::readFile);
     } finally {
-      dump.shelves.values().forEach(Shelf::seal);
+      dump.shelves.values().forEach(CompressedObjects::seal);
     }
     if (dump.shelves.isEmpty()) {
       throw new PlimsollException(
@@ -125,7 +125,9 @@ final class Dump {
       throw new BadSyntax(origin.line(), "there are over " + MOST_KINDS + " kinds of object");
     }
     Defaults.apply(kind.anyVersion(), object);
-    shelves.computeIfAbsent(kind.anyVersion(), any -> new Shelf()).add(kind, object, origin);
+    shelves
+        .computeIfAbsent(kind.anyVersion(), any -> new CompressedObjects())
+        .add(kind, object, origin);
   }
 
   private void describeTypes() {
@@ -217,7 +219,7 @@ final class Dump {
 
   /** An object is given the version asked for, as the server would, unless that takes a webhook. */
   void list(ResourceKind kind, Projection fields, Optional<String> only, ListerSink.Relist into) {
-    Shelf shelf = shelves.get(kind.anyVersion());
+    CompressedObjects shelf = shelves.get(kind.anyVersion());
     KnownType type = byKind.get(kind);
     if (shelf == null || type == null) {
       return;

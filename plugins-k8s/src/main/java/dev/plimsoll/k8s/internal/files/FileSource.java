@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.Coverage;
+import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
@@ -23,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -30,6 +34,22 @@ import java.util.stream.Stream;
 /** A cluster as files describe it. They are read in full on first use, and never again. */
 public final class FileSource implements ListerSource {
   private static final Logger LOG = System.getLogger(FileSource.class.getName());
+
+  /** The paths are lines if there are any, so that a name may hold a comma. */
+  private static final Setting<List<Path>> PATHS =
+      Setting.of(
+          "files.paths",
+          "Dumps, manifests, folders of them or -, separated by commas",
+          text -> KubernetesSettings.paths(text, text.contains("\n") ? "\n" : ","));
+
+  private static final Setting<Boolean> RECURSIVE =
+      Setting.flag("files.recursive", "Read folders within folders too");
+  private static final Setting<Boolean> LIVE =
+      Setting.flag("files.live", "Lay the files over the cluster, in place of reading them alone");
+  public static final List<Setting<?>> SETTINGS = List.of(PATHS, RECURSIVE, LIVE);
+
+  /** Files outrank a kubeconfig, since nearly everybody has one of those without having asked. */
+  private static final int PRIORITY = 10;
 
   private final Settings settings;
   private final Optional<String> namespace;
@@ -41,8 +61,22 @@ public final class FileSource implements ListerSource {
     namespace = settings.find(KubernetesSettings.NAMESPACE);
   }
 
-  public static Optional<ListerSource> of(Settings settings) {
-    return settings.find(KubernetesSettings.FILES).map(paths -> new FileSource(settings));
+  public static List<ListerProvider> providers() {
+    return List.of(
+        ListerProvider.of("files", PRIORITY, settings -> of(settings, false)),
+        ListerProvider.overlay("files-overlay", PRIORITY, settings -> of(settings, true)));
+  }
+
+  private static Optional<ListerSource> of(Settings settings, boolean overlay) {
+    return settings
+        .find(PATHS)
+        .filter(paths -> settings.get(LIVE) == overlay)
+        .map(paths -> new FileSource(settings));
+  }
+
+  @Override
+  public Coverage coverage() {
+    return Coverage.EXCERPT.withNamespaces(namespace.map(Set::of).orElse(Set.of()));
   }
 
   static boolean isStandardInput(Path path) {
@@ -95,17 +129,14 @@ public final class FileSource implements ListerSource {
   }
 
   private Dump read() {
-    return Dump.read(
-        settings.get(KubernetesSettings.FILES).stream()
-            .flatMap(path -> filesAt(path).stream())
-            .toList());
+    return Dump.read(settings.get(PATHS).stream().flatMap(path -> filesAt(path).stream()).toList());
   }
 
   private List<Path> filesAt(Path path) {
     if (isStandardInput(path) || !Files.isDirectory(path)) {
       return List.of(path);
     }
-    boolean recursive = settings.get(KubernetesSettings.RECURSIVE);
+    boolean recursive = settings.get(RECURSIVE);
     try (Stream<Path> tree =
         Files.walk(path, recursive ? Integer.MAX_VALUE : 1, FileVisitOption.FOLLOW_LINKS)) {
       // Hidden entries are editors' and tools' own, such as .git and ._pod.yaml.

@@ -3,11 +3,12 @@ package dev.plimsoll.k8s.internal.node;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The built-in answers to {@link UsageOf}. A reason names no pod, so that a node reports it once.
@@ -18,18 +19,15 @@ public enum UsageSource {
   DECLARED,
   NONE;
 
+  public static final Setting<UsageSource> SETTING =
+      Setting.of(
+              "usage.source",
+              "Where usage comes from: metrics, kubelet, declared or none",
+              text -> Names.parse(UsageSource.class, text))
+          .withDefault("metrics");
+
   static final String EPHEMERAL_STORAGE = "ephemeral-storage";
   static final String STORAGE = "storage";
-
-  public static UsageSource parse(String text) {
-    return Stream.of(values())
-        .filter(source -> source.name().equalsIgnoreCase(text))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    '"' + text + "\" is not metrics, kubelet, declared or none"));
-  }
 
   public Resolver<UsageOf, Map<String, Quantity>> resolver(ResolverContext context) {
     return switch (this) {

@@ -19,7 +19,7 @@ final class Cluster {
     this.settings = settings;
     client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
     types = new StoredTypes(client, new Discovery(client, settings.get(Settings.FOLLOW)));
-    lister = new TypeLister(client);
+    lister = new TypeLister(client, this::fallbackNamespace);
   }
 
   Settings settings() {
@@ -32,6 +32,11 @@ final class Cluster {
 
   TypeLister lister() {
     return lister;
+  }
+
+  /** Returns the namespace to try for a type that may not be listed in all of them. */
+  String fallbackNamespace() {
+    return settings.find(KubernetesSettings.FALLBACK_NAMESPACE).orElseGet(client::ownNamespace);
   }
 
   /** Returns the one namespace that the settings ask for, if they ask for one. */

@@ -33,7 +33,7 @@ final class DatabaseSize {
 
   DatabaseSize(Cluster cluster) {
     client = cluster.client();
-    StoreFacts estimated = StoreFacts.NONE.withEstimatedSizes();
+    StoreFacts estimated = StoreFacts.NONE.withEstimatedSizes().withUnknownAlarms();
     facts =
         cluster
             .settings()

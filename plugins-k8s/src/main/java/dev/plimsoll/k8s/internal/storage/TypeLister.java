@@ -21,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Lists types in pages, a few at a time whoever asks, since the cluster may already be unwell. The
@@ -49,10 +50,12 @@ final class TypeLister {
   }
 
   private final ApiClient client;
+  private final Supplier<String> fallbackNamespace;
   private final Semaphore turns = new Semaphore(TYPES_AT_ONCE, true);
   private final Set<String> namespacesSeen = ConcurrentHashMap.newKeySet();
 
-  TypeLister(ApiClient client) {
+  TypeLister(ApiClient client, Supplier<String> fallbackNamespace) {
+    this.fallbackNamespace = fallbackNamespace;
     this.client = client;
   }
 
@@ -68,7 +71,7 @@ final class TypeLister {
           || pages.objects > 0) {
         throw e;
       }
-      Optional<String> own = Optional.of(client.ownNamespace());
+      Optional<String> own = Optional.of(fallbackNamespace.get());
       return new Extent(own, pages.read(own), own.map(Gap::onlyIn));
     }
   }

@@ -82,7 +82,7 @@ final class ValueScan {
       return Set.of(only.get());
     }
     Set<String> namespaces = new HashSet<>(cluster.lister().namespacesSeen());
-    namespaces.addAll(List.of("", cluster.client().ownNamespace()));
+    namespaces.addAll(List.of("", cluster.fallbackNamespace()));
     try {
       cluster
           .client()

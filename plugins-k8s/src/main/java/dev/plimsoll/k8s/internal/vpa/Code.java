@@ -1,9 +1,6 @@
 package dev.plimsoll.k8s.internal.vpa;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.plimsoll.spi.resolver.Reason;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Every reason that the autoscalers' resolvers give, and what an audit makes of it. */
@@ -60,10 +57,7 @@ public enum Code {
 
   Code(Severity severity) {
     this.severity = severity;
-    word =
-        Stream.of(name().split("_"))
-            .map(part -> part.charAt(0) + part.substring(1).toLowerCase(Locale.ROOT))
-            .collect(joining());
+    word = Lenient.word(this);
   }
 
   public static Severity severityOf(Reason reason) {

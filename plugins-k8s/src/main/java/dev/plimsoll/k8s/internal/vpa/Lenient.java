@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.vpa;
 
+import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Value;
@@ -11,9 +12,20 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Confines what is wrong with one object to that object. */
 public final class Lenient {
+  private static final ClassValue<List<String>> WORDS =
+      new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> type) {
+          return Stream.of(type.getEnumConstants())
+              .map(constant -> word((Enum<?>) constant))
+              .toList();
+        }
+      };
+
   private Lenient() {}
 
   /** Returns what the reader makes of the object, or the reason that names it as malformed. */
@@ -21,7 +33,7 @@ public final class Lenient {
     try {
       return Resolution.of(reader.apply(object));
     } catch (MalformedException e) {
-      return Resolution.none(Reason.malformed(object, e.getMessage()));
+      return Resolution.<T>none(Reason.malformed(object, e.getMessage())).about(object.ref());
     }
   }
 
@@ -34,21 +46,29 @@ public final class Lenient {
     return word;
   }
 
+  /**
+   * Reads a field that must spell one of an enum's constants in camel case; the first is its
+   * default.
+   */
+  public static <E extends Enum<E>> E oneOf(Value field, Class<E> type) {
+    E[] constants = type.getEnumConstants();
+    List<String> words = WORDS.get(type);
+    return constants[words.indexOf(oneOf(field, words.toArray(String[]::new)))];
+  }
+
+  /**
+   * Returns {@code InPlace} for the constant {@code IN_PLACE}, as Kubernetes spells such values.
+   */
+  public static String word(Enum<?> constant) {
+    String camel = Names.of(constant);
+    return Character.toUpperCase(camel.charAt(0)) + camel.substring(1);
+  }
+
   public static Optional<Instant> time(Value field) {
     try {
       return field.scalar().map(text -> OffsetDateTime.parse(text).toInstant());
     } catch (DateTimeParseException e) {
       throw field.malformed("is not a time");
     }
-  }
-
-  /** Unwinds to the resolver chain with a reason that says that we could not look. */
-  public static <A> Resolution<A> looked(Resolution<A> resolution) {
-    for (Reason reason : resolution.reasons()) {
-      if (reason.isFailure()) {
-        throw reason.toFailure();
-      }
-    }
-    return resolution;
   }
 }

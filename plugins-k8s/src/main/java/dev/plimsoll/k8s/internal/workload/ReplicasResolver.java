@@ -38,7 +38,12 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
   private final Lister definitions;
   private final Map<Shape, Lister> custom = new ConcurrentHashMap<>();
 
-  public ReplicasResolver(ResolverContext context) {
+  /** Returns the host's one instance, which VPA's rules also ask, whatever plugins override. */
+  public static ReplicasResolver shared(ResolverContext context) {
+    return context.shared(ReplicasResolver.class, ReplicasResolver::new);
+  }
+
+  private ReplicasResolver(ResolverContext context) {
     listers = context.listers();
     objects =
         new AnyKind(listers, kind -> BUILT_IN.contains(kind) ? BUILT_IN_FIELDS : Projection.NONE);

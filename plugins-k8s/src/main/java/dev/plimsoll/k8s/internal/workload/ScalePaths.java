@@ -15,6 +15,9 @@ import java.util.function.Function;
 
 /** Where a type keeps what its scale subresource shows, as dotted paths. */
 record ScalePaths(String spec, String status, Optional<String> selector, boolean builtIn) {
+  /** No scale subresource has this, but built-in workloads and most operators keep it here. */
+  private static final String READY = "status.readyReplicas";
+
   static final ScalePaths BUILT_IN =
       new ScalePaths("spec.replicas", "status.replicas", Optional.of("spec.selector"), true);
 
@@ -35,12 +38,12 @@ record ScalePaths(String spec, String status, Optional<String> selector, boolean
   }
 
   Projection fields() {
-    return Projection.of(spec, status, selector.orElse(spec));
+    return Projection.of(spec, status, selector.orElse(spec), READY);
   }
 
   /** Reads as the server does, which casts to 32 bits without a check. */
   Resolution<Replicas> read(ObjectRef ref, Function<String, Value> field) {
-    record Scale(int replicas, int statusReplicas, String selector) implements Replicas {}
+
     try {
       OptionalLong wanted = field.apply(spec).integer();
       int have = (int) field.apply(status).integer().orElse(0);
@@ -50,7 +53,8 @@ record ScalePaths(String spec, String status, Optional<String> selector, boolean
               .map(value -> builtIn ? LabelSelector.from(value).toString() : value.text())
               .orElse("");
       return wanted.isPresent()
-          ? Resolution.<Replicas>of(new Scale((int) wanted.getAsLong(), have, pods))
+          ? Resolution.of(
+                  withReady(Replicas.of((int) wanted.getAsLong(), have, pods), field.apply(READY)))
               .withStep("read ." + spec + " of " + ref)
           : Resolution.none(
               new Reason(
@@ -64,5 +68,15 @@ record ScalePaths(String spec, String status, Optional<String> selector, boolean
               ref + ": ." + e.getMessage(),
               "Correct that field, or the path to it."));
     }
+  }
+
+  /**
+   * A built-in workload leaves out a zero. In a custom one, the field may be absent or be anything.
+   */
+  private Replicas withReady(Replicas scale, Value ready) {
+    if (ready.json().orElse(null) instanceof Number count) {
+      return scale.withReadyReplicas(count.intValue());
+    }
+    return builtIn ? scale.withReadyReplicas(0) : scale;
   }
 }

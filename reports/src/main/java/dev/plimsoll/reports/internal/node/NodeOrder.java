@@ -1,6 +1,5 @@
 package dev.plimsoll.reports.internal.node;
 
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
@@ -10,8 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The value of {@code --sort-by}: {@code name}, {@code pods}, or {@code RESOURCE[.FIGURE]}. */
-public record NodeOrder(String field) {
-  public static final NodeOrder BY_NAME = new NodeOrder("name");
+record NodeOrder(String field) {
 
   /** Resources are checked against those that the nodes have. */
   List<NodeRow> sort(List<NodeRow> nodes) {
@@ -24,8 +22,7 @@ public record NodeOrder(String field) {
     String resource = field.replaceFirst("\\.(requests|limits|used)$", "");
     if (!nodes.isEmpty()
         && nodes.stream().noneMatch(node -> node.resources().containsKey(resource))) {
-      throw new PlimsollException(
-          INVALID_INPUT,
+      throw PlimsollException.invalidArgument(
           "--sort-by: no node has \""
               + resource
               + "\"; give name, pods, or a resource such as cpu, memory.limits or cpu.used");

@@ -1,10 +1,9 @@
 package dev.plimsoll.reports.internal.node;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.reports.internal.output.Units;
+import dev.plimsoll.spi.report.Unit;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.Locale;
 import java.util.Optional;
 
 /** What a resource is counted in. */
@@ -31,10 +30,6 @@ enum ResourceUnit {
                         : some.amount().doubleValue() / room.amount().doubleValue()));
   }
 
-  String label() {
-    return name().toLowerCase(Locale.ROOT);
-  }
-
   BigInteger exact(Quantity amount) {
     return amount
         .amount()
@@ -45,10 +40,10 @@ enum ResourceUnit {
 
   String human(Quantity amount) {
     return switch (this) {
-      case NANOCORES -> amount.roundedUp(3).amount().stripTrailingZeros().toPlainString();
+      case NANOCORES -> Unit.CORES.format(amount.amount());
       case BYTES ->
           exact(amount).bitLength() < Long.SIZE
-              ? Units.bytes(exact(amount).longValue())
+              ? Unit.BYTES.format(exact(amount))
               : amount.toString();
       case COUNT -> exact(amount).toString();
     };

@@ -1,29 +1,44 @@
 package dev.plimsoll.reports.internal.storage;
 
-import dev.plimsoll.reports.internal.output.Fields;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.storage.Usage;
-import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.LongBinaryOperator;
 
-/** Usage that does not come straight from a ledger: read from a report, or a difference. */
-record Figures(long objects, long keyBytes, long valueBytes, OptionalLong historyBytes)
+/** Usage that does not come straight from a ledger: read from a report, summed, or a difference. */
+record Figures(
+    long objects, long unsizedObjects, long keyBytes, long valueBytes, OptionalLong historyBytes)
     implements Usage {
-  static final List<String> COLUMNS = List.of("objects", "keyBytes", "valueBytes", "historyBytes");
-
-  /** Returns nothing, with history known to be nothing if it is known in the other. */
+  /**
+   * Returns no usage. Its history is 0 if the other's is known, and otherwise is not known either.
+   */
   static Usage noneLike(Usage other) {
-    return new Figures(
-        0, 0, 0, other.historyBytes().isPresent() ? OptionalLong.of(0) : OptionalLong.empty());
+    return change(other, other);
+  }
+
+  static Usage sum(Usage a, Usage b) {
+    return combine(a, b, Long::sum);
   }
 
   static Usage change(Usage from, Usage to) {
-    boolean bothKnown = from.historyBytes().isPresent() && to.historyBytes().isPresent();
+    return combine(from, to, (before, after) -> after - before);
+  }
+
+  /** Returns the size of a change, whichever way it went. */
+  static Usage magnitude(Usage change) {
+    return combine(change, change, (amount, same) -> Math.abs(amount));
+  }
+
+  private static Usage combine(Usage a, Usage b, LongBinaryOperator how) {
+    boolean bothKnown = a.historyBytes().isPresent() && b.historyBytes().isPresent();
     return new Figures(
-        to.objects() - from.objects(),
-        to.keyBytes() - from.keyBytes(),
-        to.valueBytes() - from.valueBytes(),
+        how.applyAsLong(a.objects(), b.objects()),
+        how.applyAsLong(a.unsizedObjects(), b.unsizedObjects()),
+        how.applyAsLong(a.keyBytes(), b.keyBytes()),
+        how.applyAsLong(a.valueBytes(), b.valueBytes()),
         bothKnown
-            ? OptionalLong.of(to.historyBytes().getAsLong() - from.historyBytes().getAsLong())
+            ? OptionalLong.of(
+                how.applyAsLong(a.historyBytes().getAsLong(), b.historyBytes().getAsLong()))
             : OptionalLong.empty());
   }
 
@@ -33,10 +48,5 @@ record Figures(long objects, long keyBytes, long valueBytes, OptionalLong histor
         .put("keyBytes", usage.keyBytes())
         .put("valueBytes", usage.valueBytes())
         .put("historyBytes", usage.historyBytes());
-  }
-
-  @Override
-  public long unsizedObjects() {
-    return 0;
   }
 }

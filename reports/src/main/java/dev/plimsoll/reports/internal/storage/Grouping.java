@@ -1,20 +1,34 @@
 package dev.plimsoll.reports.internal.storage;
 
-import java.util.List;
 import java.util.Locale;
 
 /** The values of {@code --by}: what one row stands for. */
-public enum Grouping {
+enum Grouping {
   RESOURCE,
   NAMESPACE,
-  KEY;
+  KEY,
+  WRITER,
+  OWNER,
+  FAMILY,
+  FIELD;
 
+  /** Returns the JSON field that names a row. */
   String field() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Returns the fields that identify a row. */
-  List<String> columns() {
-    return this == KEY ? List.of("key", "resource", "namespace") : List.of(field());
+  /** Returns whether a row lies within one resource, and says which beside its own name. */
+  boolean isWithinResource() {
+    return this == KEY || this == FAMILY || this == FIELD;
+  }
+
+  /** Returns whether the sizes are not enough, and the stored values have to be read. */
+  boolean readsValues() {
+    return this == WRITER || this == OWNER || this == FIELD;
+  }
+
+  /** Returns whether the writes to a row are known. */
+  boolean hasRates() {
+    return this == RESOURCE || this == NAMESPACE || this == KEY;
   }
 }

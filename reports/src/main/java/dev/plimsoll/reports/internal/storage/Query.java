@@ -1,142 +1,84 @@
 package dev.plimsoll.reports.internal.storage;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
-
-import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
-import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.core.WriteMeter;
-import dev.plimsoll.core.WriteMeter.Writes;
-import dev.plimsoll.reports.internal.output.Format;
+import dev.plimsoll.formats.KubernetesLayout;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.storage.KeyPlace;
-import dev.plimsoll.spi.storage.Usage;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import dev.plimsoll.spi.storage.StorageReader;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Which rows are wanted, and in what order. */
-public final class Query {
-  final Grouping by;
-  final Optional<String> resource;
-  final Optional<String> namespace;
-  public final SortKey order;
-  final int top;
+/**
+ * Which rows are wanted, and in what order.
+ *
+ * @param top the most rows to show
+ */
+record Query(
+    Grouping by, Optional<String> resource, Optional<String> namespace, SortKey order, int top) {
+  private static final int MOST_REMOTE_KEYS = 10_000;
 
-  public Query(
-      Grouping by, Optional<String> resource, Optional<String> namespace, SortKey order, int top) {
-    this.by = by;
-    this.resource = resource;
-    this.namespace = namespace;
-    this.order = order;
-    this.top = top;
+  static final Option<Grouping> BY =
+      Option.choice(
+              "by",
+              "resource (the default), namespace, key, writer, owner, family or field.",
+              Grouping.RESOURCE)
+          .withLabel("WHAT");
+
+  static final Option<String> RESOURCE =
+      Option.of(
+              Setting.text("resource", "Only this resource, such as pods, cm or deployments.apps."))
+          .withChoices(KubernetesLayout.shortNames().values().stream().sorted().toList());
+
+  static final Option<SortKey> ORDER =
+      Option.of(
+              Setting.of(
+                  "sort-by",
+                  "A field of the JSON's rows, such as objects or historyBytes, or name.",
+                  SortKey::parse))
+          .withLabel("FIELD")
+          .withChoices(Names.all(SortKey.class));
+
+  /**
+   * Reads the arguments.
+   *
+   * @param watching whether there are rates
+   */
+  static Query of(Arguments arguments, boolean watching) {
+    Grouping by = arguments.get(BY);
+    boolean table = arguments.tableRows().isPresent();
+    // A watch's table is cut short, and must not cut off what is small but busy.
+    boolean busiestFirst = watching && table && by.hasRates() && by != Grouping.KEY;
+    SortKey order =
+        arguments
+            .find(ORDER)
+            .orElse(busiestFirst ? SortKey.WRITTEN_BYTES_PER_SECOND : SortKey.TOTAL_BYTES);
+    if (order.isRate() && !(watching && by.hasRates())) {
+      throw PlimsollException.invalidArgument(
+          "--sort-by " + order.field() + " needs --watch, and rows by resource, namespace or key");
+    }
+    int most = arguments.isRemote() && by == Grouping.KEY ? MOST_REMOTE_KEYS : Integer.MAX_VALUE;
+    int top = arguments.find(Option.TOP).orElse(arguments.tableRows().orElse(most));
+    if (top > most) {
+      throw PlimsollException.invalidArgument("top is at most " + most + " by key");
+    }
+    return new Query(by, arguments.find(RESOURCE), arguments.find(Option.NAMESPACE), order, top);
   }
 
-  /** Returns the query for the largest rows, which only a table cuts short. */
-  public static Query top(Grouping by, int rows, Format format) {
-    return new Query(
-        by,
-        Optional.empty(),
-        Optional.empty(),
-        SortKey.TOTAL_BYTES,
-        format == Format.TABLE ? rows : Integer.MAX_VALUE);
+  /** Returns the test of a place in a store. */
+  Predicate<KeyPlace> filter(StorageReader storage) {
+    return filter(name -> ResourceNames.matching(name, storage));
   }
 
-  public Query everyRow() {
-    return new Query(by, resource, namespace, order, Integer.MAX_VALUE);
-  }
-
-  /** Returns the test of a place, given the resources that there are. */
-  Predicate<KeyPlace> filter(Set<String> resources) {
-    Predicate<String> named = resource.map(name -> matching(name, resources)).orElse(name -> true);
+  /** Returns the test of a place, given what finds the resources that a name stands for. */
+  Predicate<KeyPlace> filter(Function<String, Set<String>> resourcesCalled) {
+    Optional<Set<String>> resources = resource.map(resourcesCalled);
     return place ->
-        named.test(place.resource()) && namespace.map(place.namespace()::equals).orElse(true);
-  }
-
-  /** As in kubectl, the group may be left out and the name may be singular. */
-  private static Predicate<String> matching(String given, Set<String> resources) {
-    if (resources.contains(given)) {
-      return given::equals;
-    }
-    String name = given.toLowerCase(Locale.ROOT);
-    Set<String> plurals =
-        new HashSet<>(List.of(name, name + "s", name + "es", name.replaceFirst("y$", "ies")));
-    return plurals.stream().anyMatch(resources::contains)
-        ? plurals::contains
-        : resource ->
-            plurals.stream().anyMatch(plural -> (resource + ".").startsWith(plural + "."));
-  }
-
-  /** Returns the rows, and one more than {@code top} if there are more. */
-  List<Row> rows(
-      Storage storage,
-      StorageReport report,
-      Predicate<KeyPlace> filter,
-      Optional<WriteMeter.Reading> writes) {
-    int limit = (int) Math.min(top + 1L, Integer.MAX_VALUE);
-    if (by == Grouping.KEY) {
-      return keyRows(storage, filter, writes, limit);
-    }
-    Function<KeyPlace, String> name =
-        by == Grouping.RESOURCE ? KeyPlace::resource : KeyPlace::namespace;
-    Map<String, Usage> usage =
-        new HashMap<>(by == Grouping.RESOURCE ? report.byResource() : report.byNamespace());
-    Map<String, Writes> written = new HashMap<>();
-    writes
-        .map(WriteMeter.Reading::byPlace)
-        .orElse(Map.of())
-        .forEach(
-            (place, amount) -> {
-              if (filter.test(place)) {
-                written.merge(name.apply(place), amount, Writes::plus);
-                usage.putIfAbsent(name.apply(place), Figures.noneLike(report.totals()));
-              }
-            });
-    Map<String, List<KeyPlace>> places =
-        report.byPlace().keySet().stream().collect(groupingBy(name));
-    return usage.entrySet().stream()
-        .map(
-            entry ->
-                new Row(
-                    entry.getKey(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    entry.getValue(),
-                    isOneList(places.getOrDefault(entry.getKey(), List.of())),
-                    written.getOrDefault(entry.getKey(), Writes.NONE)))
-        .sorted(order.ofRows())
-        .limit(limit)
-        .toList();
-  }
-
-  private static boolean isOneList(List<KeyPlace> places) {
-    return places.stream().allMatch(KeyPlace::isApiObject)
-        && places.stream().map(KeyPlace::resource).distinct().count() == 1;
-  }
-
-  /** A row is made only as it is written, since there may be one for every key in the store. */
-  private List<Row> keyRows(
-      Storage storage, Predicate<KeyPlace> filter, Optional<WriteMeter.Reading> writes, int limit) {
-    Map<ByteBuffer, Writes> written =
-        writes.map(WriteMeter.Reading::byKey).orElse(List.of()).stream()
-            .collect(toMap(key -> ByteBuffer.wrap(key.key()), WriteMeter.KeyWrites::writes));
-    List<Row> rows =
-        Lists.transform(
-            storage.keys(filter, order.ofUsage(), order.isRate() ? Integer.MAX_VALUE : limit),
-            key ->
-                Row.ofKey(
-                    key.key(),
-                    key.place(),
-                    key.usage(),
-                    written.getOrDefault(ByteBuffer.wrap(key.key()), Writes.NONE)));
-    return order.isRate() ? rows.stream().collect(Comparators.least(limit, order.ofRows())) : rows;
+        (resources.isEmpty() || resources.get().contains(place.resource()))
+            && (namespace.isEmpty() || namespace.get().equals(place.namespace()));
   }
 }

@@ -1,80 +1,82 @@
 package dev.plimsoll.reports.internal.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.plimsoll.core.WriteMeter.Writes;
-import dev.plimsoll.reports.internal.output.Fields;
-import dev.plimsoll.reports.internal.output.Text;
-import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * One line of a report.
+ * One group of keys, and what it takes up.
  *
- * @param name the resource, the namespace or the key; empty for what is in no namespace
- * @param place the one place that all of it is in, for a key
- * @param keyBase64 the key's bytes, if its name is not an exact spelling of them
- * @param listable whether one LIST request would return it
+ * @param listable whether one LIST request would return all of it
+ * @param holders how many values its bytes are spread over; for a field, those that have it
+ * @param revision when it was last written, if it is one key
  */
-public record Row(
-    String name,
-    Optional<KeyPlace> place,
-    Optional<String> keyBase64,
+record Row(
+    Group group,
     Usage usage,
     boolean listable,
-    Writes writes) {
-  // kube-apiserver's list work estimator: a seat for each 100 kB, and its guess at an unknown size.
+    long holders,
+    Writes writes,
+    OptionalLong revision) {
+  // kube-apiserver's list work estimator charges a seat for each 100 kB, and guesses an unknown
+  // size.
   private static final long BYTES_PER_SEAT = 100_000;
   private static final long UNKNOWN_OBJECT_BYTES = 1_500_000;
   private static final long MOST_SEATS = 100;
 
-  static Row ofKey(byte[] key, KeyPlace place, Usage usage, Writes writes) {
-    String name = Text.of(key);
-    Optional<String> base64 =
-        Arrays.equals(name.getBytes(UTF_8), key)
-            ? Optional.empty()
-            : Optional.of(Base64.getEncoder().encodeToString(key));
-    return new Row(name, Optional.of(place), base64, usage, false, writes);
+  record Writes(long count, long bytes) {
+    static final Writes NONE = new Writes(0, 0);
+
+    Writes plus(StorageActivity.Writes more) {
+      return new Writes(count + more.count(), bytes + more.bytes());
+    }
   }
 
-  /** Returns what tells it from every other row. */
-  List<String> identity() {
-    return List.of(name, keyBase64.orElse(""));
+  static Row of(Group group, Usage usage) {
+    return new Row(
+        group,
+        usage,
+        false,
+        usage.objects() - usage.unsizedObjects(),
+        Writes.NONE,
+        OptionalLong.empty());
   }
 
-  String label() {
-    return name.isEmpty() ? "(no namespace)" : name;
+  static Row of(StoredKey key) {
+    return of(Group.ofKey(key.key(), key.place()), key.usage()).writtenAt(key.revision());
+  }
+
+  Row writtenAt(OptionalLong at) {
+    return new Row(group, usage, listable, holders, writes, at);
+  }
+
+  Row withWrites(Writes recent) {
+    return new Row(group, usage, listable, holders, recent, revision);
+  }
+
+  Row asOneList() {
+    return new Row(group, usage, true, holders, writes, revision);
+  }
+
+  Row spreadOver(long values) {
+    return new Row(group, usage, listable, values, writes, revision);
+  }
+
+  Row plus(Row other) {
+    return of(group, Figures.sum(usage, other.usage)).spreadOver(holders + other.holders);
   }
 
   OptionalLong averageBytes() {
-    return usage.objects() == usage.unsizedObjects()
-        ? OptionalLong.empty()
-        : OptionalLong.of(usage.averageBytes());
+    return holders == 0 ? OptionalLong.empty() : OptionalLong.of(usage.valueBytes() / holders);
   }
 
   /** Returns the seats that API Priority and Fairness charges to list all of it from etcd. */
-  OptionalLong listSeats() {
+  OptionalLong listSeats(int levelCap) {
     long bytes = usage.objects() * averageBytes().orElse(UNKNOWN_OBJECT_BYTES);
+    long seats = (bytes + BYTES_PER_SEAT - 1) / BYTES_PER_SEAT;
     return listable
-        ? OptionalLong.of(
-            Math.max(1, Math.min(MOST_SEATS, (bytes + BYTES_PER_SEAT - 1) / BYTES_PER_SEAT)))
+        ? OptionalLong.of(Math.max(1, Math.min(Math.min(MOST_SEATS, levelCap), seats)))
         : OptionalLong.empty();
-  }
-
-  /** Returns the fields that say which row it is. */
-  Fields identify(Grouping by) {
-    Fields fields = new Fields().put(by.field(), name.isEmpty() ? null : name);
-    keyBase64.ifPresent(base64 -> fields.put("keyBase64", base64));
-    place.ifPresent(
-        in ->
-            fields
-                .put("resource", in.resource())
-                .put("namespace", in.namespace().isEmpty() ? null : in.namespace()));
-    return fields;
   }
 }

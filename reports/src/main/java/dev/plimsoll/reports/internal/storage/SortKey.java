@@ -1,17 +1,15 @@
 package dev.plimsoll.reports.internal.storage;
 
 import static java.util.Comparator.comparingLong;
-import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.CaseFormat;
+import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 /** The values of {@code --sort-by}, which are the JSON's field names. Numbers go largest first. */
-public enum SortKey {
+enum SortKey {
   TOTAL_BYTES(Usage::totalBytes),
   OBJECTS(Usage::objects),
   KEY_BYTES(Usage::keyBytes),
@@ -31,10 +29,10 @@ public enum SortKey {
   }
 
   /** Takes a field with or without kubectl's leading dot, or the title of a table's column. */
-  public static SortKey parse(String text) {
+  static SortKey parse(String text) {
     String word = text.replaceAll("[^A-Za-z]", "").toLowerCase(Locale.ROOT);
     return switch (word) {
-      case "resource", "namespace", "key" -> NAME;
+      case "resource", "namespace", "key", "writer", "owner", "family", "field" -> NAME;
       case "size", "bytes", "share" -> TOTAL_BYTES;
       case "keys" -> KEY_BYTES;
       case "values" -> VALUE_BYTES;
@@ -42,23 +40,15 @@ public enum SortKey {
       case "history" -> HISTORY_BYTES;
       case "seats" -> LIST_SEATS;
       case "writes" -> WRITES_PER_SECOND;
-      default ->
-          Stream.of(values())
-              .filter(key -> key.field().equalsIgnoreCase(word))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "choose one of "
-                              + Stream.of(values()).map(SortKey::field).collect(joining(", "))));
+      default -> Names.parse(SortKey.class, word);
     };
   }
 
-  public String field() {
-    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
+  String field() {
+    return Names.of(this);
   }
 
-  public boolean isRate() {
+  boolean isRate() {
     return this == WRITES_PER_SECOND || this == WRITTEN_BYTES_PER_SECOND;
   }
 
@@ -66,10 +56,11 @@ public enum SortKey {
     return comparingLong(figure).reversed();
   }
 
-  Comparator<Row> ofRows() {
+  Comparator<Row> ofRows(Grouping by) {
     ToLongFunction<Row> first =
         switch (this) {
-          case LIST_SEATS -> row -> row.listSeats().orElse(0);
+          case LIST_SEATS -> row -> row.listSeats(Integer.MAX_VALUE).orElse(0);
+          case AVERAGE_BYTES -> row -> row.averageBytes().orElse(0);
           case WRITES_PER_SECOND -> row -> row.writes().count();
           case WRITTEN_BYTES_PER_SECOND -> row -> row.writes().bytes();
           default -> row -> 0;
@@ -77,6 +68,8 @@ public enum SortKey {
     return comparingLong(first)
         .reversed()
         .thenComparing(Row::usage, ofUsage())
-        .thenComparing(Row::name);
+        .thenComparing(row -> row.group().name())
+        .thenComparing(row -> row.group().resource())
+        .thenComparing(row -> row.group().label(by));
   }
 }

@@ -1,22 +1,18 @@
 package dev.plimsoll.reports.internal.vpa;
 
-import com.google.common.base.CaseFormat;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.reports.internal.cluster.Shapes;
-import dev.plimsoll.reports.internal.output.Fields;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -52,79 +48,77 @@ record ExplainedPod(
     return explanation.map(Explanation::containers).orElse(List.of());
   }
 
-  String action() {
-    return CaseFormat.UPPER_UNDERSCORE.to(
-        CaseFormat.LOWER_CAMEL,
-        explanation.map(Explanation::action).orElse(Explanation.Action.UNKNOWN).name());
+  Explanation.Action action() {
+    return explanation.map(Explanation::action).orElse(Explanation.Action.UNKNOWN);
+  }
+
+  Optional<ObjectRef> previewOf() {
+    return explanation.flatMap(Explanation::previewOf);
+  }
+
+  Optional<Boolean> inPlaceAllowed() {
+    return explanation.flatMap(Explanation::inPlaceAllowed);
+  }
+
+  /** Returns what is equal for two pods if the answer is the same but for their names. */
+  List<Object> sameness() {
+    return List.of(
+        pod.namespace(),
+        owners,
+        autoscaler(),
+        previewOf(),
+        action(),
+        inPlaceAllowed(),
+        containers().stream()
+            .map(container -> List.of(container.name(), container.current(), container.proposed()))
+            .toList(),
+        reasons.stream().map(Reason::code).toList(),
+        katalyst.map(KatalystDetails::lines));
   }
 
   Fields fields() {
     Fields fields =
-        Shapes.of(pod)
-            .put("owners", Shapes.references(owners))
-            .put("autoscaler", autoscaler().map(Shapes::of))
-            .put("previewOf", explanation.flatMap(Explanation::previewOf).map(Shapes::of))
-            .put(
-                "containers",
-                Lists.transform(
-                    containers(),
-                    container ->
-                        new Fields()
-                            .put("name", container.name())
-                            .put("current", of(container.current()))
-                            .put("proposed", container.proposed().map(ExplainedPod::of))))
-            .put("inPlaceAllowed", explanation.flatMap(Explanation::inPlaceAllowed))
+        Fields.of(pod)
+            .put("owners", owners)
+            .put("autoscaler", autoscaler())
+            .put("previewOf", previewOf())
+            .put("containers", Lists.transform(containers(), ExplainedPod::of))
+            .put("inPlaceAllowed", inPlaceAllowed())
             .put("action", action())
-            .put("reasons", Shapes.reasons(reasons));
+            .put("reasons", reasons);
     return katalyst.map(details -> fields.put("katalyst", details.fields())).orElse(fields);
-  }
-
-  Fields flat() {
-    return Shapes.of(pod)
-        .put("autoscalerKind", autoscaler().map(ObjectRef::kind))
-        .put("autoscaler", autoscaler().map(ObjectRef::name))
-        .put("inPlaceAllowed", explanation.flatMap(Explanation::inPlaceAllowed))
-        .put("action", action())
-        .put("changes", changes())
-        .put("reasons", Shapes.codes(reasons));
   }
 
   /** Sums up the requests that would change. */
   String changes() {
     StringJoiner changes = new StringJoiner(", ");
-    containers()
-        .forEach(
-            container ->
-                container
-                    .proposed()
-                    .ifPresent(
-                        proposed ->
-                            proposed
-                                .requests()
-                                .forEach(
-                                    (resource, amount) -> {
-                                      Quantity now = container.current().requests().get(resource);
-                                      if (!amount.equals(now)) {
-                                        changes.add(
-                                            container.name()
-                                                + " "
-                                                + resource
-                                                + " "
-                                                + Objects.toString(now, "none")
-                                                + " → "
-                                                + amount);
-                                      }
-                                    })));
+    for (Explanation.Container container : containers()) {
+      container
+          .proposed()
+          .orElse(Requirements.NONE)
+          .requests()
+          .forEach(
+              (resource, amount) -> {
+                Quantity now = container.current().requests().get(resource);
+                if (!amount.equals(now)) {
+                  changes.add(
+                      "%s %s %s → %s"
+                          .formatted(
+                              container.name(), resource, Objects.toString(now, "none"), amount));
+                }
+              });
+    }
     return changes.toString();
   }
 
-  static Fields of(Requirements resources) {
+  private static Fields of(Explanation.Container container) {
     return new Fields()
-        .put("requests", of(resources.requests()))
-        .put("limits", of(resources.limits()));
+        .put("name", container.name())
+        .put("current", of(container.current()))
+        .put("proposed", container.proposed().map(ExplainedPod::of));
   }
 
-  static Map<String, String> of(Map<String, Quantity> amounts) {
-    return Maps.transformValues(amounts, Quantity::toString);
+  static Fields of(Requirements resources) {
+    return new Fields().put("requests", resources.requests()).put("limits", resources.limits());
   }
 }

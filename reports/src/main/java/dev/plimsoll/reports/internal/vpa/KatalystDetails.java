@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.reports.internal.cluster.Shapes;
-import dev.plimsoll.reports.internal.output.Fields;
-import dev.plimsoll.reports.internal.output.Page;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Resolvers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,50 +18,57 @@ record KatalystDetails(Resolvers resolvers, ObjectRef vpa, ObjectRef pod) {
   Fields fields() {
     Optional<Katalyst.Resources> resources = ask(new Katalyst.ResourcesOf(vpa));
     return new Fields()
-        .put("workload", workload().map(Shapes::of))
+        .put("workload", workload())
         .put("enabled", enabled())
-        .put("profile", ask(new Katalyst.ProfileOf(vpa)).map(Shapes::of))
-        .put("recommendations", ask(new Katalyst.RecommendationsOf(vpa)).map(Shapes::references))
+        .put("profile", ask(new Katalyst.ProfileOf(vpa)))
+        .put("recommendations", ask(new Katalyst.RecommendationsOf(vpa)))
         .put("containerResources", resources.map(held -> targets(held.containers())))
         .put(
             "podResources",
             resources.map(held -> targets(held.pods().getOrDefault(pod.name(), Map.of()))))
         .put(
             "policies",
-            resources.map(
-                held ->
-                    Maps.transformValues(
-                        held.policies(),
-                        policy ->
-                            new Fields()
-                                .put("minAllowed", ExplainedPod.of(policy.minAllowed()))
-                                .put("maxAllowed", ExplainedPod.of(policy.maxAllowed()))
-                                .put("controlledValues", policy.controlledValues())
-                                .put("restartsOnResize", policy.restartsOnResize()))))
+            resources.map(held -> Maps.transformValues(held.policies(), KatalystDetails::fields)))
         .put("resizeResources", resize().map(Katalyst.Resize::resourcesAnnotation))
         .put("resizePolicy", resize().map(Katalyst.Resize::policyAnnotation))
         .put("caughtUp", ask(new Katalyst.HasCaughtUp(pod)));
   }
 
-  void write(Page page) {
-    page.line(
+  private static Fields fields(Katalyst.Policy policy) {
+    return new Fields()
+        .put("minAllowed", policy.minAllowed())
+        .put("maxAllowed", policy.maxAllowed())
+        .put("controlledValues", policy.controlledValues())
+        .put("restartsOnResize", policy.restartsOnResize());
+  }
+
+  /** Returns the same for a person. */
+  List<String> lines() {
+    List<ObjectRef> advice = ask(new Katalyst.RecommendationsOf(vpa)).orElse(List.of());
+    List<String> lines = new ArrayList<>();
+    lines.add(
         "Workload:  "
             + workload().map(ObjectRef::toString).orElse("none")
             + ", VPA enabled: "
-            + ExplainPage.yesOrNo(enabled()));
-    page.line("Profile:   " + ask(new Katalyst.ProfileOf(vpa)).map(ObjectRef::name).orElse("none"));
-    page.line(
+            + yesOrNo(enabled()));
+    lines.add("Profile:   " + ask(new Katalyst.ProfileOf(vpa)).map(ObjectRef::name).orElse("none"));
+    lines.add(
         "Advice:    "
-            + ask(new Katalyst.RecommendationsOf(vpa))
-                .filter(refs -> !refs.isEmpty())
-                .map(refs -> refs.stream().map(ObjectRef::toString).collect(joining(", ")))
-                .orElse("no recommendation object"));
+            + (advice.isEmpty()
+                ? "no recommendation object"
+                : advice.stream().map(ObjectRef::toString).collect(joining(", "))));
     resize()
         .ifPresent(
-            resize ->
-                page.line("Annotates: resizeResources=" + resize.resourcesAnnotation())
-                    .line("           resizePolicy=" + resize.policyAnnotation()));
-    page.line("Caught up: " + ExplainPage.yesOrNo(ask(new Katalyst.HasCaughtUp(pod))));
+            resize -> {
+              lines.add("Annotates: resizeResources=" + resize.resourcesAnnotation());
+              lines.add("           resizePolicy=" + resize.policyAnnotation());
+            });
+    lines.add("Caught up: " + yesOrNo(ask(new Katalyst.HasCaughtUp(pod))));
+    return lines;
+  }
+
+  static String yesOrNo(Optional<Boolean> answer) {
+    return answer.map(yes -> yes ? "yes" : "no").orElse("not known");
   }
 
   private Optional<ObjectRef> workload() {

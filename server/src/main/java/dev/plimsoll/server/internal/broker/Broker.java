@@ -8,10 +8,10 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.protobuf.ByteString;
 import dev.plimsoll.core.MetadataFeed;
-import dev.plimsoll.server.internal.Parts;
 import dev.plimsoll.server.internal.http.Listener;
 import dev.plimsoll.server.internal.wire.Wire;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
@@ -64,10 +64,10 @@ public final class Broker implements AutoCloseable {
   private final Payloads payloads = new Payloads();
   private final Set<NodeStream> streams = ConcurrentHashMap.newKeySet();
   private final ExecutorService senders =
-      Executors.newFixedThreadPool(2, Parts.daemons("plimsoll-broker"));
+      Executors.newFixedThreadPool(2, DaemonThreads.named("broker"));
   // Subscribing may wait for a list, which must not hold up the streams that are flowing.
   private final ExecutorService joiners =
-      Executors.newFixedThreadPool(8, Parts.daemons("plimsoll-broker-join"));
+      Executors.newFixedThreadPool(8, DaemonThreads.named("broker-join"));
   private @Nullable Server server;
 
   private Broker(MetadataFeed feed, BrokerMetrics metrics) {
@@ -98,7 +98,7 @@ public final class Broker implements AutoCloseable {
               .executor(broker.senders)
               .maxInboundMessageSize(LARGEST_REQUEST)
               .maxConcurrentCallsPerConnection(MOST_STREAMS_A_CONNECTION)
-              // A node that dies sends no goodbye.
+              // A node that dies does not close its connection, so pings have to find that out.
               .keepAliveTime(1, TimeUnit.MINUTES)
               .permitKeepAliveTime(10, SECONDS)
               .build()
@@ -152,7 +152,7 @@ public final class Broker implements AutoCloseable {
             stream.attach(
                 feed.subscribe(selector.getNodeName(), kinds, () -> senders.execute(stream::send)));
           } catch (PlimsollException e) {
-            // Both make the plugin back off.
+            // Either status makes Falco's plugin back off and try again.
             end(
                 stream,
                 (e.code() == PlimsollException.Code.DENIED

@@ -6,7 +6,7 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.protobuf.ByteString;
 import dev.plimsoll.core.MetadataFeed;
-import dev.plimsoll.reports.internal.output.Printer;
+import dev.plimsoll.render.internal.Json;
 import dev.plimsoll.server.internal.wire.Wire;
 import dev.plimsoll.spi.feed.Metadata;
 import java.util.Map;
@@ -60,8 +60,8 @@ final class Payloads {
                 "uid",
                 object.ref().uid()));
     meta.values().removeIf(value -> value.equals("") || value.equals(Map.of()));
-    Wire.Event.Builder event = identity(object).setMeta(Printer.toJson(meta));
-    object.status().ifPresent(status -> event.setStatus(Printer.toJson(new TreeMap<>(status))));
+    Wire.Event.Builder event = identity(object).setMeta(Json.of(meta));
+    object.status().ifPresent(status -> event.setStatus(Json.of(new TreeMap<>(status))));
     object
         .references()
         .forEach(

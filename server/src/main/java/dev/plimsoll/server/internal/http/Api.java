@@ -3,156 +3,138 @@ package dev.plimsoll.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
-import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.reports.internal.cluster.Cluster;
-import dev.plimsoll.reports.internal.node.NodeOrder;
-import dev.plimsoll.reports.internal.node.NodesResult;
-import dev.plimsoll.reports.internal.output.Result;
-import dev.plimsoll.reports.internal.storage.Grouping;
-import dev.plimsoll.reports.internal.storage.Query;
-import dev.plimsoll.reports.internal.storage.SortKey;
-import dev.plimsoll.reports.internal.storage.StorageResult;
-import dev.plimsoll.reports.internal.vpa.ExplainResult;
-import dev.plimsoll.reports.internal.vpa.Subjects;
-import dev.plimsoll.reports.internal.workload.ReplicasResult;
-import dev.plimsoll.server.PlimsollServer.Part;
-import dev.plimsoll.server.internal.Parts;
-import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.lister.LabelSelector;
-import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.ResourceType;
+import com.google.common.collect.Lists;
+import dev.plimsoll.render.internal.Document;
+import dev.plimsoll.render.internal.MainRows;
+import dev.plimsoll.server.internal.parts.Parts;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Column;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
 import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
-/** One request to {@code /api/v1}. Its parameters are the command line's flags. */
-final class Api {
-  private static final int MOST_KEYS = 10_000;
-  private static final Set<ResourceKind> ASKED_ABOUT =
-      Set.of(
-          Kinds.POD, Kinds.DAEMON_SET, Kinds.JOB, Kinds.CRON_JOB, AutoscalerOf.VPA, Katalyst.VPA);
+/**
+ * The routes under {@code /api/v1}. A report's parameters are its command's flags, in camel case.
+ */
+record Api(Parts parts) {
+  private static final String ROOT = "/api/v1/";
+  private static final String TABLES = ROOT + "reports/";
+  private static final int MOST_TABLE_ROWS = 1_000;
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
-  private final Parts parts;
-  private final Map<String, String> parameters = new HashMap<>();
+  /** Returns the document at a path, if there is such a route. */
+  Optional<Fields> answer(String path, String query) {
+    if (path.equals(ROOT + "status")) {
+      return Optional.of(status());
+    }
+    if (path.equals(ROOT + "reports")) {
+      return Optional.of(
+          status().put("reports", parts.servedReports().stream().map(Api::describe).toList()));
+    }
+    for (Report report : parts.reports()) {
+      boolean asTable = path.equals(TABLES + routeOf(report));
+      if (asTable || path.equals(ROOT + routeOf(report))) {
+        Result result = parts.request(report, arguments(report, query), LONGEST_WAIT).get();
+        return Optional.of(
+            Document.of(
+                asTable
+                    ? result.withFields(
+                        table(MainRows.of(result, false, true).orElse(result.table())))
+                    : result));
+      }
+    }
+    return Optional.empty();
+  }
 
-  Api(Parts parts, String query) {
-    this.parts = parts;
+  Fields status() {
+    return Document.of(
+        Result.of(Table.of(List.of()))
+            .withFields(new Fields().put("parts", parts.names()))
+            .withSources(parts.sources()));
+  }
+
+  private static String routeOf(Report report) {
+    return report.name().replace(' ', '/');
+  }
+
+  private static Fields describe(Report report) {
+    return new Fields()
+        .put("name", report.name())
+        .put("description", report.description())
+        .put("part", report.part())
+        .put("route", ROOT + routeOf(report))
+        .put("onDemand", report.is(Report.Trait.ON_DEMAND))
+        .put("parameters", parameters(report).keySet());
+  }
+
+  private static Map<String, Option<?>> parameters(Report report) {
+    Map<String, Option<?>> parameters = new LinkedHashMap<>();
+    report.options().stream()
+        .filter(option -> option.setting().isEmpty())
+        .forEach(option -> parameters.put(Names.camel(option.name()), option));
+    return parameters;
+  }
+
+  private static Arguments arguments(Report report, String query) {
+    Map<String, Option<?>> parameters = parameters(report);
+    Map<String, List<String>> given = new HashMap<>();
     for (String pair : Splitter.on('&').omitEmptyStrings().split(query)) {
       String[] halves = pair.split("=", 2);
-      parameters.put(
-          URLDecoder.decode(halves[0], UTF_8),
-          halves.length == 2 ? URLDecoder.decode(halves[1], UTF_8) : "true");
+      Option<?> option = parameters.get(URLDecoder.decode(halves[0], UTF_8));
+      if (option == null) {
+        throw PlimsollException.invalidArgument("the parameters here are " + parameters.keySet());
+      }
+      given
+          .computeIfAbsent(option.name(), first -> new ArrayList<>())
+          .add(halves.length == 2 ? URLDecoder.decode(halves[1], UTF_8) : "true");
     }
+    return Arguments.parse(report, given).fromRemoteCaller();
   }
 
-  Optional<Result> answer(String path) {
-    return Optional.ofNullable(
-        switch (path) {
-          case "/api/v1/status" -> new Status(parts);
-          case "/api/v1/storage" -> storage();
-          case "/api/v1/nodes" -> nodes();
-          case "/api/v1/replicas" -> replicas();
-          case "/api/v1/vpa/explain" -> explain();
-          case "/api/v1/vpa/audit" -> audit();
-          default -> null;
-        });
-  }
-
-  private Result storage() {
-    accept(Part.STORAGE, "by", "resource", "namespace", "top", "sortBy");
-    Grouping by =
-        Stream.of(Grouping.values())
-            .filter(grouping -> grouping.name().equalsIgnoreCase(given("by").orElse("resource")))
-            .findFirst()
-            .orElseThrow(() -> new IllegalArgumentException("by is resource, namespace or key"));
-    if (by == Grouping.KEY && given("top").isPresent() && top(0) > MOST_KEYS) {
-      throw new IllegalArgumentException("top is at most " + MOST_KEYS + " by key");
-    }
-    Query query =
-        new Query(
-            by,
-            given("resource"),
-            given("namespace"),
-            given("sortBy").map(SortKey::parse).orElse(SortKey.TOTAL_BYTES),
-            top(by == Grouping.KEY ? MOST_KEYS : Integer.MAX_VALUE));
-    return new StorageResult(
-        parts.plimsoll().storage(), query, Optional.of(parts.rates().latest()));
-  }
-
-  private Result nodes() {
-    accept(Part.NODES, "name", "selector", "pods", "sortBy");
-    return parameters.isEmpty()
-        ? parts.nodes()
-        : NodesResult.of(
-            cluster(), given("name"), new NodeOrder(given("sortBy").orElse("name")), wantsPods());
-  }
-
-  private Result replicas() {
-    accept(Part.NODES, "object", "namespace", "selector", "pods");
-    return ReplicasResult.of(clusterOfWorkloads(), given("object").stream().toList(), wantsPods());
-  }
-
-  /** A request must not be able to start a watch on any type that it likes, such as Secrets. */
-  private Cluster clusterOfWorkloads() {
-    Cluster cluster = cluster();
-    given("object").stream()
-        .flatMap(object -> Splitter.on(',').splitToStream(object.replaceFirst("/.*", "")))
-        .map(cluster::kind)
-        .forEach(
-            kind -> {
-              if (!ASKED_ABOUT.contains(kind.anyVersion())
-                  && !cluster.listers().type(kind).map(ResourceType::scalable).orElse(false)) {
-                throw new IllegalArgumentException(kind + " is not a workload");
-              }
-            });
-    return cluster;
-  }
-
-  private Result explain() {
-    accept(Part.VPA, "object", "namespace", "selector", "top");
-    Cluster cluster = clusterOfWorkloads();
-    return ExplainResult.of(
-        cluster,
-        Subjects.pods(cluster, given("object").orElse("")).stream()
-            .limit(top(Integer.MAX_VALUE))
-            .toList());
-  }
-
-  private Result audit() {
-    accept(Part.VPA);
-    return parts.audit();
-  }
-
-  private void accept(Part part, String... names) {
-    if (!Set.of(names).containsAll(parameters.keySet())) {
-      throw new IllegalArgumentException("the parameters here are " + List.of(names));
-    }
-    parts.require(part);
-  }
-
-  private Cluster cluster() {
-    return new Cluster(
-        parts.plimsoll(),
-        LabelSelector.parse(given("selector").orElse("")),
-        false,
-        given("namespace"));
-  }
-
-  private boolean wantsPods() {
-    return given("pods").map(Setting.flag("pods", "")::parse).orElse(false);
-  }
-
-  private int top(int otherwise) {
-    return given("top").map(Setting.count("top", "")::parse).orElse(otherwise);
-  }
-
-  private Optional<String> given(String name) {
-    return Optional.ofNullable(parameters.get(name));
+  /**
+   * Returns a table as the page shows it: each cell as text and, so that it can be sorted, as a
+   * number.
+   */
+  private static <T> Fields table(Table<T> table) {
+    List<Column<T>> columns =
+        table.columns().stream()
+            .filter(column -> !column.isWide() && !column.title().isEmpty())
+            .toList();
+    Function<T, List<Fields>> cells =
+        row ->
+            columns.stream()
+                .map(
+                    column ->
+                        new Fields()
+                            .put("text", column.text(row))
+                            .put(
+                                "number",
+                                column.value(row) instanceof Number number ? number : null))
+                .toList();
+    return new Fields()
+        .put(
+            "columns",
+            Lists.transform(
+                columns,
+                column ->
+                    new Fields()
+                        .put("field", column.field())
+                        .put("title", column.title())
+                        .put("unit", column.unit())))
+        .put("rowCount", table.rows().size())
+        .put("rows", table.limit(MOST_TABLE_ROWS).rows().stream().map(cells).toList());
   }
 }

@@ -21,6 +21,7 @@ enum Asset {
   STORAGE("/storage.js", "storage.js", "text/javascript"),
   NODES("/nodes.js", "nodes.js", "text/javascript"),
   VPA("/vpa.js", "vpa.js", "text/javascript"),
+  TABLES("/tables.js", "tables.js", "text/javascript"),
   MAIN("/main.js", "main.js", "text/javascript");
 
   private final String path;

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
-import dev.plimsoll.reports.internal.output.UserFiles;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ public final class Gate {
       }
       return token.getBytes(UTF_8);
     } catch (IOException e) {
-      throw UserFiles.cannotRead(file, e);
+      throw FileErrors.cannotRead(file.toString(), e);
     }
   }
 
@@ -73,7 +73,9 @@ public final class Gate {
     };
   }
 
-  /** Another site can point its own name at us, but it cannot be an address. */
+  /**
+   * A hostile site can point its own name at this server, so only addresses and known names pass.
+   */
   private boolean isOurs(String header) {
     String host = header.replaceFirst(":\\d+$", "").toLowerCase(Locale.ROOT);
     return host.equals("localhost") || InetAddresses.isUriInetAddress(host) || hosts.contains(host);

@@ -1,7 +1,7 @@
 package dev.plimsoll.server.internal.http;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.plimsoll.server.internal.Parts;
+import dev.plimsoll.server.internal.parts.Parts;
 import java.io.IOException;
 import java.util.List;
 
@@ -11,7 +11,7 @@ import java.util.List;
 public record HealthRoute(Parts parts) implements Route {
   @Override
   public void answer(HttpExchange exchange) throws IOException {
-    List<String> obstacles = parts.obstacles();
+    List<String> obstacles = parts.pending();
     switch (exchange.getRequestURI().getPath()) {
       case "/healthz" -> Route.text(exchange, 200, "ok");
       case "/readyz" ->

@@ -5,12 +5,15 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
 import com.google.common.net.HostAndPort;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.plimsoll.server.internal.Parts;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -22,15 +25,18 @@ public final class Listener implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(THREADS, Parts.daemons("plimsoll-http"));
+      Executors.newFixedThreadPool(THREADS, DaemonThreads.named("http"));
 
   private Listener(HttpServer server) {
     this.server = server;
   }
 
-  public static Listener open(InetSocketAddress address, Route route) {
+  public static Listener open(
+      InetSocketAddress address, Optional<HttpsConfigurator> tls, Route route) {
     try {
-      Listener listener = new Listener(HttpServer.create(address, 0));
+      Listener listener =
+          new Listener(
+              tls.isPresent() ? secure(address, tls.get()) : HttpServer.create(address, 0));
       listener.server.setExecutor(listener.threads);
       listener.server.createContext("/", exchange -> handle(exchange, route));
       listener.server.start();
@@ -39,6 +45,13 @@ public final class Listener implements AutoCloseable {
       throw new PlimsollException(
           INVALID_SETTINGS, "cannot listen on " + spell(address) + ": " + e.getMessage(), e);
     }
+  }
+
+  private static HttpServer secure(InetSocketAddress address, HttpsConfigurator tls)
+      throws IOException {
+    HttpsServer server = HttpsServer.create(address, 0);
+    server.setHttpsConfigurator(tls);
+    return server;
   }
 
   public static String spell(InetSocketAddress address) {

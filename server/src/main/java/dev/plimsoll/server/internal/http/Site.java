@@ -5,16 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.plimsoll.reports.internal.cluster.Shapes;
-import dev.plimsoll.reports.internal.output.Fields;
-import dev.plimsoll.reports.internal.output.Format;
-import dev.plimsoll.reports.internal.output.Printer;
-import dev.plimsoll.reports.internal.output.Result;
-import dev.plimsoll.server.internal.Parts;
+import dev.plimsoll.render.internal.Json;
+import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.resolver.Reason;
 import java.io.IOException;
-import java.io.PrintWriter;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.util.Optional;
 
 /** The page and the JSON API. */
@@ -24,10 +22,10 @@ public final class Site implements Route {
           + " 'none'";
   private static final String JSON = "application/json";
 
-  private final Parts parts;
+  private final Api api;
 
   public Site(Parts parts) {
-    this.parts = parts;
+    api = new Api(parts);
   }
 
   @Override
@@ -40,38 +38,31 @@ public final class Site implements Route {
           .write(asset.get().text().getBytes(UTF_8));
       return;
     }
-    Optional<Result> result;
+    Optional<Fields> document;
     try {
-      result =
-          new Api(parts, requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""))
-              .answer(path);
-    } catch (IllegalArgumentException e) {
-      fail(exchange, 400, "BadRequest", String.valueOf(e.getMessage()));
-      return;
+      document = api.answer(path, requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
     } catch (PlimsollException e) {
-      boolean ours = e.code() != INVALID_INPUT;
-      fail(
-          exchange,
-          ours ? 503 : 404,
-          ours ? Reason.of(e).code() : Reason.NOT_FOUND,
-          e.getMessage());
+      switch (e.code()) {
+        case INVALID_ARGUMENT -> fail(exchange, 400, new Reason("BadRequest", e.getMessage(), ""));
+        case INVALID_INPUT -> fail(exchange, 404, new Reason(Reason.NOT_FOUND, e.getMessage(), ""));
+        default -> fail(exchange, 503, Reason.of(e));
+      }
       return;
     }
-    if (result.isEmpty()) {
-      fail(exchange, 404, Reason.NOT_FOUND, "there is no such route");
-      return;
+    if (document.isPresent()) {
+      send(exchange, 200, document.get());
+    } else {
+      fail(exchange, 404, new Reason(Reason.NOT_FOUND, "there is no such route", ""));
     }
-    new Printer(new PrintWriter(Route.begin(exchange, 200, JSON), false, UTF_8), Format.JSON)
-        .printNext(result.get());
   }
 
-  private void fail(HttpExchange exchange, int status, String code, String message)
-      throws IOException {
-    Fields document =
-        new Status(parts)
-            .document()
-            .put("complete", false)
-            .put("error", Shapes.of(new Reason(code, message, "")));
-    Route.begin(exchange, status, JSON).write(Printer.toJson(document).getBytes(UTF_8));
+  private void fail(HttpExchange exchange, int status, Reason why) throws IOException {
+    send(exchange, status, api.status().put("complete", false).put("error", why));
+  }
+
+  private static void send(HttpExchange exchange, int status, Fields document) throws IOException {
+    Writer body = new OutputStreamWriter(Route.begin(exchange, status, JSON), UTF_8);
+    Json.write(document, body, false);
+    body.append('\n').flush();
   }
 }

@@ -37,16 +37,25 @@ function openSaved({resources, namespaces, keys}) {
       : {...keys, rows: keys.rows.filter((row) => row.resource === resource && (row.namespace ?? '') === namespace)})();
 }
 
+function showAsTable(report) {
+  const path = report.name.replace(' ', '/');
+  const draw = tableSection(`reports/${path}`, report);
+  every(10, section(`reports/${path}`, async () => draw(await api(`reports/${path}`))));
+}
+
 function openLive() {
-  const starters = new Map([
+  const views = new Map([
     ['storage', () => every(3, storageSection((by, at) => api('storage', {by, ...at, ...(by === 'key' && {top: MOST_TILES})})))],
     ['nodes', () => every(10, section('nodes', async () => showNodes((await api('nodes')).nodes)))],
-    ['vpa', () => every(10, section('vpa', async () => showFindings(await api('vpa/audit'))))],
+    ['vpa audit', () => every(10, section('vpa', async () => showFindings(await api('vpa/audit'))))],
   ]);
-  every(3, () => api('status').then((status) => {
+  const shown = new Set();
+  every(3, () => api('reports').then((status) => {
     showSources(status);
-    status.parts.forEach((part) => starters.get(part)?.());
-    starters.clear();
+    status.reports.filter((report) => !report.onDemand && !shown.has(report.name)).forEach((report) => {
+      shown.add(report.name);
+      (views.get(report.name) ?? showAsTable)(report);
+    });
   }, () => Object.assign(document.querySelector('#sources summary'), {className: 'error', textContent: 'The server does not answer'})));
 }
 

@@ -24,21 +24,23 @@ async function showStorage(load) {
   showGrowing(report);
 }
 
-function showCapacity({revision, totals, members, quotaBytes, headroomBytes, alarms}) {
+function showCapacity({revision, totals, members, quotaBytes, headroomBytes, secondsToQuota, alarms, accuracy}) {
   const live = totals.keyBytes + totals.valueBytes;
   const largest = members.filter((member) => member.sizeBytes).sort((a, b) => b.sizeBytes - a.sizeBytes)[0];
   const known = totals.historyBytes !== null;
   const parts = [
     ['live', 'Live', live],
     known && ['history', 'History', totals.historyBytes],
-    largest && ['other', known ? 'Page overhead' : 'History and page overhead', Math.max(0, largest.inUseBytes - sizeOf(totals))],
-    largest && ['free', 'Free pages', largest.freeBytes],
+    largest?.inUseBytes === null && ['other', 'History, overhead and free pages', Math.max(0, largest.sizeBytes - sizeOf(totals))],
+    largest?.inUseBytes && ['other', known ? 'Page overhead' : 'History and page overhead', Math.max(0, largest.inUseBytes - sizeOf(totals))],
+    largest?.inUseBytes && ['free', 'Free pages', largest.freeBytes],
   ].filter(Boolean);
   const whole = Math.max(1, quotaBytes ?? 0, parts.reduce((sum, part) => sum + part[2], 0));
   byId('capacity').replaceChildren(
-      el('div', {}, alarms.length > 0 && el('b', {className: 'error'}, `Alarm: ${alarms.join(', ')}. `),
+      el('div', {}, alarms?.length > 0 && el('b', {className: 'error'}, `Alarm: ${alarms.join(', ')}. `),
           headroomBytes !== null && el('b', {}, `${bytes(headroomBytes)} left of ${bytes(quotaBytes)}. `),
-          el('span', {className: 'faint'}, `${count(totals.objects)} keys at revision ${revision}`)),
+          secondsToQuota !== null && el('b', {className: secondsToQuota < 86400 ? 'error' : ''}, `Full in ${(secondsToQuota / 3600).toFixed(1)} hours at this growth. `),
+          el('span', {className: 'faint'}, `${count(totals.objects)} keys at revision ${revision}${accuracy === 'exact' ? '' : '; their sizes are estimated'}`)),
       bar(...parts.map(([className, , amount]) => [className, amount / whole])),
       el('div', {className: 'legend'}, parts.map(([className, label, amount]) =>
         el('span', {}, el('span', {className: `key ${className}`}), `${label} ${bytes(amount)}`))));

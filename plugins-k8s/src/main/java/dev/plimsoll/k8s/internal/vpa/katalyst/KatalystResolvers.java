@@ -57,7 +57,7 @@ public final class KatalystResolvers {
         ResolverProvider.of(
             Katalyst.ResizeOf.class,
             context -> {
-              Links links = new Links(context.listers());
+              Links links = Links.shared(context);
               return question ->
                   links.with(
                       question.vpa(),
@@ -78,7 +78,7 @@ public final class KatalystResolvers {
     return ResolverProvider.of(
         type,
         context -> {
-          Links links = new Links(context.listers());
+          Links links = Links.shared(context);
           return question ->
               links.with(subject.apply(question), object -> answer.apply(links, object));
         });

@@ -22,6 +22,7 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.ResolverContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +39,10 @@ public final class KatalystVpa implements Autoscaler {
   private final Function<KubeObject, Optional<ObjectRef>> rivalOf;
 
   /** The rival of a workload is a VPA of Kubernetes' that also sets its pods' resources. */
-  public KatalystVpa(Listers listers, Function<KubeObject, Optional<ObjectRef>> rivalOf) {
+  public KatalystVpa(ResolverContext context, Function<KubeObject, Optional<ObjectRef>> rivalOf) {
     this.rivalOf = rivalOf;
-    links = new Links(listers);
+    Listers listers = context.listers();
+    links = Links.shared(context);
     limitRanges = listers.lister(LimitRanges.KIND, LimitRanges.FIELDS);
     hpas = new Hpas(listers);
   }
@@ -70,38 +72,35 @@ public final class KatalystVpa implements Autoscaler {
     return links
         .vpaOfPod(pod)
         .then(object -> Lenient.read(object, Kvpa::of))
-        .then(
-            vpa -> {
-              PodShape shape = PodShape.of(pod);
-              Resolution<ResizeAnnotations> resize =
-                  Lenient.read(pod, same -> ResizeAnnotations.of(vpa, pod, shape));
-              PodShape after =
-                  resize
-                      .answer()
-                      .map(annotations -> shape.with(annotations.resources()))
-                      .orElse(shape);
-              List<Reason> reasons = new ArrayList<>(resize.reasons());
-              reasons.addAll(obstacles(vpa, pod));
-              reasons.addAll(breaches(pod, shape, after));
-              if (reasons.isEmpty() && after.equals(shape)) {
-                reasons.add(
-                    Code.WITHIN_BOUNDS.because(
-                        pod.ref() + " already has what " + vpa.ref() + " wants", ""));
-              }
-              // Katalyst only annotates, so what the API server would refuse does not stop it.
-              List<Reason> refusals =
-                  InPlace.refusals(
-                      pod, shape, after, LimitRanges.of(limitRanges.inNamespace(pod.namespace())));
-              return Resolution.of(
-                      Outcome.proposed(
-                          vpa.ref(),
-                          true,
-                          after,
-                          refusals.isEmpty(),
-                          reasons.isEmpty() ? Action.RESIZE : Action.NONE))
-                  .withReasons(reasons)
-                  .withReasons(refusals);
-            });
+        .then(vpa -> explain(vpa, pod));
+  }
+
+  private Resolution<Outcome> explain(Kvpa vpa, KubeObject pod) {
+    PodShape shape = PodShape.of(pod);
+    Resolution<ResizeAnnotations> resize =
+        Lenient.read(pod, same -> ResizeAnnotations.of(vpa, pod, shape));
+    PodShape after =
+        resize.answer().map(annotations -> shape.with(annotations.resources())).orElse(shape);
+    List<Reason> reasons = new ArrayList<>(resize.reasons());
+    reasons.addAll(obstacles(vpa, pod));
+    reasons.addAll(breaches(pod, shape, after));
+    if (reasons.isEmpty() && after.equals(shape)) {
+      reasons.add(
+          Code.WITHIN_BOUNDS.because(pod.ref() + " already has what " + vpa.ref() + " wants", ""));
+    }
+    // Katalyst only annotates, so what the API server would refuse does not stop it.
+    List<Reason> refusals =
+        InPlace.refusals(
+            pod, shape, after, LimitRanges.of(limitRanges.inNamespace(pod.namespace())));
+    return Resolution.of(
+            Outcome.proposed(
+                vpa.ref(),
+                true,
+                after,
+                refusals.isEmpty(),
+                reasons.isEmpty() ? Action.RESIZE : Action.NONE))
+        .withReasons(reasons)
+        .withReasons(refusals);
   }
 
   private List<Reason> obstacles(Kvpa vpa, KubeObject pod) {
@@ -114,7 +113,7 @@ public final class KatalystVpa implements Autoscaler {
           Code.POD_EXCLUDED.because(
               vpa.ref()
                   + " has podMatchingStrategy "
-                  + vpa.matching()
+                  + Lenient.word(vpa.matching())
                   + ", which leaves out "
                   + pod.ref(),
               "Set podMatchingStrategy to All."));
@@ -157,7 +156,7 @@ public final class KatalystVpa implements Autoscaler {
       reasons.add(
           Code.MODE_OFF.because(
               vpa.ref() + " has podUpdatingStrategy Off, so it only recommends", fix));
-    } else if (vpa.strategy().equals("Recreate")) {
+    } else if (vpa.strategy() == Kvpa.Strategy.RECREATE) {
       reasons.add(
           Code.MODE_UNSUPPORTED.because(
               vpa.ref() + " has podUpdatingStrategy Recreate, which Katalyst's controller rejects",
@@ -186,15 +185,25 @@ public final class KatalystVpa implements Autoscaler {
   }
 
   @Override
-  public void audit(LabelSelector selector, Findings findings) {
-    List<KubeObject> chosen =
-        links.vpas.all().stream().filter(vpa -> selector.matches(vpa.labels())).toList();
-    for (KubeObject object : chosen) {
-      findings.countChecked();
-      findings
-          .check(object, () -> Kvpa.of(object))
-          .ifPresent(vpa -> findings.add(object, check(vpa, findings)));
-    }
+  public Lister vpas() {
+    return links.vpas;
+  }
+
+  @Override
+  public void readBuiltInTypes(KubeObject vpa) {
+    links.pods.get(vpa.namespace(), "");
+  }
+
+  /** The audit's rule for one of Katalyst's VPAs. */
+  public void audit(KubeObject object, Findings findings) {
+    findings
+        .check(object, () -> Kvpa.of(object))
+        .ifPresent(vpa -> findings.add(object, check(vpa, findings)));
+  }
+
+  @Override
+  public void auditSurroundings(
+      List<KubeObject> chosen, LabelSelector selector, Findings findings) {
     if (!chosen.isEmpty()) {
       hpas.findMalformed(findings);
     }
@@ -206,11 +215,11 @@ public final class KatalystVpa implements Autoscaler {
     }
   }
 
-  private List<Reason> checkAnnotation(KubeObject workload, Findings findings) {
-    List<Reason> reasons =
-        findings.check(workload, () -> links.vpaOfWorkload(workload).reasons()).orElse(List.of());
-    findings.add(workload, reasons.stream().filter(Code.STALE_ANNOTATION::is).toList());
-    return reasons;
+  private Resolution<KubeObject> checkAnnotation(KubeObject workload, Findings findings) {
+    Resolution<KubeObject> vpa =
+        findings.check(workload, () -> links.vpaOfWorkload(workload)).orElseGet(Resolution::pass);
+    findings.add(workload, vpa.reasons().stream().filter(Code.STALE_ANNOTATION::is).toList());
+    return vpa;
   }
 
   private List<Reason> check(Kvpa vpa, Findings findings) {
@@ -223,37 +232,38 @@ public final class KatalystVpa implements Autoscaler {
               vpa.ref() + " has a negative target or bound",
               "Correct the recommender, or the policy."));
     }
-    target
-        .answer()
-        .ifPresent(
-            workload -> {
-              checkAnnotation(workload, findings).stream()
-                  .filter(
-                      reason ->
-                          Code.SUPERSEDED.is(reason)
-                              && reason.message().startsWith(vpa.ref() + " "))
-                  .forEach(reasons::add);
-              List<KubeObject> pods =
-                  findings
-                      .check(workload, () -> Links.selectorOf(workload))
-                      .flatMap(any -> links.podsOf(vpa.object()).answer())
-                      .orElse(List.of());
-              if (!vpa.isOff()) {
-                reasons.addAll(hpas.conflicts(vpa.ref(), workload.ref(), vpa::controls));
-                rivalOf.apply(workload).ifPresent(rival -> reasons.add(conflict(rival, vpa.ref())));
-              }
-              pods.forEach(
-                  pod -> findings.check(pod, () -> checkPod(vpa, pod)).ifPresent(reasons::addAll));
-              if (pods.isEmpty()) {
-                // It may have pods all the same, which its selector misses.
-                links.pods.inNamespace(workload.namespace()).stream()
-                    .filter(pod -> links.vpaOfPod(pod).answer().equals(Optional.of(vpa.object())))
-                    .findFirst()
-                    .ifPresentOrElse(
-                        pod -> findings.check(pod, () -> reasons.addAll(obstacles(vpa, pod))),
-                        () -> workload.origin().ifPresent(any -> reasons.add(Findings.NO_PODS)));
-              }
-            });
+    target.answer().ifPresent(workload -> reasons.addAll(checkWorkload(vpa, workload, findings)));
+    return reasons;
+  }
+
+  private List<Reason> checkWorkload(Kvpa vpa, KubeObject workload, Findings findings) {
+    List<Reason> reasons =
+        new ArrayList<>(checkAnnotation(workload, findings).reasonsAbout(vpa.ref()));
+    List<KubeObject> pods =
+        findings
+            .check(workload, () -> Links.selectorOf(workload))
+            .flatMap(any -> links.podsOf(vpa.object()).answer())
+            .orElse(List.of());
+    if (!vpa.isOff()) {
+      reasons.addAll(hpas.conflicts(vpa.ref(), workload.ref(), vpa::controls));
+      rivalOf.apply(workload).ifPresent(rival -> reasons.add(conflict(rival, vpa.ref())));
+    }
+    for (KubeObject pod : pods) {
+      findings.check(pod, () -> checkPod(vpa, pod)).ifPresent(reasons::addAll);
+    }
+    if (pods.isEmpty()) {
+      // It may have pods all the same, which its selector misses.
+      Optional<KubeObject> missed =
+          links.pods.inNamespace(workload.namespace()).stream()
+              .filter(pod -> links.vpaOfPod(pod).answer().equals(Optional.of(vpa.object())))
+              .findFirst();
+      missed
+          .flatMap(pod -> findings.check(pod, () -> obstacles(vpa, pod)))
+          .ifPresent(reasons::addAll);
+      if (missed.isEmpty() && workload.origin().isPresent()) {
+        reasons.add(Findings.NO_PODS);
+      }
+    }
     return reasons;
   }
 

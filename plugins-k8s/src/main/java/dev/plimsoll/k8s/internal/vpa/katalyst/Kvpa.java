@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 record Kvpa(
     KubeObject object,
     Target target,
-    String strategy,
-    String matching,
+    Strategy strategy,
+    Matching matching,
     Map<String, ContainerResources> containers,
     Map<String, Map<String, ContainerResources>> pods,
     Map<String, Katalyst.Policy> policies)
@@ -38,6 +38,25 @@ record Kvpa(
           "status.containerResources",
           "status.podResources",
           "status.recommendResources");
+
+  /** The values of {@code podUpdatingStrategy}, with the default first. */
+  enum Strategy {
+    OFF,
+    RECREATE,
+    INPLACE,
+    BEST_EFFORT_INPLACE
+  }
+
+  /**
+   * The values of {@code podMatchingStrategy}, which the CRD and the controller spell differently.
+   */
+  enum Matching {
+    ALL,
+    FOR_HISTORICAL_POD,
+    FOR_FRESH_POD,
+    POD_MATCHING_STRATEGY_FOR_HISTORICAL_POD,
+    POD_MATCHING_STRATEGY_FOR_FRESH_POD
+  }
 
   private record Figures(
       Map<String, Map<String, Quantity>> requests, Map<String, Map<String, Quantity>> limits)
@@ -65,16 +84,8 @@ record Kvpa(
     return new Kvpa(
         object,
         Target.of(object),
-        Lenient.oneOf(
-            update.get("podUpdatingStrategy"), "Off", "Recreate", "Inplace", "BestEffortInplace"),
-        // The CRD and the controller spell these differently.
-        Lenient.oneOf(
-            update.get("podMatchingStrategy"),
-            "All",
-            "ForHistoricalPod",
-            "ForFreshPod",
-            "PodMatchingStrategyForHistoricalPod",
-            "PodMatchingStrategyForFreshPod"),
+        Lenient.oneOf(update.get("podUpdatingStrategy"), Strategy.class),
+        Lenient.oneOf(update.get("podMatchingStrategy"), Matching.class),
         byContainer(
             newer.isPresent()
                 ? newer.get("containerRecommendations")
@@ -89,7 +100,7 @@ record Kvpa(
   }
 
   boolean isOff() {
-    return strategy.equals("Off");
+    return strategy == Strategy.OFF;
   }
 
   /** Compares times of creation strictly, so a pod of the same second is neither. */
@@ -99,7 +110,11 @@ record Kvpa(
             .orElse(Instant.MAX)
             .compareTo(
                 Lenient.time(object.field("metadata.creationTimestamp")).orElse(Instant.MAX));
-    return matching.equals("All") || (matching.endsWith("FreshPod") ? order > 0 : order < 0);
+    return switch (matching) {
+      case ALL -> true;
+      case FOR_FRESH_POD, POD_MATCHING_STRATEGY_FOR_FRESH_POD -> order > 0;
+      case FOR_HISTORICAL_POD, POD_MATCHING_STRATEGY_FOR_HISTORICAL_POD -> order < 0;
+    };
   }
 
   boolean recommendsFor(KubeObject pod) {

@@ -22,6 +22,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.ResolverContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -65,7 +66,11 @@ final class Links {
   private final Lister profiles;
   private final Lister recommendations;
 
-  Links(Listers listers) {
+  static Links shared(ResolverContext context) {
+    return context.shared(Links.class, own -> new Links(own.listers()));
+  }
+
+  private Links(Listers listers) {
     this.listers = listers;
     vpas = listers.lister(Katalyst.VPA, Kvpa.FIELDS);
     pods = listers.lister(Kinds.POD, POD_FIELDS);
@@ -101,25 +106,26 @@ final class Links {
     if (vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
       return Resolution.pass();
     }
-    List<Reason> reasons = new ArrayList<>();
+    Resolution<KubeObject> misses = Resolution.pass();
     Set<ObjectRef> seen = new HashSet<>();
     for (Deque<KubeObject> next = new ArrayDeque<>(List.of(pod)); !next.isEmpty(); ) {
       KubeObject child = next.remove();
       for (Owner owner : child.owners()) {
         Optional<KubeObject> workload = workloads.get(owner.ref());
         if (workload.isEmpty()) {
-          reasons.add(OwnersResolver.missing(child.ref(), owner.ref(), false));
+          misses =
+              misses.withReasons(List.of(OwnersResolver.missing(child.ref(), owner.ref(), false)));
         } else if (seen.add(workload.get().ref())) {
           Resolution<KubeObject> vpa = vpaOfWorkload(workload.get());
           if (vpa.answer().isPresent()) {
-            return vpa.withReasons(reasons);
+            return vpa.withReasonsOf(misses);
           }
-          reasons.addAll(vpa.reasons());
+          misses = misses.withReasonsOf(vpa);
           next.add(workload.get());
         }
       }
     }
-    return Resolution.<KubeObject>pass().withReasons(reasons);
+    return misses;
   }
 
   Resolution<KubeObject> vpaOfWorkload(KubeObject workload) {
@@ -137,21 +143,21 @@ final class Links {
                   + "\", which does not exist or targets something else",
               "Remove its annotation " + NAME + "."));
     }
-    Optional<KubeObject> vpa = chosen.or(() -> candidates.stream().findFirst());
-    vpa.ifPresent(
-        winner ->
-            candidates.stream()
-                .filter(other -> !other.equals(winner))
-                .forEach(
-                    other ->
-                        reasons.add(
-                            Code.SUPERSEDED.because(
-                                other.ref()
-                                    + " has the same target as "
-                                    + winner.ref()
-                                    + ", which alone counts",
-                                "Delete one of them."))));
-    return vpa.map(Resolution::of).orElseGet(Resolution::pass).withReasons(reasons);
+    if (candidates.isEmpty()) {
+      return Resolution.<KubeObject>pass().withReasons(reasons);
+    }
+    KubeObject winner = chosen.orElse(candidates.get(0));
+    Resolution<KubeObject> vpa = Resolution.of(winner).withReasons(reasons).about(workload.ref());
+    for (KubeObject other : candidates) {
+      if (!other.equals(winner)) {
+        Reason superseded =
+            Code.SUPERSEDED.because(
+                other.ref() + " has the same target as " + winner.ref() + ", which alone counts",
+                "Delete one of them.");
+        vpa = vpa.withReasons(List.of(superseded)).about(other.ref());
+      }
+    }
+    return vpa;
   }
 
   /** A target's apiVersion is optional, and only its group counts. */
@@ -174,29 +180,26 @@ final class Links {
             : listers.types().stream()
                 .map(ResourceType::kind)
                 .filter(kind -> kind.kind().equals(target.kind()));
+    Optional<KubeObject> workload = firstNamed(kinds, target);
+    if (workload.isPresent()) {
+      return Resolution.of(workload.get());
+    }
+    return Resolution.none(
+        Code.TARGET_MISSING.because(
+            vpa.ref()
+                + " targets "
+                + target
+                + ", which "
+                + (vpa.origin().isPresent() ? "is not in the files" : "does not exist"),
+            firstNamed(USUAL_WORKLOADS.stream(), target)
+                .map(namesake -> "Set " + Target.spell(namesake.ref()))
+                .orElse("Correct its targetRef, or delete the VPA.")));
+  }
+
+  private Optional<KubeObject> firstNamed(Stream<ResourceKind> kinds, Target target) {
     return kinds
         .flatMap(kind -> workloads.lister(kind).get(target.namespace(), target.name()).stream())
-        .findFirst()
-        .map(Resolution::of)
-        .orElseGet(
-            () ->
-                Resolution.none(
-                    Code.TARGET_MISSING.because(
-                        vpa.ref()
-                            + " targets "
-                            + target
-                            + ", which "
-                            + (vpa.origin().isPresent() ? "is not in the files" : "does not exist"),
-                        USUAL_WORKLOADS.stream()
-                            .flatMap(
-                                kind ->
-                                    workloads
-                                        .lister(kind)
-                                        .get(target.namespace(), target.name())
-                                        .stream())
-                            .findFirst()
-                            .map(namesake -> "Set " + Target.spell(namesake.ref()))
-                            .orElse("Correct its targetRef, or delete the VPA."))));
+        .findFirst();
   }
 
   /**

@@ -84,8 +84,14 @@ final class Controllers {
   private final ResolverContext context;
   private final AnyKind objects;
 
+  /**
+   * VPA reads the real scale subresource, so a plugin's own answer about replicas has no say here.
+   */
+  private final ReplicasResolver scales;
+
   Controllers(ResolverContext context) {
     this.context = context;
+    scales = ReplicasResolver.shared(context);
     objects =
         new AnyKind(
             context.listers(), kind -> WELL_KNOWN.containsValue(kind) ? FIELDS : Projection.NONE);
@@ -181,8 +187,7 @@ final class Controllers {
     if (!type.namespaced()) {
       return Resolution.none(ReplicasOf.NOT_SCALABLE, type.kind() + " is cluster-scoped");
     }
-    return Lenient.looked(
-        context.resolve(new ReplicasOf(ObjectRef.of(type.kind(), namespace, name))));
+    return scales.resolve(new ReplicasOf(ObjectRef.of(type.kind(), namespace, name)));
   }
 
   private static Reason unreadable(Reason why) {

@@ -24,6 +24,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ public final class KubernetesVpa implements Autoscaler {
   final VpaMatcher matcher;
   final Updater updater;
   final Hpas hpas;
+  private final Clock clock;
 
   public KubernetesVpa(ResolverContext context) {
     Listers listers = context.listers();
@@ -55,6 +57,7 @@ public final class KubernetesVpa implements Autoscaler {
             new Disruption(listers, controllers, pods, thresholds),
             new Admission(listers, thresholds.namespace()));
     hpas = new Hpas(listers);
+    clock = context.clock();
   }
 
   public Map<String, String> assumptions() {
@@ -92,15 +95,15 @@ public final class KubernetesVpa implements Autoscaler {
         .first(Vpa::admits)
         .map(vpa -> Resolution.of(vpa.ref()))
         .orElseGet(Resolution::pass)
-        .withReasons(choiceReasons(match));
+        .withReasonsOf(choice(match));
   }
 
   @Override
   public Resolution<Outcome> explain(KubeObject pod) {
     VpaMatcher.Match match = matcher.match(pod);
-    List<Reason> reasons = choiceReasons(match);
+    Resolution<?> choice = choice(match);
     if (match.shown().isEmpty()) {
-      return Resolution.<Outcome>pass().withReasons(reasons);
+      return Resolution.<Outcome>pass().withReasonsOf(choice);
     }
     Vpa vpa = match.shown().get();
     PodShape shape = PodShape.of(pod);
@@ -108,7 +111,7 @@ public final class KubernetesVpa implements Autoscaler {
     Proposal proposal = Proposal.of(vpa, shape, ranges);
     PodShape after = shape.with(proposal.changes());
     List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges);
-    reasons.addAll(coverage(vpa, shape));
+    List<Reason> reasons = coverage(vpa, shape);
     reasons.addAll(refusals);
 
     Action action = vpa.isOff() || proposal.changes().isEmpty() ? Action.NONE : Action.ON_CREATE;
@@ -119,7 +122,9 @@ public final class KubernetesVpa implements Autoscaler {
           updating.get().ref().equals(vpa.ref())
               ? proposal
               : Proposal.of(updating.get(), shape, ranges);
-      action = updater.decide(pod, shape, updating.get(), own, refusals.isEmpty(), reasons);
+      action =
+          updater.decide(
+              pod, shape, updating.get(), own, refusals.isEmpty(), clock.instant(), reasons);
     } else if (!vpa.isOff()) {
       reasons.add(
           Code.MODE_INITIAL.because(
@@ -128,6 +133,7 @@ public final class KubernetesVpa implements Autoscaler {
     }
     return Resolution.of(
             Outcome.proposed(vpa.ref(), vpa.admits(), after, refusals.isEmpty(), action))
+        .withReasonsOf(choice)
         .withReasons(reasons);
   }
 
@@ -136,57 +142,74 @@ public final class KubernetesVpa implements Autoscaler {
     return vpas.get(ref)
         .map(object -> Lenient.read(object, Vpa::of))
         .orElseGet(() -> AnyKind.notFound(ref))
-        .then(
-            vpa ->
-                controllers
-                    .selector(vpa)
-                    .then(
-                        selector -> {
-                          List<VpaMatcher.Match> others = new ArrayList<>();
-                          List<ObjectRef> own = new ArrayList<>();
-                          for (KubeObject pod :
-                              PodsResolver.select(pods, ref.namespace(), selector)) {
-                            VpaMatcher.Match match = matcher.match(pod);
-                            if (match
-                                .shown()
-                                .filter(shown -> shown.object().equals(vpa.object()))
-                                .isPresent()) {
-                              own.add(pod.ref());
-                            } else {
-                              others.add(match);
-                            }
-                          }
-                          List<Reason> why =
-                              own.isEmpty()
-                                  ? others.stream()
-                                      .limit(1)
-                                      .flatMap(match -> choiceReasons(match).stream())
-                                      .toList()
-                                  : vpa.admits() ? List.of() : List.of(off(vpa));
-                          return Resolution.<List<ObjectRef>>of(own).withReasons(why);
-                        }));
+        .then(vpa -> controllers.selector(vpa).then(selector -> podsOf(vpa, selector)));
+  }
+
+  /** If it has no pods, the first one that its selector matches says why. */
+  private Resolution<List<ObjectRef>> podsOf(Vpa vpa, LabelSelector selector) {
+    List<KubeObject> selected = PodsResolver.select(pods, vpa.ref().namespace(), selector);
+    List<ObjectRef> own =
+        selected.stream()
+            .filter(
+                pod ->
+                    matcher.match(pod).shown().map(Vpa::object).equals(Optional.of(vpa.object())))
+            .map(KubeObject::ref)
+            .toList();
+    if (own.isEmpty()) {
+      return selected.isEmpty()
+          ? Resolution.of(own)
+          : Resolution.of(own).withReasonsOf(choice(matcher.match(selected.get(0))));
+    }
+    return Resolution.of(own).withReasons(vpa.admits() ? List.of() : List.of(off(vpa)));
   }
 
   @Override
-  public void audit(LabelSelector selector, Findings findings) {
-    new KubernetesAudit(this, findings).run(selector);
+  public Lister vpas() {
+    return vpas;
   }
 
-  private static List<Reason> choiceReasons(VpaMatcher.Match match) {
-    List<Reason> reasons = new ArrayList<>(match.misses());
-    match
-        .shown()
-        .ifPresent(
-            shown -> {
-              if (shown.isOff()) {
-                reasons.add(off(shown));
-              }
-              match.fitting().stream()
-                  .filter(Vpa::admits)
-                  .skip(1)
-                  .forEach(younger -> reasons.add(superseded(younger, shown)));
-            });
-    return reasons;
+  @Override
+  public void readBuiltInTypes(KubeObject object) {
+    pods.get(object.namespace(), "");
+    Lenient.read(object, Target::of)
+        .answer()
+        .map(Target::key)
+        .filter(key -> controllers.wellKnown(key).isPresent())
+        .ifPresent(controllers::intermediates);
+  }
+
+  @Override
+  public void auditSurroundings(
+      List<KubeObject> chosen, LabelSelector selector, Findings findings) {
+    if (chosen.isEmpty()) {
+      return;
+    }
+    if (chosen.stream()
+        .anyMatch(vpa -> Lenient.read(vpa, Vpa::of).answer().filter(Vpa::admits).isPresent())) {
+      Admission admission = updater.admission();
+      admission
+          .problem(clock.instant())
+          .ifPresent(problem -> findings.add(admission.lease(), Optional.empty(), problem));
+    }
+    limitRanges.all().forEach(range -> findings.check(range, () -> LimitRanges.itemsOf(range)));
+    updater.disruption().findMalformed(findings);
+    hpas.findMalformed(findings);
+  }
+
+  /** Returns why the VPAs that come close to a pod do not control it. */
+  private static Resolution<?> choice(VpaMatcher.Match match) {
+    Resolution<?> why = match.misses();
+    Vpa shown = match.shown().orElse(null);
+    if (shown == null) {
+      return why;
+    }
+    if (shown.isOff()) {
+      why = why.withReasonsOf(Resolution.none(off(shown)).about(shown.ref()));
+    }
+    for (Vpa younger : match.fitting().stream().filter(Vpa::admits).skip(1).toList()) {
+      why = why.withReasonsOf(Resolution.none(superseded(younger, shown)).about(younger.ref()));
+    }
+    return why;
   }
 
   private static Reason off(Vpa vpa) {

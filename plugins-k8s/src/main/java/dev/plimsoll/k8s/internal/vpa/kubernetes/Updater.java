@@ -30,6 +30,7 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       Vpa vpa,
       Proposal proposal,
       boolean inPlaceAllowed,
+      Instant now,
       List<Reason> reasons) {
     if (!Disruption.isLive(pod)) {
       reasons.add(
@@ -39,7 +40,7 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
               ""));
       return Action.ON_CREATE;
     }
-    Instant now = Instant.now();
+
     Optional<Reason> stuck = stuckResize(pod, now).filter(any -> vpa.resizesInPlace());
     boolean inPlace = vpa.resizesInPlace() && inPlaceAllowed && stuck.isEmpty();
     boolean counted = !inPlace || !thresholds.inPlaceSkipsBudget();
@@ -48,7 +49,7 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
     // These stand whether or not an update is due, so they are worth knowing of early.
     List<Reason> obstacles = new ArrayList<>();
     disruption.tooFew(vpa, pod).filter(any -> counted).ifPresent(obstacles::add);
-    Optional<Reason> admissionProblem = admission.problem(pod.origin().isPresent());
+    Optional<Reason> admissionProblem = admission.problem(now);
     admissionProblem.filter(Code.ADMISSION_UNAVAILABLE::is).ifPresent(obstacles::add);
 
     Drift drift = new Drift(pod, shape, vpa, proposal);
@@ -71,12 +72,12 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
                 "Relax spec.updatePolicy.evictionRequirements."));
       }
       disruption.beyondTolerance(pod).filter(any -> counted).ifPresent(obstacles::add);
-      if (!inPlace && !vpa.mode().equals("InPlace")) {
+      if (!inPlace && vpa.mode() != Vpa.Mode.IN_PLACE) {
         disruption.budgetRefusal(pod).ifPresent(obstacles::add);
       }
     }
     reasons.addAll(obstacles);
-    if (!due || !obstacles.isEmpty() || (!inPlace && vpa.mode().equals("InPlace"))) {
+    if (!due || !obstacles.isEmpty() || (!inPlace && vpa.mode() == Vpa.Mode.IN_PLACE)) {
       return Action.NONE;
     }
     // Files seldom hold leases, so there the admission controller is taken to be alive.

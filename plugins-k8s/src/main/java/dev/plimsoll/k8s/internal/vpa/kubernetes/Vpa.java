@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 record Vpa(
     KubeObject object,
     Target target,
-    String mode,
+    Mode mode,
     boolean boosted,
     OptionalLong minReplicas,
     OptionalLong quickOomSeconds,
@@ -38,8 +38,33 @@ record Vpa(
           "status.recommendation.containerRecommendations.lowerBound",
           "status.recommendation.containerRecommendations.upperBound");
 
+  /** The values of {@code updateMode}, with the default first. */
+  enum Mode {
+    RECREATE,
+    OFF,
+    INITIAL,
+    AUTO,
+    IN_PLACE_OR_RECREATE,
+    IN_PLACE
+  }
+
+  private enum ContainerMode {
+    AUTO,
+    OFF
+  }
+
+  private enum ControlledValues {
+    REQUESTS_AND_LIMITS,
+    REQUESTS_ONLY
+  }
+
+  enum Direction {
+    TARGET_HIGHER_THAN_REQUESTS,
+    TARGET_LOWER_THAN_REQUESTS
+  }
+
   /** One of {@code evictionRequirements}. */
-  record Requirement(List<String> resources, boolean targetHigher) {}
+  record Requirement(List<String> resources, Direction direction) {}
 
   record Policy(
       boolean off,
@@ -61,29 +86,12 @@ record Vpa(
     return new Vpa(
         object,
         Target.of(object),
-        Lenient.oneOf(
-            update.get("updateMode"),
-            "Recreate",
-            "Off",
-            "Initial",
-            "Auto",
-            "InPlaceOrRecreate",
-            "InPlace"),
+        Lenient.oneOf(update.get("updateMode"), Mode.class),
         Stream.concat(Stream.of(spec), policies.stream())
             .anyMatch(part -> part.get("startupBoost").isPresent()),
         update.get("minReplicas").integer(),
         update.get("evictAfterOOMSeconds").integer(),
-        update.get("evictionRequirements").elements().stream()
-            .map(
-                rule ->
-                    new Requirement(
-                        texts(rule.get("resources")),
-                        Lenient.oneOf(
-                                rule.get("changeRequirement"),
-                                "TargetHigherThanRequests",
-                                "TargetLowerThanRequests")
-                            .contains("Higher")))
-            .toList(),
+        update.get("evictionRequirements").elements().stream().map(Vpa::readRequirement).toList(),
         byContainer(policies, Vpa::readPolicy),
         spec.get("recommenders").elements().stream()
             .map(recommender -> recommender.get("name").text())
@@ -112,16 +120,22 @@ record Vpa(
                 TreeMap::new));
   }
 
+  private static Requirement readRequirement(Value rule) {
+    return new Requirement(
+        texts(rule.get("resources")),
+        Lenient.oneOf(rule.get("changeRequirement"), Direction.class));
+  }
+
   private static Policy readPolicy(Value policy) {
     return new Policy(
-        Lenient.oneOf(policy.get("mode"), "Auto", "Off").equals("Off"),
+        Lenient.oneOf(policy.get("mode"), ContainerMode.class) == ContainerMode.OFF,
         ResourceLists.read(policy.get("minAllowed")),
         ResourceLists.read(policy.get("maxAllowed")),
         policy.get("controlledResources").isPresent()
             ? texts(policy.get("controlledResources"))
             : ResourceLists.COMPUTE,
-        Lenient.oneOf(policy.get("controlledValues"), "RequestsAndLimits", "RequestsOnly")
-            .equals("RequestsOnly"));
+        Lenient.oneOf(policy.get("controlledValues"), ControlledValues.class)
+            == ControlledValues.REQUESTS_ONLY);
   }
 
   private static List<String> texts(Value array) {
@@ -138,7 +152,7 @@ record Vpa(
   }
 
   boolean isOff() {
-    return mode.equals("Off");
+    return mode == Mode.OFF;
   }
 
   /** Returns whether the admission controller considers it. */
@@ -148,10 +162,10 @@ record Vpa(
 
   /** Returns whether the updater brings running pods into line with it. */
   boolean updates() {
-    return !isOff() && !mode.equals("Initial");
+    return !isOff() && mode != Mode.INITIAL;
   }
 
   boolean resizesInPlace() {
-    return mode.startsWith("InPlace");
+    return mode == Mode.IN_PLACE || mode == Mode.IN_PLACE_OR_RECREATE;
   }
 }

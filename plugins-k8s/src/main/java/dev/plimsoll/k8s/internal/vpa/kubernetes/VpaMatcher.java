@@ -13,8 +13,10 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -29,9 +31,9 @@ final class VpaMatcher {
   /**
    * The VPAs that fit a pod, oldest first and whatever their mode.
    *
-   * @param misses why others that come close do not
+   * @param misses why others that come close do not, each reason being about its VPA
    */
-  record Match(List<Vpa> fitting, List<Reason> misses) {
+  record Match(List<Vpa> fitting, Resolution<?> misses) {
     Optional<Vpa> first(Predicate<Vpa> considered) {
       return fitting.stream().filter(considered).findFirst();
     }
@@ -60,38 +62,37 @@ final class VpaMatcher {
     if (pod.controller().isEmpty()) {
       return new Match(
           List.of(),
-          List.of(
+          Resolution.none(
               Code.NO_CONTROLLER.because(
                   pod.ref() + " has no controller, and VPA finds pods only through one",
                   "Run it from a Deployment, or another workload.")));
     }
     if (vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
-      return new Match(List.of(), List.of());
+      return new Match(List.of(), Resolution.pass());
     }
     Controllers.Walk walk = controllers.above(pod, Optional.empty());
     List<Vpa> fitting = new ArrayList<>();
-    List<Reason> misses = new ArrayList<>(walk.failure().stream().toList());
+    Resolution<?> misses = Resolution.pass().withReasons(walk.failure().stream().toList());
     for (KubeObject candidate :
         walk.top().map(Target.Key::of).map(this::targeting).orElse(List.of())) {
-      Resolution<Vpa> fit =
-          Lenient.read(candidate, Vpa::of)
-              .then(
-                  vpa ->
-                      controllers
-                          .selector(vpa)
-                          .then(
-                              selector ->
-                                  selector.matches(pod.labels())
-                                      ? Resolution.of(vpa)
-                                      : Resolution.none(
-                                          mismatch(vpa, selector, pod.ref().toString()))));
+      Resolution<Vpa> fit = Lenient.read(candidate, Vpa::of).then(vpa -> fit(vpa, pod));
       fit.answer().ifPresent(fitting::add);
-      misses.addAll(fit.reasons());
+      misses = fit.reasons().isEmpty() ? misses : misses.withReasonsOf(fit.about(candidate.ref()));
     }
     if (fitting.isEmpty()) {
-      misses.addAll(nearMisses(pod, walk));
+      misses = misses.withReasonsOf(nearMisses(pod, walk));
     }
-    return new Match(fitting, misses.stream().distinct().toList());
+    return new Match(fitting, misses.keepingReasons(eachOnce -> true));
+  }
+
+  private Resolution<Vpa> fit(Vpa vpa, KubeObject pod) {
+    return controllers
+        .selector(vpa)
+        .then(
+            selector ->
+                selector.matches(pod.labels())
+                    ? Resolution.of(vpa)
+                    : Resolution.none(mismatch(vpa, selector, pod.ref().toString())));
   }
 
   static Reason mismatch(Vpa vpa, LabelSelector selector, String pods) {
@@ -106,24 +107,22 @@ final class VpaMatcher {
   }
 
   /** Those that share a name with one of the pod's owners, in their target or their own. */
-  private List<Reason> nearMisses(KubeObject pod, Controllers.Walk walk) {
+  private Resolution<?> nearMisses(KubeObject pod, Controllers.Walk walk) {
     List<ObjectRef> owners = resolvers.resolve(new OwnersOf(pod.ref())).answer().orElse(List.of());
-    return Stream.concat(pod.controller().stream(), owners.stream())
-        .map(ObjectRef::name)
-        .distinct()
-        .flatMap(
-            name ->
-                Stream.concat(
-                    vpas.by(BY_TARGET_NAME, new Named(pod.namespace(), name)).stream(),
-                    vpas.get(pod.namespace(), name).stream()))
-        .distinct()
-        .flatMap(
-            candidate ->
-                Lenient.read(candidate, Vpa::of)
-                    .then(vpa -> whyNot(vpa, walk, owners))
-                    .reasons()
-                    .stream())
-        .toList();
+    Set<KubeObject> candidates = new LinkedHashSet<>();
+    for (ObjectRef owner : Stream.concat(pod.controller().stream(), owners.stream()).toList()) {
+      candidates.addAll(vpas.by(BY_TARGET_NAME, new Named(pod.namespace(), owner.name())));
+      vpas.get(pod.namespace(), owner.name()).ifPresent(candidates::add);
+    }
+    Resolution<?> misses = Resolution.pass();
+    for (KubeObject candidate : candidates) {
+      misses =
+          misses.withReasonsOf(
+              Lenient.read(candidate, Vpa::of)
+                  .then(vpa -> whyNot(vpa, walk, owners))
+                  .about(candidate.ref()));
+    }
+    return misses;
   }
 
   private Resolution<Vpa> whyNot(Vpa vpa, Controllers.Walk walk, List<ObjectRef> owners) {
@@ -138,18 +137,12 @@ final class VpaMatcher {
     }
     Resolution<Vpa> usable = controllers.selector(vpa).then(selector -> Resolution.pass());
     if (walk.top().isPresent()) {
-      return Resolution.<Vpa>pass()
-          .withReasons(
-              usable.reasons().isEmpty()
-                  ? List.of(Controllers.notTopmost(vpa, walk.top().get()))
-                  : usable.reasons().stream()
-                      .map(
-                          reason ->
-                              new Reason(
-                                  reason.code(),
-                                  reason.message(),
-                                  "Set " + Target.spell(walk.top().get())))
-                      .toList());
+      ObjectRef top = walk.top().get();
+      if (usable.reasons().isEmpty()) {
+        return Resolution.none(Controllers.notTopmost(vpa, top));
+      }
+      Reason why = usable.reasons().get(0);
+      return Resolution.none(new Reason(why.code(), why.message(), "Set " + Target.spell(top)));
     }
     return !usable.reasons().isEmpty() || walk.failure().isPresent()
         ? usable

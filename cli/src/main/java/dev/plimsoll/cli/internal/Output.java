@@ -1,0 +1,122 @@
+package dev.plimsoll.cli.internal;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.render.internal.Format;
+import dev.plimsoll.render.internal.LabelColumns;
+import dev.plimsoll.render.internal.Printer;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Result;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** How one command line wants its results written. */
+final class Output {
+  private static final String JSONPATH = "jsonpath=";
+  private static final String HTML = "html";
+  private static final int TABLE_ROWS = 20;
+
+  static final Flag FORMAT =
+      Flag.of(
+              "-o --output FORMAT",
+              "table (the default), wide, name, markdown, json, jsonpath=TEMPLATE, yaml or csv;"
+                  + " html for storage.")
+          .offering(Names.all(Format.class));
+  static final Flag NO_HEADERS =
+      Flag.of("--no-headers", "Print only the rows of a table or of CSV.");
+  static final Flag LABEL_COLUMNS =
+      Flag.of(
+          "-L --label-columns LABEL", "Add a column with this label of each object. Repeatable.");
+
+  private final Invocation call;
+  private final String name;
+  private final Format format;
+  private final Optional<JsonPathTemplate> template;
+
+  /**
+   * Checks the flags, before anything is read.
+   *
+   * @param hasPage whether the command can be written as HTML
+   */
+  Output(Invocation call, boolean hasPage) {
+    this.call = call;
+    name = call.find(FORMAT).orElse("table");
+    boolean jsonPath = name.startsWith(JSONPATH) || name.equals("jsonpath");
+    template =
+        jsonPath
+            ? Optional.of(
+                new JsonPathTemplate(name.substring(Math.min(name.length(), JSONPATH.length()))))
+            : Optional.empty();
+    if (isPage() && !hasPage) {
+      throw PlimsollException.invalidArgument("-o html is for `plimsoll storage` alone");
+    }
+    try {
+      format = jsonPath || isPage() ? Format.JSON : Names.parse(Format.class, name);
+    } catch (IllegalArgumentException e) {
+      throw PlimsollException.invalidArgument(
+          "--output: " + e.getMessage() + ", jsonpath=TEMPLATE");
+    }
+    String when = "to -o " + name.replaceFirst("(?s)=.*", "");
+    if (format == Format.JSON || format == Format.YAML || format == Format.MARKDOWN) {
+      call.refuse(List.of(NO_HEADERS), when);
+    }
+    if (!format.isView() && format != Format.CSV) {
+      call.refuse(List.of(LABEL_COLUMNS), when);
+    }
+  }
+
+  boolean isPage() {
+    return name.equalsIgnoreCase(HTML);
+  }
+
+  /** Returns whether a person reads it, in a terminal. */
+  boolean isForTerminal() {
+    return (format == Format.TABLE || format == Format.WIDE) && !call.has(NO_HEADERS);
+  }
+
+  /** Only what a person reads is cut short, and there it says so. */
+  Arguments fit(Arguments arguments) {
+    return format.isView() && !call.has(NO_HEADERS) ? arguments.forTableOf(TABLE_ROWS) : arguments;
+  }
+
+  /** Prints a result, and warns if it is not whole. */
+  void print(Result result, Plimsoll plimsoll) {
+    Terminal terminal = call.terminal();
+    terminal.progress("");
+    template.ifPresentOrElse(
+        paths -> paths.print(result, terminal.out()),
+        () -> printer(plimsoll).print(result, terminal.out()));
+    for (SourceStatus source : result.sources()) {
+      if (source.state() != SourceStatus.State.SYNCED) {
+        terminal.warn("the answer may be incomplete: " + source.name() + ": " + source.message());
+      }
+    }
+    result.warnings().forEach(terminal::warn);
+  }
+
+  void printInSeries(Result result, Plimsoll plimsoll, PrintWriter out, boolean first) {
+    template.ifPresentOrElse(
+        paths -> paths.print(result, out),
+        () -> printer(plimsoll).printInSeries(result, out, first));
+  }
+
+  private Printer printer(Plimsoll plimsoll) {
+    LabelColumns labels =
+        new LabelColumns(
+            call.list(LABEL_COLUMNS),
+            object ->
+                plimsoll
+                    .listers()
+                    .lister(object.resourceKind().anyVersion(), Projection.NONE)
+                    .get(object)
+                    .map(KubeObject::labels)
+                    .orElse(Map.of()));
+    return new Printer(format, !call.has(NO_HEADERS), labels);
+  }
+}

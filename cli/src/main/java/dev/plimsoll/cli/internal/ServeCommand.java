@@ -1,0 +1,256 @@
+package dev.plimsoll.cli.internal;
+
+import com.google.common.net.HostAndPort;
+import dev.plimsoll.server.PlimsollServer;
+import dev.plimsoll.server.PlimsollServer.Port;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Report;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * {@code plimsoll serve}, and {@code plimsoll run}, which Falco's chart calls as {@code
+ * /meta-collector run}.
+ *
+ * @param standIn whether it is the latter
+ */
+record ServeCommand(boolean standIn) implements Command {
+  static final Flag HTTP =
+      Flag.of("--http-bind-address ADDRESS", "The page and the API (127.0.0.1:8090).");
+
+  private static final Flag ENABLE =
+      Flag.of(
+              "--enable PARTS",
+              "Any of broker, storage, nodes, vpa and the plugins' own. By default, what the"
+                  + " sources allow, but not storage through the API server.")
+          .offering(Names.all(PlimsollServer.Part.class));
+  private static final Flag BROKER =
+      Flag.of(
+          "--broker-bind-address ADDRESS",
+          "The gRPC metadata stream (port 45000). 0 turns any of these off.");
+  private static final Flag METRICS =
+      Flag.of("--metrics-bind-address ADDRESS", "/metrics (port 8080).");
+  private static final Flag HEALTH =
+      Flag.of("--health-probe-bind-address ADDRESS", "/healthz and /readyz (port 8081).");
+  private static final Flag BROKER_CERT =
+      Flag.of("--broker-server-cert FILE", "Serve the stream over TLS with this certificate.");
+  private static final Flag BROKER_KEY = Flag.of("--broker-server-key FILE", "Its private key.");
+  private static final Flag BROKER_CA =
+      Flag.of(
+          "--broker-client-ca FILE",
+          "Accept only clients whose certificate this authority signed.");
+  private static final Flag HTTP_CERT =
+      Flag.of(
+          "--http-server-cert FILE",
+          "Serve the page and the API over TLS with this certificate. It is read again when it"
+              + " changes.");
+  private static final Flag HTTP_KEY = Flag.of("--http-server-key FILE", "Its private key.");
+  private static final Flag TOKEN =
+      Flag.of(
+          "--token-file FILE", "The token that the page and the API ask for. Needed off loopback.");
+  private static final Flag HOSTS =
+      Flag.of(
+          "--http-allowed-host NAME",
+          "A name that they may be reached by, beside addresses and localhost.");
+  private static final Flag USAGE =
+      Flag.of(
+          "--usage SOURCE", "metrics (the default), kubelet, declared or none.", "usage.source");
+
+  /** These are accepted, and hidden, so that existing values of the chart keep working. */
+  private static final List<Flag> ZAP =
+      Stream.of(
+              "devel",
+              "encoder VALUE",
+              "log-level VALUE",
+              "stacktrace-level VALUE",
+              "time-encoding VALUE")
+          .map(flag -> Flag.of("--zap-" + flag, ""))
+          .toList();
+
+  @Override
+  public String name() {
+    return standIn ? "run" : "serve";
+  }
+
+  @Override
+  public String description() {
+    return standIn
+        ? "Stands in for k8s-metacollector: the stream, metrics and health, on every interface."
+        : "Serves the metadata stream, metrics, a JSON API and a page; on loopback unless told"
+            + " otherwise.";
+  }
+
+  @Override
+  public Map<String, String> examples() {
+    return standIn
+        ? Map.of("--broker-bind-address :45000", "What Falco's chart runs")
+        : new TreeMap<>(
+            Map.of(
+                "",
+                "Everything but storage, from your kubeconfig",
+                "--enable storage,nodes",
+                "Storage too, which reads Secrets through the API server"));
+  }
+
+  @Override
+  public List<Flag> flags() {
+    List<Flag> stream = List.of(BROKER, METRICS, HEALTH, BROKER_CERT, BROKER_KEY, BROKER_CA);
+    List<Flag> cluster = Flags.concat(Flags.FILES, Flags.API_SERVER);
+    return standIn
+        ? Flags.concat(stream, ZAP, cluster, Flags.SETTINGS)
+        : Flags.concat(
+            List.of(ENABLE),
+            stream,
+            List.of(
+                HTTP,
+                HTTP_CERT,
+                HTTP_KEY,
+                TOKEN,
+                HOSTS,
+                USAGE,
+                Flags.NAMESPACE,
+                Flags.ALL_NAMESPACES),
+            cluster,
+            Flags.ETCD,
+            Flags.SETTINGS);
+  }
+
+  @Override
+  public int run(Invocation call) throws InterruptedException {
+    String host = standIn ? "" : "127.0.0.1";
+    PlimsollServer.Builder server = PlimsollServer.builder();
+    bind(server, Port.BROKER, call.find(BROKER).orElse(host + ":45000"));
+    bind(server, Port.METRICS, call.find(METRICS).orElse(host + ":8080"));
+    bind(server, Port.HEALTH, call.find(HEALTH).orElse(host + ":8081"));
+    if (hasPair(call, BROKER_CERT, BROKER_KEY)) {
+      server.brokerTls(
+          path(call, BROKER_CERT),
+          path(call, BROKER_KEY),
+          call.find(BROKER_CA).map(Path::of).orElse(null));
+    } else {
+      call.refuse(List.of(BROKER_CA), "without " + BROKER_CERT + " and " + BROKER_KEY);
+    }
+    if (!standIn) {
+      addPage(server, call);
+    }
+    List<String> parts =
+        standIn
+            ? List.of("broker")
+            : call.list(ENABLE).stream().map(part -> part.toLowerCase(Locale.ROOT)).toList();
+    parts.forEach(server::enable);
+    return untilStopped(server.start(sources(call, parts).builder()), call, () -> {});
+  }
+
+  private static Sources sources(Invocation call, List<String> parts) {
+    boolean storageByName =
+        call.catalog().plugins().stream()
+            .flatMap(plugin -> plugin.reports().stream())
+            .anyMatch(
+                report -> parts.contains(report.part()) && report.reads(Report.Source.STORAGE));
+    Sources sources = new Sources(call).readObjects(!parts.contains("storage"));
+    if (call.has(Flags.NAMESPACE) || call.has(Flags.ALL_NAMESPACES)) {
+      sources.inNamespaces(false);
+    }
+    if (!parts.isEmpty() && !storageByName) {
+      call.refuse(Flags.ETCD, "unless storage is among the parts of --enable");
+      return sources.withoutStorage();
+    }
+    return (parts.contains("storage") ? sources.allowStorageThroughApiServer() : sources)
+        .readStorage(false);
+  }
+
+  private static void addPage(PlimsollServer.Builder server, Invocation call) {
+    bindPage(server, call);
+    if (call.find(HTTP).equals(Optional.of("0"))) {
+      call.refuse(List.of(HTTP_CERT, HTTP_KEY), "when the page is turned off");
+    }
+    if (hasPair(call, HTTP_CERT, HTTP_KEY)) {
+      server.httpTls(path(call, HTTP_CERT), path(call, HTTP_KEY));
+    }
+    call.list(HOSTS).forEach(server::allowHost);
+    call.find(TOKEN).map(Path::of).ifPresent(server::tokenFile);
+  }
+
+  static PlimsollServer.Builder bindPage(PlimsollServer.Builder server, Invocation call) {
+    bind(server, Port.HTTP, call.find(HTTP).orElse("127.0.0.1:8090"));
+    return server;
+  }
+
+  private static boolean hasPair(Invocation call, Flag certificate, Flag key) {
+    if (call.has(certificate) != call.has(key)) {
+      throw PlimsollException.invalidArgument("TLS needs both " + certificate + " and " + key);
+    }
+    return call.has(certificate);
+  }
+
+  private static Path path(Invocation call, Flag flag) {
+    return Path.of(call.find(flag).orElseThrow());
+  }
+
+  /** Takes an address as Go does: {@code HOST:PORT}, or {@code :PORT} for every interface. */
+  private static void bind(PlimsollServer.Builder server, Port port, String address) {
+    if (address.equals("0")) {
+      return;
+    }
+    try {
+      HostAndPort parts = HostAndPort.fromString(address);
+      server.bind(
+          port,
+          parts.getHost().isEmpty()
+              ? new InetSocketAddress(parts.getPort())
+              : new InetSocketAddress(InetAddress.getByName(parts.getHost()), parts.getPort()));
+    } catch (IllegalArgumentException | IllegalStateException | UnknownHostException e) {
+      throw PlimsollException.invalidArgument(
+          '"' + address + "\" is not an address such as 127.0.0.1:8080 or :8080");
+    }
+  }
+
+  /** Being told to stop is how a server ends well, so the status is then 0 and not the signal's. */
+  static int untilStopped(PlimsollServer server, Invocation call, Runnable tidy)
+      throws InterruptedException {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  server.close();
+                  tidy.run();
+                  Runtime.getRuntime().halt(0);
+                }));
+    server
+        .addresses()
+        .forEach(
+            (port, address) -> {
+              String scheme =
+                  port == Port.BROKER
+                      ? ""
+                      : port == Port.HTTP && call.has(HTTP_CERT) ? "https://" : "http://";
+              call.terminal()
+                  .warn(
+                      Names.of(port)
+                          + " on "
+                          + scheme
+                          + HostAndPort.fromParts(address.getHostString(), address.getPort()));
+              if (port == Port.HTTP
+                  && !call.has(HTTP_CERT)
+                  && !address.getAddress().isLoopbackAddress()) {
+                call.terminal()
+                    .warn(
+                        "the page's token crosses the network in clear; give "
+                            + HTTP_CERT
+                            + " and "
+                            + HTTP_KEY);
+              }
+            });
+    Thread.currentThread().join();
+    return 0;
+  }
+}

@@ -1,0 +1,255 @@
+package dev.plimsoll.cli.internal;
+
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Listers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Turns a command line into the settings of a Plimsoll. A flag beats {@code --set}, which beats the
+ * environment, which beats the settings file. That holds for the choice of source too.
+ */
+final class Sources {
+  private static final String KUBEADM_PKI = "/etc/kubernetes/pki/etcd/";
+  private static final String STORAGE_PROVIDER = "storage.provider";
+  private static final String LISTER_PROVIDER = "lister.provider";
+  private static final String API_SERVER = "kubernetes";
+  private static final String NAMESPACE = "kubernetes.namespace";
+  private static final String OWN_NAMESPACE = "kubernetes.own-namespace";
+
+  private final Invocation call;
+  private final Plimsoll.Builder builder;
+  private final Set<String> declared = new HashSet<>();
+  private final Map<String, String> bySet = new LinkedHashMap<>();
+  private final Map<String, String> byFlag = new LinkedHashMap<>();
+
+  Sources(Invocation call) {
+    this.call = call;
+    Plimsoll.coreSettings().forEach(setting -> declared.add(setting.name()));
+    call.catalog()
+        .plugins()
+        .forEach(plugin -> plugin.settings().forEach(setting -> declared.add(setting.name())));
+    builder = call.catalog().builder().environment(call.terminal().environment());
+    Optional.ofNullable(call.terminal().environment().get("HOME"))
+        .map(home -> Path.of(home, ".kube", "config"))
+        .filter(Files::exists)
+        .ifPresent(usual -> setDefault("kubernetes.kubeconfig", usual.toString()));
+    for (String pair : call.all(Flags.SET)) {
+      int equals = pair.indexOf('=');
+      if (equals < 1) {
+        throw PlimsollException.invalidArgument("--set takes KEY=VALUE");
+      }
+      bySet.put(pair.substring(0, equals), pair.substring(equals + 1));
+    }
+    if (call.has(Flags.KUBEADM)) {
+      byFlag.putAll(
+          Map.of(
+              "etcd.endpoints",
+              "https://127.0.0.1:2379",
+              "etcd.cacert",
+              KUBEADM_PKI + "ca.crt",
+              "etcd.cert",
+              KUBEADM_PKI + "healthcheck-client.crt",
+              "etcd.key",
+              KUBEADM_PKI + "healthcheck-client.key"));
+    }
+    for (Flag flag : call.values().keySet()) {
+      flag.settings().forEach(setting -> byFlag.put(setting, settingOf(flag)));
+    }
+  }
+
+  private String settingOf(Flag flag) {
+    String last = call.find(flag).orElseThrow();
+    if (flag.equals(Flags.FILENAME) || flag.equals(Flags.AS_GROUP)) {
+      // One to a line, so that a name may hold a comma.
+      return String.join("\n", call.all(flag)) + "\n";
+    }
+    if (flag.equals(Flags.REQUEST_TIMEOUT)) {
+      // As in kubectl, a bare number is seconds, and 0 is no limit.
+      return last.matches("0+[smh]?") ? "24h" : last.replaceFirst("^\\d+$", "$0s");
+    }
+    return flag.equals(Flags.ENDPOINTS) ? String.join(",", call.all(flag)) : last;
+  }
+
+  Sources set(String name, String value) {
+    byFlag.put(name, value);
+    return this;
+  }
+
+  /** Sets what anything that the user says overrides. */
+  void setDefault(String name, String value) {
+    if (declared.contains(name)) {
+      builder.defaults(Map.of(name, value));
+    }
+  }
+
+  /**
+   * Chooses the source of objects.
+   *
+   * @param alone whether storage is not read too, for which the flags of the API server could be
+   *     meant
+   */
+  Sources readObjects(boolean alone) {
+    boolean live = isTrue("files.live");
+    if (isGiven("files.paths") && !live && alone) {
+      call.refuse(Flags.API_SERVER, "to files; add --live to lay them over that cluster");
+    }
+    if (!isGiven("files.paths")) {
+      call.refuse(List.of(Flags.LIVE), "without -f");
+    }
+    boolean namesCluster =
+        isGiven("kubernetes.kubeconfig") || Flags.API_SERVER.stream().anyMatch(call::has);
+    if (isGiven("files.paths") && !live) {
+      choose(LISTER_PROVIDER, "files");
+    } else if (live || namesCluster) {
+      choose(LISTER_PROVIDER, API_SERVER);
+    }
+    return this;
+  }
+
+  /**
+   * Chooses the source of storage.
+   *
+   * @param alone whether objects are not read too, for which the flags of the API server could be
+   *     meant
+   */
+  Sources readStorage(boolean alone) {
+    boolean snapshot = byFlag.containsKey("etcd.snapshot");
+    boolean liveEtcd = byFlag.containsKey("etcd.endpoints");
+    if (snapshot && liveEtcd) {
+      throw PlimsollException.invalidArgument("give either --snapshot or a live etcd, not both");
+    }
+    if (snapshot) {
+      call.refuse(Flags.ETCD_LOGIN, "to a snapshot");
+    }
+    if ((snapshot || liveEtcd) && alone) {
+      call.refuse(Flags.API_SERVER, "when etcd itself is read");
+    }
+    if (snapshot || liveEtcd) {
+      set(STORAGE_PROVIDER, snapshot ? "etcd-snapshot" : "etcd");
+    } else if (alone && Flags.API_SERVER.stream().anyMatch(call::has)) {
+      set(STORAGE_PROVIDER, API_SERVER);
+    } else if (bySet.containsKey("etcd.snapshot") != bySet.containsKey("etcd.endpoints")) {
+      choose(STORAGE_PROVIDER, bySet.containsKey("etcd.snapshot") ? "etcd-snapshot" : "etcd");
+    }
+    return this;
+  }
+
+  /** Lets storage be read through the API server, Secrets included, if no etcd is configured. */
+  Sources allowStorageThroughApiServer() {
+    setDefault("kubernetes.storage", "true");
+    return this;
+  }
+
+  Sources withoutStorage() {
+    return set(STORAGE_PROVIDER, "none");
+  }
+
+  Sources withoutObjects() {
+    return set(LISTER_PROVIDER, "none");
+  }
+
+  /**
+   * Says which namespaces to read.
+   *
+   * @param ownByDefault whether a live cluster is read only in the context's, as kubectl would
+   */
+  Sources inNamespaces(boolean ownByDefault) {
+    Optional<String> namespace = namespace();
+    if (call.has(Flags.ALL_NAMESPACES)) {
+      bySet.remove(NAMESPACE);
+      builder.unset(NAMESPACE);
+    }
+    namespace.ifPresent(name -> set(NAMESPACE, name));
+    if (ownByDefault && !call.has(Flags.ALL_NAMESPACES) && !isTrue("files.live")) {
+      setDefault(OWN_NAMESPACE, "true");
+      return this;
+    }
+    return set(OWN_NAMESPACE, "false");
+  }
+
+  /**
+   * Reads all of a store, in which -n only picks rows; but a user who has just that namespace gets
+   * it.
+   */
+  Sources inWholeStore() {
+    inNamespaces(false);
+    byFlag.remove(NAMESPACE);
+    namespace()
+        .filter(name -> name.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"))
+        .ifPresent(name -> set("kubernetes.fallback-namespace", name));
+    return this;
+  }
+
+  private Optional<String> namespace() {
+    Optional<String> namespace = call.find(Flags.NAMESPACE).filter(name -> !name.isEmpty());
+    if (namespace.isPresent()) {
+      call.refuse(List.of(Flags.ALL_NAMESPACES), "together with -n");
+    }
+    return namespace;
+  }
+
+  private boolean isGiven(String setting) {
+    return byFlag.containsKey(setting) || bySet.containsKey(setting);
+  }
+
+  private boolean isTrue(String setting) {
+    return byFlag
+        .getOrDefault(setting, bySet.getOrDefault(setting, ""))
+        .strip()
+        .matches("(?i)true|yes|on|1");
+  }
+
+  /**
+   * A provider that {@code --set} names outranks one that is only implied there, but not a flag's.
+   */
+  private void choose(String setting, String provider) {
+    boolean byAFlag =
+        Stream.of(Flags.FILENAME, Flags.LIVE, Flags.KUBECONFIG).anyMatch(call::has)
+            && setting.equals(LISTER_PROVIDER);
+    if (byAFlag || !bySet.containsKey(setting)) {
+      set(setting, provider);
+    }
+  }
+
+  Plimsoll.Builder builder() {
+    call.find(Flags.CONFIG).ifPresent(file -> builder.defaults(ConfigFile.read(Path.of(file))));
+    bySet.forEach(builder::set);
+    byFlag.forEach(
+        (name, value) -> {
+          if (declared.contains(name)) {
+            builder.set(name, value);
+          }
+        });
+    return builder;
+  }
+
+  /** Refuses the flags that turn out to be for a source other than the one in use. */
+  static void refuseUnused(
+      Invocation call, Optional<Listers> listers, Optional<String> storageProvider) {
+    if (storageProvider.equals(Optional.of(API_SERVER))) {
+      List<Flag> forEtcd =
+          call.values().keySet().stream()
+              .filter(
+                  flag ->
+                      !flag.equals(Flags.QUOTA)
+                          && flag.settings().stream().anyMatch(name -> name.startsWith("etcd.")))
+              .toList();
+      call.refuse(
+          forEtcd, "through the API server; give etcd itself with --endpoints or --snapshot");
+    }
+    if (listers.isPresent()
+        && !call.has(Flags.FILENAME)
+        && listers.get().coverage().isExhaustive()) {
+      call.refuse(List.of(Flags.RECURSIVE), "without -f");
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.plimsoll.render.internal;
+
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.spi.report.View;
+import dev.plimsoll.spi.resolver.Reason;
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Writes results in one format.
+ *
+ * @param headers false for the rows alone, as under {@code --no-headers}
+ */
+public record Printer(Format format, boolean headers, LabelColumns labels) {
+  public static Printer of(Format format) {
+    return new Printer(format, true, LabelColumns.NONE);
+  }
+
+  /** Writes a result that stands alone. */
+  public void print(Result result, PrintWriter out) {
+    print(result, out, true, headers);
+  }
+
+  /** Writes one of a series, in which JSON is one line and only the first CSV has a header. */
+  public void printInSeries(Result result, PrintWriter out, boolean first) {
+    print(result, out, false, headers && first);
+  }
+
+  private void print(Result result, PrintWriter out, boolean pretty, boolean csvHeader) {
+    switch (format) {
+      case TABLE, WIDE -> printText(result, out);
+      case MARKDOWN -> printMarkdown(result, out);
+      case NAME -> names(result.table()).forEach(name -> out.println(Text.printable(name)));
+      case JSON -> {
+        Json.write(Document.of(result), out, pretty);
+        out.println();
+      }
+      case YAML -> Yaml.write(Document.of(result), out);
+      case CSV -> Csv.write(labels.addTo(result.table()), csvHeader, out);
+    }
+    out.flush();
+  }
+
+  private void printText(Result result, PrintWriter out) {
+    boolean wide = format == Format.WIDE;
+    if (headers) {
+      write(result, new TerminalView(out, wide, labels));
+    } else {
+      Table<?> rows = MainRows.of(result, wide, false).orElse(result.table());
+      new Grid<>(labels.addTo(rows), wide, false).forEachLine(out::println);
+    }
+  }
+
+  /** A document is read far from the command's stderr, so it says itself if it is not whole. */
+  private void printMarkdown(Result result, PrintWriter out) {
+    View view = new MarkdownView(out, labels);
+    write(result, view);
+    for (SourceStatus source : result.sources()) {
+      if (source.state() != SourceStatus.State.SYNCED) {
+        view.reason(new Reason("Incomplete", source.name() + ": " + source.message(), ""));
+      }
+    }
+  }
+
+  /** Labels need a table, so a view that is all prose gives way to the result's flat rows. */
+  private void write(Result result, View view) {
+    if (labels.keys().isEmpty()) {
+      result.writeTo(view);
+      return;
+    }
+    Optional<Table<?>> main = MainRows.of(result, view.isWide(), true);
+    // This refuses rows that are not objects before anything has been written.
+    labels.addTo(main.orElse(result.table()));
+    if (main.isPresent()) {
+      result.writeTo(view);
+    } else {
+      view.rows(result.table());
+    }
+  }
+
+  /** An object is named as kubectl would name it, and any other row by its first column of text. */
+  private static <T> Stream<String> names(Table<T> table) {
+    if (table.subject().isPresent()) {
+      return table.rows().stream().map(table.subject().get()).distinct().map(Printer::name);
+    }
+    return table.columns().stream()
+        .filter(column -> column.unit() == Unit.TEXT)
+        .limit(1)
+        .flatMap(column -> table.rows().stream().map(column::text));
+  }
+
+  private static String name(ObjectRef object) {
+    return object.resourceKind().toString().toLowerCase(Locale.ROOT) + "/" + object.name();
+  }
+}

@@ -1,0 +1,205 @@
+package dev.plimsoll.reports.internal.node;
+
+import com.google.common.collect.Lists;
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.NodeSummary;
+import dev.plimsoll.api.k8s.NodeSummaryOf;
+import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.internal.DaemonThreads;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Gauge;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.ReportContext;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolvers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** {@code plimsoll nodes}: its declaration and its JSON. */
+public final class NodesReport {
+  /** Usage may take a request to each node, so several nodes are asked about at once. */
+  private static final int AT_ONCE = 16;
+
+  private static final Option<String> NAME =
+      Option.operand("name", "One node. Without it, all that -l leaves.")
+          .withLabel("[NAME]")
+          .withCompleter(ObjectOperand.namesOf(Kinds.NODE));
+  private static final Option<Boolean> PODS =
+      Option.flag("pods", "Show each pod, and the rule that set its request.");
+  private static final Option<String> ORDER =
+      Option.of(
+              Setting.text(
+                      "sort-by",
+                      "name (the default), pods, or the fullest first by a resource: cpu,"
+                          + " memory.limits, cpu.used.")
+                  .withDefault("name"))
+          .withLabel("FIELD")
+          .withChoices(
+              List.of(
+                  "name",
+                  "pods",
+                  "cpu",
+                  "cpu.limits",
+                  "cpu.used",
+                  "memory",
+                  "memory.limits",
+                  "memory.used"));
+
+  public static final Report REPORT =
+      Report.named("nodes", "Shows how full each node is.")
+          .reads(Report.Source.OBJECTS)
+          .is(Report.Trait.ALL_NAMESPACES)
+          .asks(NodeSummaryOf.class)
+          .asks(UsageOf.class)
+          .options(
+              NAME,
+              PODS,
+              ORDER,
+              Option.SELECTOR,
+              Option.forSetting(
+                      "usage", "usage.source", "metrics (the default), kubelet, declared or none.")
+                  .withLabel("SOURCE")
+                  .withChoices(List.of("metrics", "kubelet", "declared", "none")))
+          .gauge(
+              Gauge.of("plimsoll_node_pods", "Pods that have not finished.", "pods", "node")
+                  .from("nodes"))
+          .gauge(amountGauge("allocatable"))
+          .gauge(amountGauge("requests"))
+          .gauge(amountGauge("limits"))
+          .gauge(amountGauge("used"))
+          .example("--sort-by memory", "Every node, the fullest in memory first")
+          .example("worker-1 --pods", "One node's pods, and how each request was counted")
+          .example("-L topology.kubernetes.io/zone", "Every node, with its zone")
+          .from(NodesReport::run);
+
+  private NodesReport() {}
+
+  private static Gauge amountGauge(String figure) {
+    return Gauge.of(
+            "plimsoll_node_" + figure, "In cores, bytes or units.", figure, "node", "resource")
+        .from("amounts");
+  }
+
+  private static Result run(Arguments arguments, ReportContext context) {
+    Listers listers = context.listers();
+    boolean excerpt = !listers.coverage().isExhaustive();
+    Lister podLister = listers.lister(Kinds.POD, Projection.NONE).start();
+    if (excerpt
+        && !arguments.isRemote()
+        && listers.lister(Kinds.NODE, Projection.NONE).all().isEmpty()) {
+      throw new PlimsollException(
+          PlimsollException.Code.INVALID_INPUT,
+          "the files have no nodes; add the output of `kubectl get nodes -o json`");
+    }
+    List<KubeObject> chosen =
+        !arguments.has(NAME)
+            ? context.selection().all(Kinds.NODE)
+            : arguments.all(NAME).stream()
+                .map(
+                    name ->
+                        context
+                            .selection()
+                            .named(Kinds.NODE, name.replaceFirst("^(no|nodes?)/", "")))
+                .distinct()
+                .toList();
+    // This throws if pods cannot be listed, in which case no figure can be given.
+    List<KubeObject> pods = podLister.all();
+    pods.forEach(
+        pod -> pod.defect().ifPresent(defect -> context.incomplete(Reason.malformed(pod, defect))));
+    listers
+        .namespace()
+        .ifPresent(
+            only ->
+                context.incomplete(
+                    new Reason(
+                        Reason.UNAVAILABLE,
+                        "only the pods of namespace " + only + " are counted",
+                        "")));
+
+    boolean withPods = arguments.get(PODS);
+    List<NodeRow> nodes =
+        new NodeOrder(arguments.get(ORDER)).sort(summarise(context, chosen, withPods));
+    nodes.stream()
+        .flatMap(node -> node.reasons().stream())
+        .filter(reason -> !reason.code().equals(UsageOf.NO_USAGE))
+        .forEach(context::incomplete);
+    Result result =
+        Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(nodes))
+            .withFields(
+                new Fields()
+                    .put("nodes", Lists.transform(nodes, node -> json(node, withPods)))
+                    .put("total", figures(NodeRow.total(nodes))))
+            .withView(new NodesView(nodes, withPods)::write)
+            .withGaugeTable(
+                "nodes",
+                Table.of(nodes)
+                    .column("node", Unit.TEXT, NodeRow::name)
+                    .column("pods", Unit.COUNT, node -> node.ifKnown(node.podCount())))
+            .withGaugeTable("amounts", NodeLine.gauges(nodes));
+    return excerpt && pods.isEmpty()
+        ? result.withWarning("the files have no pods, so every node looks empty")
+        : result;
+  }
+
+  private static List<NodeRow> summarise(
+      Resolvers resolvers, List<KubeObject> nodes, boolean withPods) {
+    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, DaemonThreads.named("nodes"));
+    try {
+      List<CompletableFuture<NodeRow>> rows = new ArrayList<>();
+      for (KubeObject node : nodes) {
+        rows.add(
+            CompletableFuture.supplyAsync(
+                () ->
+                    NodeRow.of(
+                        node.name(), resolvers.resolve(new NodeSummaryOf(node.name())), withPods),
+                threads));
+      }
+      return rows.stream().map(CompletableFuture::join).toList();
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private static Fields json(NodeRow node, boolean withPods) {
+    Fields json =
+        new Fields().put("name", node.name()).putAll(figures(node)).put("reasons", node.reasons());
+    return withPods ? json.put("pods", Lists.transform(node.pods(), pod -> json(node, pod))) : json;
+  }
+
+  private static Fields json(NodeRow node, NodeSummary.Pod pod) {
+    Table<PodLine> amounts = PodLine.withAmounts(Table.of(List.of()));
+    Fields resources = new Fields();
+    node.resources()
+        .keySet()
+        .forEach(
+            resource ->
+                resources.put(resource, amounts.fieldsOf(new PodLine(node, pod, resource))));
+    return Fields.of(pod.ref()).put("resources", resources);
+  }
+
+  private static Fields figures(NodeRow node) {
+    Table<NodeLine> amounts = NodeLine.withAmounts(Table.of(NodeLine.of(List.of(node))));
+    Fields resources = new Fields();
+    amounts.rows().forEach(line -> resources.put(line.resource(), amounts.fieldsOf(line)));
+    return new Fields()
+        .put("podCount", node.ifKnown(node.podCount()))
+        .put("podCapacity", node.podCapacity())
+        .put("podsWithoutUsage", node.ifKnown(node.podsWithoutUsage()))
+        .put("resources", resources);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.plimsoll.reports.internal.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.spi.storage.KeyPlace;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Which keys a row stands for.
+ *
+ * @param name the resource, namespace, key, writer, family or field; empty if there is none
+ * @param resource empty unless the grouping is within a resource
+ * @param namespace empty unless it is one key, in a namespace
+ * @param keyBase64 a key's bytes, if its name is not an exact spelling of them; else empty
+ * @param unreadable why its values say nothing, such as {@code encrypted}; else empty
+ */
+record Group(
+    String name,
+    String resource,
+    String namespace,
+    String keyBase64,
+    Optional<ObjectRef> owner,
+    String unreadable) {
+  static Group named(String name) {
+    return within("", name);
+  }
+
+  static Group within(String resource, String name) {
+    return new Group(name, resource, "", "", Optional.empty(), "");
+  }
+
+  static Group ownedBy(ObjectRef owner) {
+    return new Group("", "", "", "", Optional.of(owner), "");
+  }
+
+  static Group unreadable(String resource, String why) {
+    return new Group("", resource, "", "", Optional.empty(), why);
+  }
+
+  static Group ofKey(byte[] key, KeyPlace place) {
+    String name = spell(key);
+    String base64 =
+        Arrays.equals(name.getBytes(UTF_8), key) ? "" : Base64.getEncoder().encodeToString(key);
+    return new Group(name, place.resource(), place.namespace(), base64, Optional.empty(), "");
+  }
+
+  /** A key need not be text, so each byte that is not UTF-8 is written as {@code \xNN}. */
+  private static String spell(byte[] key) {
+    ByteBuffer in = ByteBuffer.wrap(key);
+    CharBuffer out = CharBuffer.allocate(4 * key.length);
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    while (decoder.decode(in, out, true).isError()) {
+      out.put("\\x%02x".formatted(in.get()));
+    }
+    return out.flip().toString();
+  }
+
+  /** Returns what a person calls it. */
+  String label(Grouping by) {
+    if (!unreadable.isEmpty()) {
+      return "(" + unreadable + ")";
+    }
+    String none = by == Grouping.WRITER ? "(not known)" : "(no " + by.field() + ")";
+    return owner.map(ObjectRef::toString).orElse(name.isEmpty() ? none : name);
+  }
+
+  /** Returns a table of rows whose first columns say which group each one is. */
+  static <T> Table<T> identify(List<T> rows, Grouping by, Function<T, Group> group) {
+    Table<T> table =
+        Table.of(rows)
+            .column(
+                by.field(),
+                Unit.TEXT,
+                group.andThen(
+                    one -> by == Grouping.OWNER ? one.owner : Fields.unlessEmpty(one.name)))
+            .shownAs(row -> group.apply(row).label(by));
+    if (by.isWithinResource()) {
+      table = table.column("resource", Unit.TEXT, group.andThen(Group::resource));
+    }
+    if (by == Grouping.KEY) {
+      table =
+          table
+              .wide()
+              .column(
+                  "namespace", Unit.TEXT, group.andThen(one -> Fields.unlessEmpty(one.namespace)))
+              .wide();
+    }
+    if (by.readsValues()) {
+      table =
+          table
+              .column(
+                  "unreadable", Unit.TEXT, group.andThen(one -> Fields.unlessEmpty(one.unreadable)))
+              .wide();
+    }
+    return table;
+  }
+
+  /** Adds to a row's JSON what only some keys have. */
+  Fields withKeyBytes(Fields row) {
+    return keyBase64.isEmpty() ? row : row.put("keyBase64", keyBase64);
+  }
+}

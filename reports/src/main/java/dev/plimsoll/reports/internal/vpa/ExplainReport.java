@@ -1,0 +1,86 @@
+package dev.plimsoll.reports.internal.vpa;
+
+import com.google.common.collect.Lists;
+import dev.plimsoll.api.k8s.PodsOf;
+import dev.plimsoll.api.k8s.vpa.Explanation;
+import dev.plimsoll.api.k8s.vpa.ExplanationOf;
+import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.ReportContext;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.report.Unit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** {@code plimsoll vpa explain}. */
+public final class ExplainReport {
+  private static final Option<String> OBJECT =
+      ObjectOperand.of(
+          "[TYPE/NAME]", "A pod, a workload or a VPA. Without one, every pod in scope.");
+
+  public static final Report REPORT =
+      Report.named(
+              "vpa explain",
+              "Shows which VPA controls a pod, what it would set, and why nothing is happening.")
+          .reads(Report.Source.OBJECTS)
+          .is(Report.Trait.ON_DEMAND)
+          .asks(ExplanationOf.class)
+          .asks(PodsOf.class)
+          .options(OBJECT, Option.NAMESPACE, Option.SELECTOR, Option.TOP)
+          .remoteKinds(ObjectOperand.REMOTE_KINDS)
+          .example("deploy/web -n shop", "What its VPA will do to this Deployment's pods")
+          .example("-A", "Every pod, with those whose answer is the same on one line")
+          .from(ExplainReport::run);
+
+  private ExplainReport() {}
+
+  /** Goes through the pods once for what heads the result, and again as they are written. */
+  private static Result run(Arguments arguments, ReportContext context) {
+    List<ObjectRef> pods = new Subjects(context).pods(String.join("/", arguments.all(OBJECT)));
+    if (pods.isEmpty() && !arguments.isRemote() && !context.listers().coverage().isExhaustive()) {
+      throw new PlimsollException(
+          PlimsollException.Code.INVALID_INPUT,
+          "the files have no such pods to explain; `plimsoll vpa audit` checks manifests without"
+              + " them");
+    }
+    int top = arguments.find(Option.TOP).orElse(Integer.MAX_VALUE);
+    Map<String, String> assumptions = new LinkedHashMap<>();
+    pods.stream()
+        .limit(top)
+        .forEach(
+            pod ->
+                context
+                    .resolve(new ExplanationOf(pod))
+                    .answer()
+                    .map(Explanation::assumptions)
+                    .ifPresent(assumptions::putAll));
+    Table<ExplainedPod> table =
+        Table.of(Lists.transform(pods, pod -> ExplainedPod.of(context, pod)))
+            .about(ExplainedPod::pod)
+            .column("namespace", Unit.TEXT, pod -> pod.pod().namespace())
+            .column("name", Unit.TEXT, pod -> pod.pod().name())
+            .column("autoscalerKind", Unit.TEXT, pod -> pod.autoscaler().map(ObjectRef::kind))
+            .wide()
+            .column("autoscaler", Unit.TEXT, pod -> pod.autoscaler().map(ObjectRef::name))
+            .column("inPlaceAllowed", Unit.TEXT, ExplainedPod::inPlaceAllowed)
+            .wide()
+            .column("action", Unit.TEXT, ExplainedPod::action)
+            .column("changes", Unit.TEXT, ExplainedPod::changes)
+            .column("reasons", Unit.TEXT, ExplainedPod::reasons)
+            .limit(top);
+    return Result.of(table)
+        .withFields(
+            new Fields()
+                .put("assumptions", assumptions)
+                .put("pods", Lists.transform(table.rows(), ExplainedPod::fields))
+                .put("truncated", table.isTruncated()))
+        .withView(view -> new ExplainView(view).write(table, assumptions));
+  }
+}

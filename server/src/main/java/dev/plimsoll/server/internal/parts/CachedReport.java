@@ -1,0 +1,200 @@
+package dev.plimsoll.server.internal.parts;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.report.Result;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * One report with one set of arguments, and its last result. Any thread may ask. The report runs on
+ * another thread, one run at a time, so that whoever asks can stop waiting for it.
+ *
+ * A result is kept for twenty times as long as it took, up to a minute: always fresh on a small
+ * cluster, and never a large share of a core on a large one. If a run is slow or cannot reach a
+ * source, the last result is given instead, marked as stale.
+ */
+final class CachedReport {
+  private static final int REST = 20;
+  private static final long LONGEST_REST = SECONDS.toNanos(60);
+  private static final long LEAST_PATIENCE = SECONDS.toNanos(2);
+  private static final long PATIENCE_WITHOUT_RESULT = SECONDS.toNanos(5);
+  private static final long LOOK_EVERY_MILLIS = 100;
+
+  private record Answer(
+      Result result, Instant time, List<SourceStatus.State> states, long took, long expiresAt) {}
+
+  private record Run(CompletableFuture<Answer> answer, long startedAt) {}
+
+  private final Supplier<Result> report;
+  private final Supplier<List<SourceStatus>> sources;
+  private final Executor threads;
+  private volatile @Nullable Answer last;
+  private @Nullable Run current;
+
+  CachedReport(Supplier<Result> report, Supplier<List<SourceStatus>> sources, Executor threads) {
+    this.report = report;
+    this.sources = sources;
+    this.threads = threads;
+  }
+
+  /** Starts a run unless the last result will do, and returns what waits for it within a limit. */
+  Supplier<Result> request(Duration longest) {
+    Run run = refresh();
+    return () -> withPresentStates(await(run, longest.toNanos()));
+  }
+
+  /** Runs it for the first time, and waits however long that takes. */
+  void warmUp() {
+    try {
+      refresh().answer.get();
+    } catch (ExecutionException e) {
+      throw failureOf(e.getCause());
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  /** Sets a run going, and does not wait for it. */
+  void start() {
+    refresh();
+  }
+
+  private synchronized Run refresh() {
+    Answer known = last;
+    long now = System.nanoTime();
+    if (known != null && now - known.expiresAt < 0 && known.states.equals(states())) {
+      return new Run(CompletableFuture.completedFuture(known), now);
+    }
+    if (current == null || current.answer.isDone()) {
+      Run run = new Run(new CompletableFuture<>(), now);
+      try {
+        threads.execute(() -> run(run));
+      } catch (RejectedExecutionException e) {
+        run.answer.completeExceptionally(unavailable("too many requests are being answered"));
+      }
+      current = run;
+    }
+    return current;
+  }
+
+  private void run(Run run) {
+    try {
+      List<SourceStatus.State> states = states();
+      Instant time = Instant.now();
+      Result result = report.get();
+      long end = System.nanoTime();
+      // The first run also waits for the lists, which says nothing of what the next will cost.
+      long rest = last == null ? 0 : Math.min(LONGEST_REST, REST * (end - run.startedAt));
+      Answer answer = new Answer(result, time, states, end - run.startedAt, end + rest);
+      last = answer;
+      run.answer.complete(answer);
+    } catch (RuntimeException e) {
+      run.answer.completeExceptionally(e);
+    } catch (Error e) {
+      run.answer.completeExceptionally(e);
+      throw e;
+    }
+  }
+
+  private Result await(Run run, long longest) {
+    try {
+      while (true) {
+        try {
+          return run.answer.get(isOverdue(run, longest) ? 0 : LOOK_EVERY_MILLIS, MILLISECONDS)
+              .result;
+        } catch (TimeoutException e) {
+          if (isOverdue(run, longest)) {
+            return lastOr(unavailable("a source is slow to answer"));
+          }
+        }
+      }
+    } catch (ExecutionException e) {
+      return lastOr(failureOf(e.getCause()));
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  /** With nothing to fall back on, a run is waited for while it can only be computing. */
+  private boolean isOverdue(Run run, long longest) {
+    long waited = System.nanoTime() - run.startedAt;
+    Answer known = last;
+    if (known != null) {
+      return waited > Math.min(longest, LEAST_PATIENCE + 2 * known.took);
+    }
+    return waited > longest
+        || (waited > PATIENCE_WITHOUT_RESULT
+            && states().stream()
+                .anyMatch(
+                    state ->
+                        state == SourceStatus.State.SYNCING || state == SourceStatus.State.STALE));
+  }
+
+  private Result lastOr(PlimsollException failure) {
+    Answer known = last;
+    boolean couldNotLook =
+        failure.code() == PlimsollException.Code.UNAVAILABLE
+            || failure.code() == PlimsollException.Code.DENIED;
+    if (known == null || !couldNotLook) {
+      throw failure;
+    }
+    List<SourceStatus> marked = new ArrayList<>(known.result.sources());
+    marked.add(
+        new SourceStatus(
+            "cache",
+            SourceStatus.State.STALE,
+            "this answer is from "
+                + known.time.truncatedTo(ChronoUnit.SECONDS)
+                + ", since "
+                + failure.getMessage()));
+    return known.result.withSources(marked);
+  }
+
+  /** A source that has gone stale since the result was made shows as stale at once. */
+  private Result withPresentStates(Result result) {
+    Map<String, SourceStatus> stale = new HashMap<>();
+    sources.get().stream()
+        .filter(source -> source.state() == SourceStatus.State.STALE)
+        .forEach(source -> stale.put(source.name(), source));
+    return result.withSources(
+        result.sources().stream()
+            .map(source -> stale.getOrDefault(source.name(), source))
+            .toList());
+  }
+
+  private List<SourceStatus.State> states() {
+    return sources.get().stream().map(SourceStatus::state).toList();
+  }
+
+  private static PlimsollException failureOf(@Nullable Throwable cause) {
+    return cause instanceof PlimsollException known
+        ? known
+        : new PlimsollException(
+            PlimsollException.Code.PLUGIN_FAILED, "the report failed: " + cause, cause);
+  }
+
+  private static PlimsollException interrupted() {
+    Thread.currentThread().interrupt();
+    return unavailable("the server is shutting down");
+  }
+
+  private static PlimsollException unavailable(String why) {
+    return new PlimsollException(PlimsollException.Code.UNAVAILABLE, why);
+  }
+}
