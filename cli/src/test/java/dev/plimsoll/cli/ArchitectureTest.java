@@ -35,7 +35,8 @@ class ArchitectureTest {
       value = {
         "spi |",
         "core | com.google.inject.. jakarta.inject..",
-        "formats | com.google.protobuf.. tools.jackson..",
+        "formats | com.google.protobuf.. tools.jackson.. org.apache.commons.compress.."
+            + " org.tukaani.xz io.airlift.compress..",
         "etcd | dev.plimsoll.formats.. io.etcd.jetcd.. io.grpc.. io.netty.."
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
         "api | ",
