@@ -236,12 +236,15 @@ final class Dump {
                   .orElse(only.orElse("default"));
           metadata.put("namespace", type.namespaced() ? namespace : "");
           if (!type.namespaced() || only.orElse(namespace).equals(namespace)) {
-            Optional.ofNullable(
-                    schemas.get(
-                        ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind())))
-                .ifPresent(schema -> Defaults.applySchema(object, schema));
-            if (relabelled.contains(kind.anyVersion())) {
-              object.put("apiVersion", type.kind().apiVersion());
+            Value schema =
+                schemas.get(
+                    ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind()));
+            // A version that is not served stays as it was written, for the audit to report.
+            if (schema != null) {
+              Defaults.applySchema(object, schema);
+              if (relabelled.contains(kind.anyVersion())) {
+                object.put("apiVersion", type.kind().apiVersion());
+              }
             }
             into.add(Value.of(object), origin);
           }

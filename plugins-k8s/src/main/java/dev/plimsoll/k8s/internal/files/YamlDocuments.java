@@ -132,12 +132,22 @@ final class YamlDocuments implements Documents {
         throw new BadSyntax(line(), name + " is given twice; is a - missing between two items?");
       }
       boolean bulk = Audience.LISTER.skips(name, depth);
+      boolean off = isUnquotedOffMode(name);
       Object value = read(depth + 1);
       if (!bulk) {
-        putMember(mapping, name, value, line());
+        putMember(mapping, name, off ? false : value, line());
       }
     }
     return mapping;
+  }
+
+  /** kubectl and Helm send an autoscaler's unquoted {@code Off} as false, which its CRD refuses. */
+  private boolean isUnquotedOffMode(String name) {
+    return current instanceof ScalarEvent scalar
+        && scalar.getValue().equals("Off")
+        && scalar.isPlain()
+        && scalar.getTag().isEmpty()
+        && Set.of("updateMode", "mode", "podUpdatingStrategy").contains(name);
   }
 
   /** Adds a member. Those that a merge key brings give way to those written out. */
@@ -173,9 +183,7 @@ final class YamlDocuments implements Documents {
     return DECIMAL.matcher(digits).matches() ? new BigDecimal(digits) : text;
   }
 
-  /**
-   * Unlike in kubectl, an unquoted {@code Off} is the word that its writer meant, and not false.
-   */
+  /** Unlike in kubectl, words such as {@code no} and {@code on} stay words. */
   private static @Nullable Object scalar(ScalarEvent event) {
     String text = event.getValue();
     if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {

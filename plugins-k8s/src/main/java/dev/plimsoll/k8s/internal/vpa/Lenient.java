@@ -37,9 +37,12 @@ public final class Lenient {
     }
   }
 
-  /** Reads a field that must be one of some words; the first is its default. */
+  /**
+   * Reads a field that must be one of some words; the first is its default. False is what YAML
+   * makes of an unquoted {@code Off}, and is read as its writer meant it.
+   */
   public static String oneOf(Value field, String... words) {
-    String word = field.scalar().orElse(words[0]);
+    String word = field.json().equals(Optional.of(false)) ? "Off" : field.scalar().orElse(words[0]);
     if (!List.of(words).contains(word)) {
       throw field.malformed("is \"" + word + "\", not one of " + String.join(", ", words));
     }
