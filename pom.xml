@@ -391,6 +391,44 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- These run at verify, so that every install has sources and Javadoc and ./plimsoll waits for neither. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <!-- A sentence that names the parameters needs no tags. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <legacyMode>true</legacyMode>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -404,6 +442,22 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <!-- -Dquick=tests also runs the tests that start no server, browser or second JVM. -->
+    <profile>
+      <id>quick-tests</id>
+      <activation>
+        <property>
+          <name>quick</name>
+          <value>tests</value>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+        <excludedGroups>real-servers,slow</excludedGroups>
+        <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
       </properties>
     </profile>
 
@@ -474,40 +528,6 @@
               <execution>
                 <goals>
                   <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
-              <!-- A sentence that names the parameters needs no tags. -->
-              <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
-              <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
-              <quiet>true</quiet>
-              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.plimsoll.render</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -175,6 +176,7 @@ class KubectlHabitsTest {
   }
 
   @Test
+  @Tag("slow")
   void aReaderThatHasHadEnoughIsNoErrorButAFullDiskIs() throws Exception {
     String java =
         Path.of(System.getProperty("java.home"), "bin", "java")

@@ -8,8 +8,10 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ServeCommandTest {
   @Test
   void theDemoIsServedUntilSigtermWhichIsExitZero() throws Exception {
