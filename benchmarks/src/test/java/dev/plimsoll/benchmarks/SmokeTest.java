@@ -7,6 +7,7 @@ import dev.plimsoll.benchmarks.process.EndToEnd;
 import dev.plimsoll.testkit.RealServers;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -14,6 +15,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs both suites at a toy size. It asserts that every row has figures, not what they are. */
+@Tag("slow")
 class SmokeTest {
   @Test
   void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
