@@ -117,10 +117,17 @@ public final class RootCommand {
       return BAD_INPUT;
     }
     if (command.isEmpty()) {
+      String typed =
+          line.rest().stream()
+              .findFirst()
+              .filter(word -> !word.startsWith("-"))
+              .map(word -> '"' + word + "\" is not a command; ")
+              .orElse("");
       throw syntax.misuse(
-          CommandWords.startingWith(line.words(), commands).stream()
-              .map(one -> "\n  plimsoll " + one.name())
-              .collect(joining("", "name one of these commands:", "")));
+          typed
+              + CommandWords.startingWith(line.words(), commands).stream()
+                  .map(one -> "\n  plimsoll " + one.name())
+                  .collect(joining("", "name one of these commands:", "")));
     }
     return command.get().run(new Invocation(terminal, catalog, syntax.parse(line.rest())));
   }

@@ -1,7 +1,5 @@
 package dev.plimsoll.cli.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.plimsoll.spi.PlimsollException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
@@ -86,13 +84,14 @@ final class Syntax {
 
   private static String listOf(List<Command> commands) {
     int width = commands.stream().mapToInt(command -> command.name().length()).max().orElse(0);
-    return commands.isEmpty()
-        ? ""
-        : commands.stream()
-            .map(
-                command ->
-                    ("  %-" + width + "s  %s\n").formatted(command.name(), command.description()))
-            .collect(joining("", "\nCommands:\n", ""));
+    CommandLine.Help.TextTable table =
+        CommandLine.Help.TextTable.forColumns(
+            CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF),
+            new CommandLine.Help.Column(width + 4, 2, CommandLine.Help.Column.Overflow.SPAN),
+            new CommandLine.Help.Column(
+                HELP_WIDTH - width - 5, 0, CommandLine.Help.Column.Overflow.WRAP));
+    commands.forEach(command -> table.addRowValues(command.name(), command.description()));
+    return commands.isEmpty() ? "" : "\nCommands:\n" + table;
   }
 
   private String examplesOf(Command command) {
