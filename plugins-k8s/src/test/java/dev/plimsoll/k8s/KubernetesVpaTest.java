@@ -27,7 +27,11 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -372,5 +376,28 @@ class KubernetesVpaTest {
           .extracting(Reason::code)
           .containsExactly("NoPods", "AdmissionUnknown");
     }
+  }
+
+  @Test
+  void aPodsAgeIsByTheHostsClock() {
+    String scene =
+        web(SIZED).replace("phase: Running", "phase: Running, startTime: '2020-01-01T00:00:00Z'")
+            + vpa("v", "", "cpu: 300m")
+                .replace("lowerBound: {cpu: 300m}", "lowerBound: {cpu: 100m}");
+    Function<String, Explanation.Action> at =
+        time -> {
+          try (Plimsoll plimsoll =
+              Hosts.offline(folder, scene)
+                  .clock(Clock.fixed(Instant.parse(time), ZoneOffset.UTC))
+                  .start()) {
+            return plimsoll
+                .resolve(new ExplanationOf(ref(Kinds.POD, "a")))
+                .answer()
+                .orElseThrow()
+                .action();
+          }
+        };
+    assertThat(at.apply("2020-01-01T11:59:00Z")).isEqualTo(Explanation.Action.NONE);
+    assertThat(at.apply("2020-01-01T12:00:00Z")).isEqualTo(Explanation.Action.EVICT);
   }
 }

@@ -191,12 +191,12 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   }
 
   private void clean(List<PodAt> marked) {
-    // Unmarked first, so that a change made while they are worked out marks them again.
+    // The pods are unmarked first, so that a change during the work marks them again.
     marked.forEach(dirty::remove);
     marked.forEach(this::refresh);
   }
 
-  /** Pods that are on no node are under the empty name, and are nobody's. */
+  /** Unscheduled pods are indexed under the empty node name, and no subscriber gets them. */
   private void refreshNode(String node) {
     requireNonNull(pods).by(Index.NODE, node).stream().map(Feed::placeOf).forEach(this::refresh);
   }
@@ -215,7 +215,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
           .get(at.namespace(), at.name())
           .filter(pod -> !at.node().isEmpty() && placeOf(pod).equals(at));
     } catch (PlimsollException e) {
-      // Only a pod that is not there has its source asked anything.
+      // A look-up can fail only if the pod is missing, since only then is the source asked.
       LOG.log(Level.DEBUG, "taking " + at + " to be gone", e);
       return Optional.empty();
     }

@@ -56,7 +56,9 @@ final class Mailbox implements MetadataFeed.Subscriber {
     }
   }
 
-  /** Returns whether there is now something where there was nothing. */
+  /**
+   * Returns whether the mailbox was empty and now has an event, so that its reader must be woken.
+   */
   private synchronized boolean note(String uid, @Nullable Metadata state) {
     if (closed || Objects.equals(given.get(uid), state)) {
       pending.remove(uid);
@@ -78,7 +80,7 @@ final class Mailbox implements MetadataFeed.Subscriber {
     String uid = pending.keySet().iterator().next();
     Pending next = requireNonNull(pending.remove(uid));
     if (pending.isEmpty()) {
-      // Gives back the table that the first snapshot grew.
+      // A new map frees the large table that the subscriber's first snapshot needed.
       pending = new LinkedHashMap<>();
     }
     Duration waited = Duration.ofNanos(System.nanoTime() - next.since);

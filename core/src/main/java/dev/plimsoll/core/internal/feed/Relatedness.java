@@ -33,7 +33,7 @@ final class Relatedness {
   }
 
   private final Map<String, Item> byUid = new HashMap<>();
-  // Listeners ask whether a node is here, from their own threads.
+  // It is concurrent because the listers' threads ask whether a node has subscribers.
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
 
   Set<String> nodes() {
@@ -61,7 +61,8 @@ final class Relatedness {
   }
 
   /**
-   * Replaces what one pod relates to. The new are counted in first, so what stays never flickers.
+   * Replaces what one pod relates to. The new objects are counted before the old are released, so
+   * one that is in both is never reported as deleted.
    */
   void set(PodAt pod, List<Metadata> related) {
     Node node = nodes.get(pod.node);

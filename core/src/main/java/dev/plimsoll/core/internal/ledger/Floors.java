@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The revisions up to which it is settled which keys exist. News from at or below a key's floor
+ * The revisions up to which it is settled which keys exist. A change at or below a key's floor
  * cannot make it exist, so a deleted key need be remembered only until its floor passes the delete.
  */
 final class Floors {
@@ -13,13 +13,13 @@ final class Floors {
   private long caughtUp;
   private long highest;
 
-  /** Everything up to the revision has been reported, for all keys. */
+  /** Notes that every change up to the revision has been reported, for all keys. */
   void caughtUp(long revision) {
     caughtUp = Math.max(caughtUp, revision);
     highest = Math.max(highest, revision);
   }
 
-  /** A key set has been applied. */
+  /** Notes that a key set for this prefix has been applied. */
   void listed(byte[] prefix, long revision) {
     listedByPrefix.merge(ByteBuffer.wrap(prefix), revision, Math::max);
     highest = Math.max(highest, revision);
@@ -29,12 +29,14 @@ final class Floors {
     return caughtUp;
   }
 
-  /** Returns whether the key's floor is at or above the revision; quick for fresh news. */
+  /**
+   * Returns whether the key's floor is at or above the revision. For a recent one this is quick.
+   */
   boolean settles(byte[] key, long revision) {
     return revision <= highest && revision <= of(key);
   }
 
-  /** Returns whether a key set as new as the revision has spoken for the key. */
+  /** Returns whether a key set as new as the revision has covered the key's prefix. */
   boolean listedSince(byte[] key, long revision) {
     return revision <= highest && revision <= listed(key);
   }

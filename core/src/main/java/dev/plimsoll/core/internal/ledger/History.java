@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 
 /** The bytes of each key's superseded and deleted values. */
 final class History {
-  // Where the ledger's table has a revision, this one has the bytes.
+  // This reuses the ledger's table, and keeps each key's bytes of history in its revision field.
   private final KeyTable table = new KeyTable();
   private final Tallies tallies;
 

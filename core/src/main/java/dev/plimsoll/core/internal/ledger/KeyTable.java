@@ -43,7 +43,7 @@ final class KeyTable {
   private static final int CHUNK_BYTES = 1 << 18;
   private static final int MOST_CHUNKS = Short.MAX_VALUE;
 
-  // Unknown to whoever names the keys, so that they cannot choose ones that collide.
+  // The seed is random, so that whoever names the keys cannot choose ones that collide.
   private final long seed = ThreadLocalRandom.current().nextLong();
 
   private final int[] firstFree = new int[recordBytes(LONG_KEY - 1) / UNIT + 1];
@@ -130,7 +130,7 @@ final class KeyTable {
     return address;
   }
 
-  /** Removes a key. Until its address is given to another, its size is no key's. */
+  /** Removes a key. Until its address is reused, its size reads as a marker that no key has. */
   void remove(int address) {
     byte[] chunk = chunk(address);
     int bytes = recordBytes(keyLength(chunk, offset(address)));
@@ -214,7 +214,7 @@ final class KeyTable {
           index.add(hashAt(chunk, at), address);
         }
       }
-      // Released as we go, so that the peak is little above what was held before.
+      // Each chunk is released once it is copied, so the peak is little above what was held.
       Arrays.fill(chunks, c, c + 1, null);
     }
     chunks = packed.chunks;

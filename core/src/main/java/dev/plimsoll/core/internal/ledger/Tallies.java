@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The sums for each place and each resource. Both go when nothing is left in them. */
+/** The sums for each place and each resource. A sum is dropped when its last key is. */
 final class Tallies {
-  /** Past this many places, which only a layout that misreads keys reaches, the rest are other. */
+  /** Further places count as {@code (other)}. Only a layout that misreads keys has this many. */
   static final int MOST_PLACES = 1_000_000;
 
-  /** The part that any thread may read at any time, apart from all else that a write touches. */
+  /** The sums that any thread may read without a lock, kept away from what else a write touches. */
   record ByResource(Map<String, Counters> counters, boolean withHistory) {
     Usage of(String resource) {
       Counters found = counters.get(resource);

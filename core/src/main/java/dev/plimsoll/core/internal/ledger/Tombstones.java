@@ -35,7 +35,9 @@ final class Tombstones {
     return count > 0 && (settled >= newest || count > 2 * survivors + LEAST_ROOM);
   }
 
-  /** Removes the keys that pass from the table, whose other addresses may change too. */
+  /**
+   * Removes the keys that pass the test. The table may be compacted, which moves other keys too.
+   */
   void sweep(IntPredicate isSettled) {
     int kept = 0;
     for (int i = 0; i < count; i++) {

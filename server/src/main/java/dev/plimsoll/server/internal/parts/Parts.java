@@ -180,10 +180,7 @@ public final class Parts implements AutoCloseable {
     }
   }
 
-  /**
-   * A part's first report decides whether it is ready. The others are tried once, and then on
-   * request.
-   */
+  /** A part's first report decides whether it is ready. The others are only set going. */
   private void warmUp(List<Report> own) {
     if (own.stream().anyMatch(report -> report.reads(Report.Source.STORAGE))) {
       plimsoll.storage().awaitPicture(ChronoUnit.FOREVER.getDuration());
