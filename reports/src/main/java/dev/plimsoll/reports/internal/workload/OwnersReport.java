@@ -19,16 +19,20 @@ public final class OwnersReport {
   private static final int DEEPEST_INDENT = 10;
   private static final Option<String> OBJECT =
       ObjectOperand.of("TYPE/NAME", "Any object, as kubectl takes it.");
+  private static final Option<Boolean> DOWN =
+      Option.flag("down", "Show what it owns, as a tree, in place of its owners.");
 
   public static final Report REPORT =
-      Report.named("owners", "Shows an object's chain of owners, nearest first.")
+      Report.named(
+              "owners", "Shows an object's chain of owners, nearest first, or all that it owns.")
           .reads(Report.Source.OBJECTS)
           .is(Report.Trait.ON_DEMAND)
           .partOf("nodes")
           .asks(OwnersOf.class)
-          .options(OBJECT, Option.NAMESPACE)
+          .options(OBJECT, DOWN, Option.NAMESPACE)
           .remoteKinds(ObjectOperand.REMOTE_KINDS)
           .example("pod/web-7d4b9c-x2x9z -n shop", "What this pod belongs to")
+          .example("deploy/web -n shop --down", "Its ReplicaSets and their pods")
           .from(OwnersReport::run);
 
   private OwnersReport() {}
@@ -38,6 +42,12 @@ public final class OwnersReport {
       throw PlimsollException.invalidArgument("name an object as TYPE/NAME, such as pod/web-0");
     }
     ObjectRef object = context.selection().named(String.join("/", arguments.all(OBJECT))).ref();
+    return arguments.get(DOWN)
+        ? DependentsResult.of(Dependents.of(object, arguments.isRemote(), context))
+        : chainAbove(object, context);
+  }
+
+  private static Result chainAbove(ObjectRef object, ReportContext context) {
     Resolution<List<ObjectRef>> chain = context.require(new OwnersOf(object));
     List<ObjectRef> owners = chain.answer().orElse(List.of());
     return Result.of(References.table(owners, owner -> owner))
