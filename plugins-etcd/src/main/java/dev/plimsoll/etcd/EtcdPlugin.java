@@ -5,20 +5,40 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.live.JetcdConnection;
 import dev.plimsoll.etcd.internal.live.LiveSource;
-import dev.plimsoll.etcd.internal.snapshot.SnapshotSource;
+import dev.plimsoll.etcd.internal.snapshot.Snapshot;
+import dev.plimsoll.etcd.internal.snapshot.SnapshotListerSource;
+import dev.plimsoll.etcd.internal.snapshot.SnapshotStorageSource;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import io.etcd.jetcd.Client;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 
-/** Storage statistics from a live etcd ({@code etcd}) or from its file ({@code etcd-snapshot}). */
+/**
+ * Storage statistics from a live etcd ({@code etcd}), and both storage statistics and listers from
+ * a snapshot ({@code etcd-snapshot}).
+ */
 public final class EtcdPlugin implements Plugin {
+  private static final String SNAPSHOT = "etcd-snapshot";
+
+  /** A snapshot outranks a live etcd, whose address may only have come from the environment. */
+  private static final int STORAGE_PRIORITY = 10;
+
+  /** A host that has a snapshot beside an API server or files takes its objects from those. */
+  private static final int LISTER_PRIORITY = -10;
+
   private final Function<Settings, Optional<StorageSource>> liveSource;
+
+  /** One plugin may serve several hosts, each of which gives both providers the same settings. */
+  private final Map<Settings, Snapshot> snapshots = new WeakHashMap<>();
 
   /** Creates the plugin, which opens nothing. */
   public EtcdPlugin() {
@@ -54,13 +74,39 @@ public final class EtcdPlugin implements Plugin {
   @Override
   public List<StorageStatsProvider> storageStats() {
     return List.of(
-        StorageStatsProvider.of("etcd", liveSource),
+        StorageStatsProvider.of("etcd", this::live),
         StorageStatsProvider.of(
-            "etcd-snapshot",
-            10,
+            SNAPSHOT,
+            STORAGE_PRIORITY,
+            settings -> snapshot(settings).map(file -> new SnapshotStorageSource(file, settings))));
+  }
+
+  @Override
+  public List<ListerProvider> listers() {
+    return List.of(
+        ListerProvider.of(
+            SNAPSHOT,
+            LISTER_PRIORITY,
             settings ->
-                settings
-                    .find(EtcdSettings.SNAPSHOT)
-                    .map(file -> new SnapshotSource(file, settings))));
+                snapshot(settings)
+                    .map(
+                        file ->
+                            new SnapshotListerSource(
+                                file, settings.find(EtcdSettings.SNAPSHOT_NAMESPACE)))));
+  }
+
+  private Optional<StorageSource> live(Settings settings) {
+    if (settings.find(EtcdSettings.REVISION).isPresent()
+        && settings.find(EtcdSettings.SNAPSHOT).isEmpty()) {
+      throw PlimsollException.invalidSettings(
+          List.of(EtcdSettings.REVISION + ": applies only to " + EtcdSettings.SNAPSHOT));
+    }
+    return liveSource.apply(settings);
+  }
+
+  private synchronized Optional<Snapshot> snapshot(Settings settings) {
+    return settings
+        .find(EtcdSettings.SNAPSHOT)
+        .map(path -> snapshots.computeIfAbsent(settings, Snapshot::new));
   }
 }

@@ -196,7 +196,7 @@ class SnapshotTest {
     Map<String, byte[]> files =
         Map.of(
             "is empty", new byte[0],
-            "is compressed", new byte[] {0x1f, (byte) 0x8b, 8},
+            "ends too soon", new byte[] {0x1f, (byte) 0x8b, 8},
             "SQLite", "SQLite format 3\0".getBytes(UTF_8),
             "is not an etcd snapshot", "kind: Pod\n".repeat(2000).getBytes(UTF_8),
             "is truncated", Arrays.copyOf(database, 3 * PAGE));

@@ -54,9 +54,14 @@ final class Flags {
       Flag.of("--kubeadm", "Use kubeadm's endpoint and certificates, on a control-plane node.");
   static final Flag SNAPSHOT =
       Flag.of(
-          "--snapshot FILE",
-          "A snapshot, or a member's db file, in place of a live etcd.",
+          "--snapshot FILE|DIR|-",
+          "An etcd snapshot, packed or not, or a data folder, in place of a live cluster.",
           "etcd.snapshot");
+  static final Flag REVISION =
+      Flag.of(
+          "--revision N",
+          "With --snapshot, the cluster as it was at this revision.",
+          "etcd.revision");
   static final List<Flag> ETCD_LOGIN =
       List.of(
           Flag.of("--cacert FILE", "The authority that signs etcd's certificate.", "etcd.cacert"),
@@ -77,8 +82,9 @@ final class Flags {
           "etcd's quota, such as 8Gi. By default a live etcd is asked.",
           "etcd.quota-bytes",
           "kubernetes.quota-bytes");
+  static final List<Flag> SNAPSHOTS = List.of(SNAPSHOT, REVISION, ETCD_PREFIX);
   static final List<Flag> ETCD =
-      concat(List.of(ENDPOINTS, KUBEADM, SNAPSHOT), ETCD_LOGIN, List.of(ETCD_PREFIX, QUOTA));
+      concat(List.of(ENDPOINTS, KUBEADM), ETCD_LOGIN, SNAPSHOTS, List.of(QUOTA));
 
   private Flags() {}
 

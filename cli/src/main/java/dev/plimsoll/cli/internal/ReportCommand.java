@@ -34,8 +34,9 @@ record ReportCommand(Report report) implements Command {
   private static final String HOW_TO_GIVE_A_CLUSTER =
       """
       Say which cluster to read:
-        --kubeconfig FILE   a live one (or KUBECONFIG, ~/.kube/config, or a pod's own credentials)
-        -f FILE|DIR|-       dumps or manifests
+        --kubeconfig FILE       a live one (or KUBECONFIG, ~/.kube/config, or a pod's own credentials)
+        -f FILE|DIR|-           dumps or manifests
+        --snapshot FILE|DIR|-   an etcd backup
       or try `plimsoll demo`.\
       """;
 
@@ -45,7 +46,7 @@ record ReportCommand(Report report) implements Command {
         --kubeconfig FILE                                        through its API server (or KUBECONFIG)
         --endpoints URL [--cacert FILE --cert FILE --key FILE]   a live one (or ETCDCTL_ENDPOINTS)
         --kubeadm                                                on a kubeadm control-plane node
-        --snapshot FILE                                          a snapshot, or a member's db
+        --snapshot FILE|DIR|-                                    a snapshot, or a data folder
       or try `plimsoll demo`.\
       """;
 
@@ -84,6 +85,7 @@ record ReportCommand(Report report) implements Command {
         readsObjects() ? Flags.FILES : none,
         readsObjects() || readsStorage() ? Flags.API_SERVER : none,
         readsStorage() ? Flags.ETCD : none,
+        readsObjects() ? Flags.SNAPSHOTS : none,
         List.of(Output.FORMAT, Output.NO_HEADERS),
         readsObjects() ? List.of(Output.LABEL_COLUMNS) : none,
         Flags.SETTINGS);
@@ -234,6 +236,7 @@ record ReportCommand(Report report) implements Command {
     boolean namespaces = flag.equals(Flags.NAMESPACE);
     if (!flag.choices().isEmpty()
         || earlier.all(Flags.FILENAME).contains("-")
+        || earlier.all(Flags.SNAPSHOT).contains("-")
         || !(namespaces || (option.isPresent() && readsObjects()))) {
       return flag.choices();
     }

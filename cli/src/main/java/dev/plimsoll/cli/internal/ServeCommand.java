@@ -151,21 +151,32 @@ record ServeCommand(boolean standIn) implements Command {
   }
 
   private static Sources sources(Invocation call, List<String> parts) {
-    boolean storageByName =
-        call.catalog().plugins().stream()
-            .flatMap(plugin -> plugin.reports().stream())
-            .anyMatch(
-                report -> parts.contains(report.part()) && report.reads(Report.Source.STORAGE));
-    Sources sources = new Sources(call).readObjects(!parts.contains("storage"));
-    if (call.has(Flags.NAMESPACE) || call.has(Flags.ALL_NAMESPACES)) {
-      sources.inNamespaces(false);
+    Sources sources = new Sources(call);
+    if (parts.isEmpty() || anyReads(Report.Source.STORAGE, parts, call)) {
+      (parts.contains("storage") ? sources.allowStorageThroughApiServer() : sources)
+          .readStorage(false);
+    } else {
+      call.refuse(
+          Flags.ETCD.stream().filter(flag -> !Flags.SNAPSHOTS.contains(flag)).toList(),
+          "unless storage is among the parts of --enable");
+      sources.withoutStorage();
     }
-    if (!parts.isEmpty() && !storageByName) {
-      call.refuse(Flags.ETCD, "unless storage is among the parts of --enable");
-      return sources.withoutStorage();
+    boolean servesObjects =
+        parts.isEmpty() || parts.contains("broker") || anyReads(Report.Source.OBJECTS, parts, call);
+    if (call.has(Flags.SNAPSHOT) && !servesObjects) {
+      call.refuse(
+          Flags.concat(Flags.FILES, Flags.API_SERVER), "when only a snapshot's storage is served");
     }
-    return (parts.contains("storage") ? sources.allowStorageThroughApiServer() : sources)
-        .readStorage(false);
+    sources.readObjects(!parts.contains("storage"));
+    return call.has(Flags.NAMESPACE) || call.has(Flags.ALL_NAMESPACES)
+        ? sources.inNamespaces(false)
+        : sources;
+  }
+
+  private static boolean anyReads(Report.Source source, List<String> parts, Invocation call) {
+    return call.catalog().plugins().stream()
+        .flatMap(plugin -> plugin.reports().stream())
+        .anyMatch(report -> parts.contains(report.part()) && report.reads(source));
   }
 
   private static void addPage(PlimsollServer.Builder server, Invocation call) {

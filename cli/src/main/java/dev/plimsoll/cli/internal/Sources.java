@@ -22,6 +22,9 @@ final class Sources {
   private static final String STORAGE_PROVIDER = "storage.provider";
   private static final String LISTER_PROVIDER = "lister.provider";
   private static final String API_SERVER = "kubernetes";
+  private static final String SNAPSHOT = "etcd-snapshot";
+  private static final String NONE = "none";
+  private static final String SNAPSHOT_NAMESPACE = "etcd.snapshot-namespace";
   private static final String NAMESPACE = "kubernetes.namespace";
   private static final String OWN_NAMESPACE = "kubernetes.own-namespace";
 
@@ -64,6 +67,13 @@ final class Sources {
     for (Flag flag : call.values().keySet()) {
       flag.settings().forEach(setting -> byFlag.put(setting, settingOf(flag)));
     }
+    if (!isGiven("etcd.snapshot") && !call.has(Flags.CONFIG)) {
+      call.refuse(List.of(Flags.REVISION), "without --snapshot");
+    }
+    if (call.all(Flags.FILENAME).contains("-")
+        && call.find(Flags.SNAPSHOT).equals(Optional.of("-"))) {
+      throw PlimsollException.invalidArgument("standard input cannot be both -f and --snapshot");
+    }
   }
 
   private String settingOf(Flag flag) {
@@ -92,27 +102,45 @@ final class Sources {
   }
 
   /**
-   * Chooses the source of objects.
+   * Chooses the source of objects, once that of storage is chosen.
    *
-   * @param alone whether storage is not read too, for which the flags of the API server could be
-   *     meant
+   * @param alone whether the flags of the API server cannot be meant for storage
    */
   Sources readObjects(boolean alone) {
     boolean live = isTrue("files.live");
-    if (isGiven("files.paths") && !live && alone) {
+    boolean files = isGiven("files.paths") && !live;
+    if (files && (alone || hasSnapshotFlag())) {
       call.refuse(Flags.API_SERVER, "to files; add --live to lay them over that cluster");
     }
     if (!isGiven("files.paths")) {
       call.refuse(List.of(Flags.LIVE), "without -f");
     }
-    boolean namesCluster =
-        isGiven("kubernetes.kubeconfig") || Flags.API_SERVER.stream().anyMatch(call::has);
-    if (isGiven("files.paths") && !live) {
+    boolean cluster =
+        Flags.API_SERVER.stream().flatMap(flag -> flag.settings().stream()).anyMatch(this::isGiven);
+    boolean withoutStorage = alone && NONE.equals(byFlag.get(STORAGE_PROVIDER));
+    if (withoutStorage && hasSnapshotFlag()) {
+      call.refuse(Flags.API_SERVER, "to a snapshot");
+      if (files) {
+        call.refuse(
+            List.of(Flags.FILENAME), "beside a snapshot; add --live to lay the files over it");
+      }
+      return set(LISTER_PROVIDER, SNAPSHOT);
+    }
+    boolean snapshot = hasSnapshotFlag() || isGiven("etcd.snapshot");
+    if (withoutStorage && (files || cluster || !(snapshot || call.has(Flags.CONFIG)))) {
+      call.refuse(List.of(Flags.ETCD_PREFIX), "without --snapshot");
+    }
+    if (files) {
       choose(LISTER_PROVIDER, "files");
-    } else if (live || namesCluster) {
-      choose(LISTER_PROVIDER, API_SERVER);
+    } else if (cluster || live || snapshot) {
+      choose(LISTER_PROVIDER, snapshot && !cluster ? SNAPSHOT : API_SERVER);
     }
     return this;
+  }
+
+  /** A revision is of a snapshot, even where only the settings file names one. */
+  private boolean hasSnapshotFlag() {
+    return byFlag.containsKey("etcd.snapshot") || call.has(Flags.REVISION);
   }
 
   /**
@@ -122,7 +150,7 @@ final class Sources {
    *     meant
    */
   Sources readStorage(boolean alone) {
-    boolean snapshot = byFlag.containsKey("etcd.snapshot");
+    boolean snapshot = hasSnapshotFlag();
     boolean liveEtcd = byFlag.containsKey("etcd.endpoints");
     if (snapshot && liveEtcd) {
       throw PlimsollException.invalidArgument("give either --snapshot or a live etcd, not both");
@@ -134,11 +162,11 @@ final class Sources {
       call.refuse(Flags.API_SERVER, "when etcd itself is read");
     }
     if (snapshot || liveEtcd) {
-      set(STORAGE_PROVIDER, snapshot ? "etcd-snapshot" : "etcd");
+      set(STORAGE_PROVIDER, snapshot ? SNAPSHOT : "etcd");
     } else if (alone && Flags.API_SERVER.stream().anyMatch(call::has)) {
       set(STORAGE_PROVIDER, API_SERVER);
     } else if (bySet.containsKey("etcd.snapshot") != bySet.containsKey("etcd.endpoints")) {
-      choose(STORAGE_PROVIDER, bySet.containsKey("etcd.snapshot") ? "etcd-snapshot" : "etcd");
+      choose(STORAGE_PROVIDER, bySet.containsKey("etcd.snapshot") ? SNAPSHOT : "etcd");
     }
     return this;
   }
@@ -150,11 +178,11 @@ final class Sources {
   }
 
   Sources withoutStorage() {
-    return set(STORAGE_PROVIDER, "none");
+    return set(STORAGE_PROVIDER, NONE);
   }
 
   Sources withoutObjects() {
-    return set(LISTER_PROVIDER, "none");
+    return set(LISTER_PROVIDER, NONE);
   }
 
   /**
@@ -167,8 +195,10 @@ final class Sources {
     if (call.has(Flags.ALL_NAMESPACES)) {
       bySet.remove(NAMESPACE);
       builder.unset(NAMESPACE);
+      bySet.remove(SNAPSHOT_NAMESPACE);
+      builder.unset(SNAPSHOT_NAMESPACE);
     }
-    namespace.ifPresent(name -> set(NAMESPACE, name));
+    namespace.ifPresent(name -> set(NAMESPACE, name).set(SNAPSHOT_NAMESPACE, name));
     if (ownByDefault && !call.has(Flags.ALL_NAMESPACES) && !isTrue("files.live")) {
       setDefault(OWN_NAMESPACE, "true");
       return this;
@@ -246,7 +276,8 @@ final class Sources {
       call.refuse(
           forEtcd, "through the API server; give etcd itself with --endpoints or --snapshot");
     }
-    if (listers.isPresent()
+    if (call.has(Flags.RECURSIVE)
+        && listers.isPresent()
         && !call.has(Flags.FILENAME)
         && listers.get().coverage().isExhaustive()) {
       call.refuse(List.of(Flags.RECURSIVE), "without -f");

@@ -30,6 +30,11 @@ public final class Bytes {
     return new Bytes(array, 0, array.length);
   }
 
+  /** Wraps the start of an array. */
+  public static Bytes of(byte[] array, int length) {
+    return new Bytes(array, 0, length);
+  }
+
   /** Returns the number of bytes. */
   public int length() {
     return length;

@@ -3,6 +3,7 @@ package dev.plimsoll.formats.internal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.formats.internal.types.BetaDefinition;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +15,6 @@ import java.util.Map;
 final class StoredDefinition {
   private static final ResourceKind DEFINITION =
       new ResourceKind("apiextensions.k8s.io", "v1", "CustomResourceDefinition");
-
-  /**
-   * The members of a version that move to the spec if all versions agree, and their names there.
-   */
-  private static final Map<String, String> SHARED =
-      Map.of(
-          "schema", "validation",
-          "subresources", "subresources",
-          "additionalPrinterColumns", "additionalPrinterColumns",
-          "selectableFields", "selectableFields");
 
   private StoredDefinition() {}
 
@@ -48,7 +39,7 @@ final class StoredDefinition {
       return;
     }
     spec.put("version", versions.get(0).getOrDefault("name", "null"));
-    SHARED.forEach(
+    BetaDefinition.SHARED.forEach(
         (inVersion, inSpec) -> {
           String first = versions.get(0).get(inVersion);
           if (first != null

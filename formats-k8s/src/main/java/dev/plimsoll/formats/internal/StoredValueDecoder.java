@@ -55,6 +55,11 @@ public final class StoredValueDecoder {
     }
   }
 
+  /** Returns whether an object is protobuf of a kind or version that the descriptors lack. */
+  public static boolean hasOnlyMetadata(StoredValue object) {
+    return object instanceof Decoded decoded && decoded.hasOnlyMetadata();
+  }
+
   private Map<String, Object> read(Envelope envelope) throws IOException {
     Schema.Message type = typeOf(envelope);
     MessageReader reader =
@@ -78,6 +83,14 @@ public final class StoredValueDecoder {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared, and the key is only lent.
   private record Decoded(byte[] key, KeyPlace place, Bytes value, Form form, Value object)
       implements StoredValue {
+    boolean hasOnlyMetadata() {
+      try {
+        return value.startsWith(Envelope.MAGIC) && !Schema.has(Envelope.open(value).kind());
+      } catch (IOException e) {
+        return false;
+      }
+    }
+
     @Override
     public int valueBytes() {
       return value.length();

@@ -39,7 +39,16 @@ public final class EtcdSettings {
   public static final Setting<Boolean> HISTORY =
       Setting.flag("etcd.history", "Read a live etcd's history too, through a snapshot");
   public static final Setting<Path> SNAPSHOT =
-      Setting.path("etcd.snapshot", "A snapshot, or a member's db file, to read");
+      Setting.path("etcd.snapshot", "A snapshot, an archive of one, a data folder, or - for stdin");
+  public static final Setting<Long> REVISION =
+      Setting.of(
+          "etcd.revision",
+          "The revision at which to read the snapshot; by default its last",
+          EtcdSettings::revision);
+  public static final Setting<String> SNAPSHOT_NAMESPACE =
+      Setting.text(
+          "etcd.snapshot-namespace",
+          "The one namespace whose objects are listed from the snapshot; by default all");
   public static final Setting<KeyLayout> PREFIX =
       Setting.<KeyLayout>of(
               "etcd.prefix",
@@ -61,8 +70,18 @@ public final class EtcdSettings {
           HEARTBEAT,
           HISTORY,
           SNAPSHOT,
+          REVISION,
+          SNAPSHOT_NAMESPACE,
           PREFIX,
           QUOTA);
 
   private EtcdSettings() {}
+
+  private static long revision(String text) {
+    if (!text.strip().matches("0*[1-9]\\d{0,17}")) {
+      throw new IllegalArgumentException(
+          '"' + text + "\" is not a revision, a whole number from 1");
+    }
+    return Long.parseLong(text.strip());
+  }
 }

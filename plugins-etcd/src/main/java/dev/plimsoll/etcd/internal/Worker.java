@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 
 /** One background thread of a source, which runs its tasks in turn until it is closed. */
 public final class Worker implements AutoCloseable {
@@ -31,16 +32,21 @@ public final class Worker implements AutoCloseable {
    * then goes on to the thread's uncaught-exception handler, where the host may choose to exit.
    */
   public void start(StorageSink sink, Runnable task) {
+    run(sink::failed, task);
+  }
+
+  /** Like {@link #start}, for a task that feeds any kind of sink. */
+  public void run(Consumer<PlimsollException> onFailure, Runnable task) {
     executor.execute(
         () -> {
           try {
             task.run();
           } catch (PlimsollException e) {
-            sink.failed(e);
+            onFailure.accept(e);
           } catch (RuntimeException e) {
-            sink.failed(pluginFailed(e));
+            onFailure.accept(pluginFailed(e));
           } catch (Error e) {
-            sink.failed(e instanceof OutOfMemoryError ? outOfMemory(e) : pluginFailed(e));
+            onFailure.accept(e instanceof OutOfMemoryError ? outOfMemory(e) : pluginFailed(e));
             throw e;
           }
         });

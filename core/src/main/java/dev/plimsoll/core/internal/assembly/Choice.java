@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**
@@ -33,18 +34,26 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
   /**
    * Picks the provider that the setting names, or else the highest of those that are configured.
    *
-   * @param artifact the usual plugin, to suggest if there is no provider at all
+   * @param usual the usual provider
+   * @param artifact its plugin, to suggest if that provider is missing
    */
   static <S> Choice<S> make(
-      Settings settings, Setting<String> setting, List<Offer<S>> all, String artifact) {
+      Settings settings,
+      Setting<String> setting,
+      List<Offer<S>> all,
+      String usual,
+      String artifact) {
     Optional<String> named = settings.find(setting);
     if (named.equals(Optional.of(CoreSettings.NO_PROVIDER))) {
       return none(setting + " is none");
     }
-    String hint =
-        all.isEmpty()
-            ? "put " + artifact + " on the class path"
-            : "the providers are " + all.stream().map(Offer::name).collect(joining(", "));
+    StringJoiner hint = new StringJoiner("; for more, ");
+    if (!all.isEmpty()) {
+      hint.add("the providers are " + all.stream().map(Offer::name).collect(joining(", ")));
+    }
+    if (all.stream().noneMatch(offer -> offer.name.equals(usual))) {
+      hint.add("put " + artifact + " on the class path");
+    }
     List<Offer<S>> candidates =
         all.stream().filter(offer -> named.map(offer.name()::equals).orElse(true)).toList();
     List<Chosen<S>> sources = highestConfigured(candidates, settings);

@@ -38,6 +38,7 @@ final class ListerService {
                     provider ->
                         new Choice.Offer<>(provider.name(), provider.priority(), provider::source))
                 .toList(),
+            "kubernetes",
             "plimsoll-plugins-k8s");
     listers =
         choice.chosen().map(chosen -> withOverlays(store(chosen.name(), chosen.source()), plugins));

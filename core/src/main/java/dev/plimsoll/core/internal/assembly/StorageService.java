@@ -58,6 +58,7 @@ public final class StorageService {
                     provider ->
                         new Choice.Offer<>(provider.name(), provider.priority(), provider::source))
                 .toList(),
+            "etcd",
             "plimsoll-plugins-etcd");
   }
 

@@ -3,6 +3,9 @@ package dev.plimsoll.etcd.internal.snapshot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 record BoltMeta(
     int pageSize, long root, long freelist, long pages, long transaction, boolean bothAreValid) {
+  /** How many of a file's first bytes hold both meta pages' marks, with pages of up to 64 KiB. */
+  static final int HEAD_BYTES = (1 << 16) + BoltFile.HEADER_BYTES + Integer.BYTES;
+
   private static final long MAGIC = 0xED0CDAEDL;
   private static final int VERSION = 2;
   private static final int SUMMED_BYTES = 56;
@@ -34,7 +40,7 @@ record BoltMeta(
     }
     BoltMeta only = first != null ? first : second;
     if (only == null) {
-      throw notADatabase(file, fileSize);
+      throw notADatabase(file.bytes(0, (int) Math.min(fileSize, HEAD_BYTES)));
     }
     return new BoltMeta(
         only.pageSize, only.root, only.freelist, only.pages, only.transaction, false);
@@ -73,23 +79,27 @@ record BoltMeta(
     return hash;
   }
 
+  /** Returns whether a file that starts so has the mark of either meta page. */
+  static boolean startsDatabase(byte[] head) {
+    ByteBuffer bytes = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN);
+    return IntStream.iterate(0, page -> Math.max(SMALLEST_PAGE, 2 * page))
+        .map(page -> page + BoltFile.HEADER_BYTES)
+        .takeWhile(at -> at + Integer.BYTES <= head.length)
+        .anyMatch(at -> bytes.getInt(at) == (int) MAGIC);
+  }
+
   /** Says what the file is instead, if it is of a kind that is often given by mistake. */
-  private static InvalidDatabaseException notADatabase(FileWindow file, long fileSize)
-      throws IOException {
-    String head = new String(file.bytes(0, (int) Math.min(fileSize, 20)), ISO_8859_1);
-    if (head.isEmpty()) {
+  static InvalidDatabaseException notADatabase(byte[] head) {
+    if (head.length == 0) {
       return new InvalidDatabaseException("is empty");
     }
-    if (head.startsWith("\037\213") || head.startsWith("PK\003\004")) {
-      return new InvalidDatabaseException("is compressed; unpack it first");
-    }
-    if (head.startsWith("SQLite format")) {
+    if (new String(head, ISO_8859_1).startsWith("SQLite format")) {
       return new InvalidDatabaseException(
           "is an SQLite database, such as k3s keeps without etcd, and not an etcd snapshot");
     }
-    return head.length() == 20 && file.u32(BoltFile.HEADER_BYTES) == MAGIC
-        ? new InvalidDatabaseException(
-            "is truncated or corrupt: neither of its two headers is sound")
-        : new InvalidDatabaseException("is not an etcd snapshot or database");
+    return new InvalidDatabaseException(
+        startsDatabase(head)
+            ? "is truncated or corrupt: neither of its two headers is sound"
+            : "is not an etcd snapshot or database");
   }
 }

@@ -2,7 +2,6 @@ package dev.plimsoll.etcd.internal.snapshot;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -24,17 +23,17 @@ final class Checksum {
     return fileSize % SECTOR == 0 || isPresent(fileSize);
   }
 
-  static boolean matches(FileChannel channel, long fileSize)
+  static boolean matches(DatabaseFile file, long fileSize)
       throws IOException, GeneralSecurityException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     ByteBuffer buffer = ByteBuffer.allocate(1 << 18);
     long end = fileSize - BYTES;
     for (long at = 0; at < end; at += buffer.position()) {
-      if (channel.read(buffer.clear().limit((int) Math.min(buffer.capacity(), end - at)), at) < 0) {
+      if (file.read(buffer.clear().limit((int) Math.min(buffer.capacity(), end - at)), at) < 0) {
         return false;
       }
       digest.update(buffer.array(), 0, buffer.position());
     }
-    return Arrays.equals(digest.digest(), new FileWindow(channel).bytes(end, BYTES));
+    return Arrays.equals(digest.digest(), new FileWindow(file).bytes(end, BYTES));
   }
 }

@@ -6,11 +6,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.plimsoll.etcd.internal.Alarms;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StoreMember;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,44 +18,61 @@ import java.util.TreeSet;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAccumulator;
 
-/** Reads an etcd snapshot, or a member's database, into a ledger. */
+/** Reads the changes in an etcd snapshot, or in a member's database. */
 public final class EtcdDatabase {
   /**
-   * What was read, ready to be committed.
+   * What was read.
    *
+   * @param member the file's size and alarms, unless an earlier revision than its last was read
    * @param caveat why the file may once have held a later state than this one
    */
-  public record Contents(long revision, StoreMember member, Optional<String> caveat) {}
+  record Contents(
+      long revision, BoltMeta meta, Optional<StoreMember> member, Optional<String> caveat) {}
 
-  private final FileChannel channel;
+  private final DatabaseFile database;
   private final FileWindow file;
   private final String name;
-  private final Reload reload;
+  private final Optional<Long> upTo;
+  private final History history;
 
-  private EtcdDatabase(FileChannel channel, String name, Reload reload) {
-    this.channel = channel;
-    this.file = new FileWindow(channel);
-    this.name = name;
-    this.reload = reload;
+  private EtcdDatabase(DatabaseFile database, Optional<Long> upTo, History history) {
+    this.database = database;
+    this.file = new FileWindow(database);
+    this.name = database.name();
+    this.upTo = upTo;
+    this.history = history;
+  }
+
+  /** Feeds every change to a reload, and returns the revision to commit it at. */
+  public static long replay(DatabaseFile database, Reload reload) {
+    return read(database, Optional.empty(), History.into(reload)).revision();
   }
 
   /**
-   * Feeds every revision to the reload, and leaves the commit to the caller.
+   * Passes on every change up to a revision, or up to the last.
    *
-   * @throws PlimsollException if the file is not a whole and valid database
+   * @throws PlimsollException if the file is not a whole and valid database with that revision
    */
-  public static Contents read(FileChannel channel, String name, Reload reload) {
+  static Contents read(DatabaseFile database, Optional<Long> upTo, History history) {
     try {
-      return new EtcdDatabase(channel, name, reload).read();
-    } catch (InvalidDatabaseException e) {
-      throw new PlimsollException(INVALID_INPUT, name + " " + e.getMessage(), e);
+      return new EtcdDatabase(database, upTo, history).read();
     } catch (IOException e) {
-      throw FileErrors.cannotRead(name, e);
+      throw database.failure(e);
+    }
+  }
+
+  /** Like {@link #read}, but checks neither the checksum nor the sequence of changes again. */
+  static Contents reread(DatabaseFile database, Optional<Long> upTo, History history) {
+    try {
+      EtcdDatabase reader = new EtcdDatabase(database, upTo, history);
+      return reader.walk(BoltMeta.read(reader.file, database.size()), false);
+    } catch (IOException e) {
+      throw database.failure(e);
     }
   }
 
   private Contents read() throws IOException {
-    long size = channel.size();
+    long size = database.size();
     BoltMeta meta = BoltMeta.read(file, size);
     if (size < meta.sizeBytes()) {
       throw new InvalidDatabaseException(
@@ -72,7 +87,7 @@ public final class EtcdDatabase {
 
   private Contents readVerified(BoltMeta meta, long size) throws IOException {
     try (Worker hasher = new Worker("etcd-checksum")) {
-      Future<Boolean> matches = hasher.submit(() -> Checksum.matches(channel, size));
+      Future<Boolean> matches = hasher.submit(() -> Checksum.matches(database, size));
       Contents contents = walk(meta, false);
       if (!Worker.join(matches)) {
         throw InvalidDatabaseException.corrupt("its SHA-256 checksum does not match");
@@ -85,7 +100,7 @@ public final class EtcdDatabase {
     try {
       return walk(meta, true);
     } catch (InvalidDatabaseException e) {
-      if (BoltMeta.read(new FileWindow(channel), channel.size()).equals(meta)) {
+      if (BoltMeta.read(new FileWindow(database), database.size()).equals(meta)) {
         throw e;
       }
       throw new InvalidDatabaseException(
@@ -121,22 +136,40 @@ public final class EtcdDatabase {
     Replay replay =
         new Replay(
             file,
-            reload,
+            history,
+            upTo.orElse(Long.MAX_VALUE),
             checkSequence,
             compactions.getOrDefault("finishedCompactRev", 0L),
             compactions.getOrDefault("scheduledCompactRev", 0L));
+    if (upTo.isPresent() && upTo.get() < replay.oldestRevision()) {
+      throw lacksRevision("it was compacted; the oldest is " + replay.oldestRevision());
+    }
     bolt.walk(
         keyBucket,
         (key, at, length) -> {
           replay.entry(key, at, length);
-          reload.progress(bolt.bytesInUse(), meta.sizeBytes());
+          history.progress(bolt.bytesInUse(), meta.sizeBytes());
         });
+    long revision = upTo.orElse(replay.revision());
+    if (revision > replay.revision()) {
+      throw lacksRevision("the newest is " + replay.revision());
+    }
+    if (revision < replay.revision()) {
+      return new Contents(revision, meta, Optional.empty(), Optional.empty());
+    }
     return new Contents(
-        replay.revision(),
-        StoreMember.at(name)
-            .withSize(meta.sizeBytes(), bolt.bytesInUse())
-            .withAlarms(List.copyOf(alarms)),
-        checkSequence ? caveat(meta, bolt, replay.revision()) : Optional.empty());
+        revision,
+        meta,
+        Optional.of(
+            StoreMember.at(name)
+                .withSize(meta.sizeBytes(), bolt.bytesInUse())
+                .withAlarms(List.copyOf(alarms))),
+        checkSequence ? caveat(meta, bolt, revision) : Optional.empty());
+  }
+
+  private PlimsollException lacksRevision(String why) {
+    return new PlimsollException(
+        INVALID_INPUT, name + " has no revision " + upTo.orElseThrow() + ": " + why);
   }
 
   private Optional<String> caveat(BoltMeta meta, BoltFile bolt, long revision) throws IOException {

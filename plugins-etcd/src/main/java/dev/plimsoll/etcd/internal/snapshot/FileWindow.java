@@ -3,7 +3,6 @@ package dev.plimsoll.etcd.internal.snapshot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 
 /**
  * Reads little-endian numbers and short strings anywhere in a file, through one small buffer. What
@@ -14,13 +13,13 @@ final class FileWindow {
   private static final int CAPACITY = 1 << 16;
   private static final int LEAST_READ = 1 << 12;
 
-  private final FileChannel channel;
+  private final DatabaseFile file;
   private final ByteBuffer buffer =
       ByteBuffer.allocateDirect(CAPACITY).order(ByteOrder.LITTLE_ENDIAN).limit(0);
   private long start;
 
-  FileWindow(FileChannel channel) {
-    this.channel = channel;
+  FileWindow(DatabaseFile file) {
+    this.file = file;
   }
 
   int u8(long position) throws IOException {
@@ -41,16 +40,26 @@ final class FileWindow {
 
   byte[] bytes(long position, int length) throws IOException {
     byte[] bytes = new byte[length];
+    copy(position, length, bytes);
+    return bytes;
+  }
+
+  /** Copies a span to the start of an array. */
+  void copy(long position, int length, byte[] into) throws IOException {
     for (int done = 0; done < length; done += CAPACITY) {
       int part = Math.min(CAPACITY, length - done);
-      buffer.get(load(position + done, part), bytes, done, part);
+      buffer.get(load(position + done, part), into, done, part);
     }
-    return bytes;
   }
 
   /** Loads as much of a span as fits, in one read, because most of it is about to be wanted. */
   void readAhead(long position, long length) throws IOException {
     load(position, (int) Math.min(length, CAPACITY));
+  }
+
+  /** Drops what is buffered, so that the next read shows the file as it is by then. */
+  void forget() {
+    buffer.limit(0);
   }
 
   /** Returns where in the buffer the span is. */
@@ -59,7 +68,7 @@ final class FileWindow {
       start = position;
       buffer.clear().limit(Math.max(length, LEAST_READ));
       while (buffer.position() < length) {
-        if (channel.read(buffer, position + buffer.position()) < 0) {
+        if (file.read(buffer, position + buffer.position()) < 0) {
           buffer.limit(0);
           throw new InvalidDatabaseException(
               "is truncated: it ends before byte " + (position + length));

@@ -1,11 +1,10 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
-import dev.plimsoll.spi.storage.Reload;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
- * Passes the entries of the {@code key} bucket to a reload, oldest first.
+ * Passes the entries of the {@code key} bucket to a history, oldest first, up to a revision.
  *
  * <p>If the file has no checksum, it also checks that etcd could have written this sequence: after
  * the last compaction no revision is missing, and only a key that exists is updated or deleted.
@@ -16,16 +15,23 @@ final class Replay {
   static final int REVISION_BYTES = 17;
 
   private final FileWindow file;
-  private final Reload reload;
+  private final History history;
+  private final long upTo;
   private final boolean checkSequence;
   private final long compactedTo;
   private final long compactingTo;
   private long last;
 
   Replay(
-      FileWindow file, Reload reload, boolean checkSequence, long compactedTo, long compactingTo) {
+      FileWindow file,
+      History history,
+      long upTo,
+      boolean checkSequence,
+      long compactedTo,
+      long compactingTo) {
     this.file = file;
-    this.reload = reload;
+    this.history = history;
+    this.upTo = upTo;
     this.checkSequence = checkSequence;
     this.compactedTo = compactedTo;
     this.compactingTo = Math.max(compactedTo, compactingTo);
@@ -34,6 +40,11 @@ final class Replay {
   /** Returns the store's revision, which is 1 before the first write. */
   long revision() {
     return Math.max(1, Math.max(last, compactingTo));
+  }
+
+  /** Returns the oldest revision whose state is whole. */
+  long oldestRevision() {
+    return Math.max(1, compactingTo);
   }
 
   /** Returns the revision that a bbolt key encodes, or 0 if it is not a revision. */
@@ -51,7 +62,7 @@ final class Replay {
       throw StoredRevision.malformed(at);
     }
     // Restoring with --bump-revision leaves an entry that is a revision and nothing else.
-    if (length == 0) {
+    if (length == 0 || revision > upTo) {
       last = revision;
       return;
     }
@@ -62,10 +73,7 @@ final class Replay {
             || entry.createRevision > revision)) {
       throw StoredRevision.malformed(at);
     }
-    boolean existed =
-        deleted
-            ? reload.delete(entry.key, revision)
-            : reload.put(entry.key, entry.valueBytes, revision);
+    boolean existed = deleted ? history.delete(entry.key, revision) : history.put(entry);
     boolean plausible =
         revision > compactingTo
             ? revision <= revision() + 1 && existed == (deleted || entry.createRevision != revision)

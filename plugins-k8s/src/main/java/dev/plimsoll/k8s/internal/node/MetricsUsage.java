@@ -13,9 +13,14 @@ import java.util.Map;
 
 /** CPU and memory from metrics.k8s.io, which knows pods by name alone. */
 final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
+  private static final Resolution<Map<String, Quantity>> NOT_RECORDED =
+      Resolution.none(UsageOf.NO_USAGE, "a snapshot holds no metrics");
+
+  private final Listers listers;
   private final Lister metrics;
 
   MetricsUsage(Listers listers) {
+    this.listers = listers;
     metrics =
         listers.lister(
             ResourceKind.of("metrics.k8s.io", "PodMetrics"), Projection.of("containers.usage"));
@@ -23,6 +28,9 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   @Override
   public Resolution<Map<String, Quantity>> resolve(UsageOf question) {
+    if (listers.coverage().moment().isPresent()) {
+      return NOT_RECORDED;
+    }
     Map<String, Quantity> usage =
         metrics.get(question.pod().namespace(), question.pod().name()).stream()
             .flatMap(pod -> pod.field("containers").elements().stream())

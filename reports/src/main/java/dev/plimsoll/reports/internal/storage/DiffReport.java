@@ -80,6 +80,9 @@ public final class DiffReport {
     if (files.size() != 2) {
       throw PlimsollException.invalidArgument("diff takes two files, OLD and NEW");
     }
+    if (files.equals(List.of("-", "-"))) {
+      throw PlimsollException.invalidArgument("standard input cannot be both OLD and NEW");
+    }
     query = Query.of(arguments, false);
     before = DiffSide.read(Path.of(files.get(0)), query, Long.MAX_VALUE, context);
     after = DiffSide.read(Path.of(files.get(1)), query, before.revision(), context);

@@ -26,13 +26,14 @@ import tools.jackson.databind.json.JsonMapper;
 final class SavedReport {
   private SavedReport() {}
 
-  /** A database starts with the number of its first page, which is 0, and so never with a brace. */
+  /** Neither a database nor a compressed file has a brace before all else but blanks and a BOM. */
   static boolean isOne(Path file) {
     if (!Files.isRegularFile(file)) {
       return false;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(8), ISO_8859_1).contains("{")
+      return new String(in.readNBytes(8), ISO_8859_1)
+              .matches("(?s)[\\x00\\s\\xBB\\xBF\\xEF\\xFE\\xFF]*\\{.*")
           || file.toString().matches("(?i).*\\.(json|ya?ml|csv)");
     } catch (IOException e) {
       throw FileErrors.cannotRead(file.toString(), e);

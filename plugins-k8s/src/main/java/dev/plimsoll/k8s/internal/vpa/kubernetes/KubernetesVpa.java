@@ -24,11 +24,12 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
-import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The questions that both autoscalers answer, for Kubernetes' VPA. */
 public final class KubernetesVpa implements Autoscaler {
@@ -41,7 +42,7 @@ public final class KubernetesVpa implements Autoscaler {
   final VpaMatcher matcher;
   final Updater updater;
   final Hpas hpas;
-  private final Clock clock;
+  private final Supplier<Instant> now;
 
   public KubernetesVpa(ResolverContext context) {
     Listers listers = context.listers();
@@ -57,7 +58,7 @@ public final class KubernetesVpa implements Autoscaler {
             new Disruption(listers, controllers, pods, thresholds),
             new Admission(listers, thresholds.namespace()));
     hpas = new Hpas(listers);
-    clock = context.clock();
+    now = () -> listers.coverage().moment().orElseGet(context.clock()::instant);
   }
 
   public Map<String, String> assumptions() {
@@ -123,8 +124,7 @@ public final class KubernetesVpa implements Autoscaler {
               ? proposal
               : Proposal.of(updating.get(), shape, ranges);
       action =
-          updater.decide(
-              pod, shape, updating.get(), own, refusals.isEmpty(), clock.instant(), reasons);
+          updater.decide(pod, shape, updating.get(), own, refusals.isEmpty(), now.get(), reasons);
     } else if (!vpa.isOff()) {
       reasons.add(
           Code.MODE_INITIAL.because(
@@ -188,7 +188,7 @@ public final class KubernetesVpa implements Autoscaler {
         .anyMatch(vpa -> Lenient.read(vpa, Vpa::of).answer().filter(Vpa::admits).isPresent())) {
       Admission admission = updater.admission();
       admission
-          .problem(clock.instant())
+          .problem(now.get())
           .ifPresent(problem -> findings.add(admission.lease(), Optional.empty(), problem));
     }
     limitRanges.all().forEach(range -> findings.check(range, () -> LimitRanges.itemsOf(range)));

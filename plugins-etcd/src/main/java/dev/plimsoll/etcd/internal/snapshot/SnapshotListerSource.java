@@ -1,0 +1,103 @@
+package dev.plimsoll.etcd.internal.snapshot;
+
+import dev.plimsoll.etcd.internal.Worker;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Coverage;
+import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.spi.lister.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists a cluster's objects from its snapshot. One thread indexes the file when it is first needed
+ * and then lists the types in turn, so a caller that is interrupted spoils nothing for the others.
+ */
+public final class SnapshotListerSource implements ListerSource {
+  private final Snapshot snapshot;
+  private final Optional<String> namespace;
+  private final Worker worker = new Worker("etcd-snapshot-lister");
+  private @Nullable Future<StoredCluster> cluster;
+
+  public SnapshotListerSource(Snapshot snapshot, Optional<String> namespace) {
+    this.snapshot = snapshot;
+    this.namespace = namespace;
+  }
+
+  @Override
+  public List<ResourceType> types() {
+    return List.copyOf(Worker.join(cluster()).types());
+  }
+
+  @Override
+  public Optional<ResourceType> type(ResourceKind kind) {
+    return Worker.join(cluster()).type(kind).map(ResourceType.class::cast);
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return namespace;
+  }
+
+  @Override
+  public Coverage coverage() {
+    return Worker.join(cluster()).coverage();
+  }
+
+  @Override
+  public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
+    return list(kind, Optional.empty(), fields, sink);
+  }
+
+  @Override
+  public Subscription watchNamed(
+      ResourceKind kind, String in, String name, Projection fields, ListerSink sink) {
+    return list(kind, Optional.of(in).filter(given -> !given.isEmpty()), fields, sink);
+  }
+
+  private Subscription list(
+      ResourceKind kind, Optional<String> only, Projection fields, ListerSink sink) {
+    Future<StoredCluster> indexed = cluster();
+    AtomicBoolean closed = new AtomicBoolean();
+    worker.run(
+        sink::failed,
+        () -> {
+          if (!closed.get()) {
+            ListerSink.Relist relist = sink.relist();
+            Worker.join(indexed).list(kind, only, fields, relist::add);
+            relist.commit();
+          }
+        });
+    return () -> closed.set(true);
+  }
+
+  @Override
+  public Value fetch(String path, Projection fields) {
+    throw new PlimsollException(
+        PlimsollException.Code.UNAVAILABLE, "a snapshot has no API server to ask for " + path);
+  }
+
+  private synchronized Future<StoredCluster> cluster() {
+    if (cluster == null) {
+      cluster = worker.submit(() -> StoredCluster.read(snapshot, namespace));
+    }
+    return cluster;
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+    synchronized (this) {
+      // The task may have been dropped before it began, and somebody may be waiting for it.
+      Optional.ofNullable(cluster).ifPresent(task -> task.cancel(false));
+    }
+    snapshot.close();
+  }
+}
