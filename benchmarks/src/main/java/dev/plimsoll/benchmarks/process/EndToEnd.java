@@ -139,6 +139,25 @@ public final class EndToEnd {
           file.ours.seconds(),
           file.peer.seconds(),
           atMost(4));
+
+      Pair nodes =
+          race(
+              "nodes --snapshot",
+              commands.plimsoll("nodes", "--snapshot", snapshot.toString(), "-o", "json"),
+              commands.plimsoll("storage", "--snapshot", snapshot.toString(), "-o", "json"));
+      checkState(nodes.ours.json().at("/total/podCount").asInt() == pods);
+      table.add(
+          "nodes --snapshot : storage --snapshot",
+          SECONDS,
+          nodes.ours.seconds(),
+          nodes.peer.seconds(),
+          atMost(2));
+      table.add(
+          "nodes --snapshot, resident; ours : the target",
+          MEGABYTES,
+          nodes.ours.residentMegabytes(),
+          256,
+          atMost(1));
     }
 
     void storageThroughApi() throws Exception {
