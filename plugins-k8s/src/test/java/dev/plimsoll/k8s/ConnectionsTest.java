@@ -67,11 +67,11 @@ class ConnectionsTest {
       config.setMasterUrl(proxy.url());
       try (Plimsoll plimsoll =
           Plimsoll.builder().plugin(KubernetesPlugin.withConfig(config)).start()) {
-        Value before = plimsoll.listers().fetch("/version", Projection.ALL);
+        Value before = plimsoll.listers().fetch(Hosts.UNCACHED_VERSION, Projection.ALL);
         proxy.cut();
         proxy.restore();
 
-        assertThat(plimsoll.listers().fetch("/version", Projection.ALL).json())
+        assertThat(plimsoll.listers().fetch(Hosts.UNCACHED_VERSION, Projection.ALL).json())
             .isEqualTo(before.json());
       }
     }

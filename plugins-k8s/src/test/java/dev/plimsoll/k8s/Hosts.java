@@ -25,7 +25,26 @@ import tools.jackson.core.JsonParser;
 final class Hosts {
   static final Duration PATIENCE = Duration.ofMinutes(1);
 
+  /** The path as kubectl asks for it. Without a query, the source may answer from its last copy. */
+  static final String UNCACHED_VERSION = "/version?timeout=32s";
+
   private Hosts() {}
+
+  static int minorVersion(ApiServer api) {
+    return Integer.parseInt(json(api.get("/version")).get("gitVersion").text().split("\\.", -1)[1]);
+  }
+
+  /**
+   * Creates objects as a client that is newer than the server does, whose unknown fields are
+   * dropped.
+   */
+  static void createLeniently(ApiServer api, String yaml) {
+    api.kubectl(
+        "create",
+        "--validate=false",
+        "-f",
+        write(api.authority().resolveSibling("objects.yaml"), "---\n" + yaml).toString());
+  }
 
   static Plimsoll.Builder live(Path kubeconfig) {
     return Plimsoll.builder().discoverPlugins().set("kubernetes.kubeconfig", kubeconfig.toString());

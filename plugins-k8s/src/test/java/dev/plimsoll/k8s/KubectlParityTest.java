@@ -563,7 +563,7 @@ class KubectlParityTest {
 
   private static Optional<Value> ask(Plimsoll plimsoll) {
     try {
-      plimsoll.listers().fetch("/version", Projection.NONE);
+      plimsoll.listers().fetch(Hosts.UNCACHED_VERSION, Projection.NONE);
     } catch (PlimsollException refused) {
       lastRefusal = refused.getMessage();
       assertThat(refused.code()).as(lastRefusal).isNotEqualTo(PlimsollException.Code.PLUGIN_FAILED);

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s;
 
 import static dev.plimsoll.k8s.Hosts.PATIENCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -11,8 +12,10 @@ import dev.plimsoll.k8s.HttpRelay.Reply;
 import dev.plimsoll.spi.SourceStatus.State;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
@@ -22,10 +25,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -225,6 +231,107 @@ class WatchFaultsTest {
       assertThat(names(quiet)).containsExactly("a");
       awaitState(absent, State.SYNCED);
       assertThat(lists()).isOne();
+    }
+  }
+
+  @Test
+  void theLastDiscoveryAndVersionAreGivenWhileTheServerIsFrozenOrGone() throws IOException {
+    try (Plimsoll plimsoll = relayed().set("request-timeout", "1h").start()) {
+      Listers listers = plimsoll.listers();
+      List<ResourceType> types = listers.types();
+      Value version = listers.fetch("/version", Projection.ALL);
+
+      for (Runnable fault : List.<Runnable>of(proxy::stall, proxy::cut)) {
+        fault.run();
+        // This outlasts the time for which an answer is reused without asking.
+        await()
+            .during(Duration.ofSeconds(3))
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () -> {
+                  assertThat(listers.types()).isEqualTo(types);
+                  assertThat(listers.type(ResourceKind.of("example.com", "None"))).isEmpty();
+                  assertThat(listers.fetch("/version", Projection.ALL).json())
+                      .isEqualTo(version.json());
+                });
+      }
+
+      proxy.restore();
+      Hosts.define(api, Hosts.crd("Latecomer", "Cluster", "name: v1"));
+      await()
+          .atMost(PATIENCE)
+          .until(() -> listers.type(ResourceKind.of("example.com", "Latecomer")).isPresent());
+      api.kubectl("delete", "crd", "latecomers.example.com");
+    }
+  }
+
+  private Plimsoll.Builder relayedStorage() throws IOException {
+    return relayed().set("kubernetes.storage", "true");
+  }
+
+  private static void awaitStorage(Plimsoll plimsoll, Predicate<String> message) {
+    await().atMost(PATIENCE).until(() -> plimsoll.storage().status().message(), message);
+  }
+
+  @Test
+  void storageIsStaleWhileTheServerIsFrozenOrCutOffAndResumesWithoutAList() throws IOException {
+    try (Plimsoll plimsoll =
+        relayedStorage()
+            .set("kubernetes.watch-renewal", "2s")
+            .set("request-timeout", "1h")
+            .start()) {
+      String whole = plimsoll.storage().status().message();
+      long lists = requests("limit=500");
+      long maps = 0;
+
+      for (Runnable fault : List.<Runnable>of(proxy::stall, proxy::cut)) {
+        fault.run();
+        awaitStorage(plimsoll, message -> message.endsWith("the API server has stopped answering"));
+        create("map-" + ++maps);
+        proxy.restore();
+        awaitStorage(plimsoll, whole::equals);
+        assertThat(plimsoll.storage().of("configmaps").objects()).isEqualTo(maps);
+      }
+      assertThat(requests("limit=500")).isEqualTo(lists).isPositive();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {410, 429})
+  void storageGetsPastALaterPageThatIsRefusedAndSeesEachObjectOnce(int code) throws IOException {
+    create("a", "b", "c");
+    AtomicInteger refusals = new AtomicInteger(1);
+    relay.rewrite = uri -> uri.replace("limit=500", "limit=1");
+    relay.fault =
+        uri ->
+            status(code, "Retry-After", "0")
+                .filter(any -> uri.contains("continue=") && refusals.getAndDecrement() > 0);
+    try (Plimsoll plimsoll = relayedStorage().set("follow", "false").start()) {
+      assertThat(refusals.getAndSet(1)).isNegative();
+      assertThat(plimsoll.storage().of("configmaps").objects()).isEqualTo(3);
+
+      List<String> read = new ArrayList<>();
+      assertThat(
+              plimsoll
+                  .storage()
+                  .readValues(
+                      place -> place.resource().equals("configmaps"),
+                      Projection.NONE,
+                      value -> read.add(new String(value.key(), UTF_8))))
+          .isEmpty();
+      assertThat(refusals.get()).isNegative();
+      assertThat(read).hasSize(3).doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void storageNamesATypeThatStaysBusyAndCountsNoneOfIt() throws IOException {
+    create("a", "b");
+    relay.rewrite = uri -> uri.replace("limit=500", "limit=1");
+    relay.fault = uri -> status(429, "Retry-After", "0").filter(any -> uri.contains("continue="));
+    try (Plimsoll plimsoll = relayedStorage().set("follow", "false").start()) {
+      assertThat(plimsoll.storage().status().message()).endsWith("HTTP 429): configmaps");
+      assertThat(plimsoll.storage().of("configmaps").objects()).isZero();
     }
   }
 

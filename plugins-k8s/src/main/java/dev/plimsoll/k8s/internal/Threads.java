@@ -12,6 +12,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -67,6 +68,28 @@ public final class Threads implements AutoCloseable {
         ? new PlimsollException(
             INVALID_INPUT, "the objects do not fit in the heap; raise -Xmx", thrown)
         : new PlimsollException(PLUGIN_FAILED, "plugin kubernetes failed: " + thrown, thrown);
+  }
+
+  /** Gives an Error to the thread's uncaught-exception handler, since a host may exit on one. */
+  public static void escalateIfError(Throwable thrown) {
+    if (thrown instanceof Error) {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+    }
+  }
+
+  /** Waits for a task, and returns or throws what it did. */
+  public static <T> T resultOf(Future<T> task) {
+    try {
+      return task.get();
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
   }
 
   /** Restores the interrupt, and returns the exception that unwinds the task. */

@@ -22,6 +22,23 @@ public final class Refusal extends Exception {
     return failure.getCause() instanceof Refusal refusal && refusal.status == status;
   }
 
+  /**
+   * Returns whether a type that gets this answer may have been removed. Its rights often go with
+   * it, and a 403 comes before a 404.
+   */
+  public static boolean mayBeGone(PlimsollException failure) {
+    return hasStatus(failure, HttpURLConnection.HTTP_NOT_FOUND)
+        || hasStatus(failure, HttpURLConnection.HTTP_FORBIDDEN);
+  }
+
+  /**
+   * Returns whether a request failed for want of a connection, or of an answer that can be read.
+   */
+  public static boolean isUnanswered(PlimsollException failure) {
+    return failure.code() == PlimsollException.Code.UNAVAILABLE
+        && !(failure.getCause() instanceof Refusal);
+  }
+
   /** Returns how long the server asked to be left alone, which is zero if it did not ask. */
   public static Duration retryAfter(PlimsollException failure) {
     return failure.getCause() instanceof Refusal refusal ? refusal.retryAfter : Duration.ZERO;

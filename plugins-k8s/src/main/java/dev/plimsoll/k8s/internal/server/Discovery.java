@@ -1,9 +1,9 @@
 package dev.plimsoll.k8s.internal.server;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which types the server has, from its aggregated discovery. Each request after the first carries
@@ -33,12 +33,6 @@ public final class Discovery {
                       + ";as=APIGroupDiscoveryList")
           .collect(joining(",", "", "," + ApiClient.JSON));
 
-  /** What was read this recently is not asked for again. */
-  static final Duration RECENT = Duration.ofSeconds(2);
-
-  /** Those who waited for a failure share it, rather than each wait or log in again. */
-  private static final Duration FAILURE_SHARED = Duration.ofSeconds(1);
-
   /** The groups that are down are served by an extension server that does not answer. */
   private record Catalogue(
       List<KnownType> types,
@@ -47,33 +41,46 @@ public final class Discovery {
       String tag) {}
 
   private final ApiClient client;
-  private final boolean follow;
-  private final Endpoint core = new Endpoint("/api");
-  private final Endpoint groups = new Endpoint("/apis");
+  private final CachedDocument<Catalogue> core;
+  private final CachedDocument<Catalogue> groups;
 
-  public Discovery(ApiClient client, boolean follow) {
+  public Discovery(ApiClient client, boolean follow, Threads threads) {
     this.client = client;
-    this.follow = follow;
+    core = new CachedDocument<>(last -> request("/api", last), follow, threads);
+    groups = new CachedDocument<>(last -> request("/apis", last), follow, threads);
   }
 
-  public List<KnownType> types() {
-    return Stream.of(core, groups)
-        .flatMap(endpoint -> endpoint.read(RECENT).types.stream())
-        .toList();
+  /** Returns the types that the server has now, or throws if it cannot be asked. */
+  public List<KnownType> currentTypes() {
+    return typesIn(document -> document.read(CachedDocument.RECENT));
   }
 
-  /** Asks the server again only for a type that was not there. */
+  /** Returns the types promptly: the last that were known, if the server does not answer. */
+  List<KnownType> types() {
+    return typesIn(CachedDocument::readOrLast);
+  }
+
+  private List<KnownType> typesIn(Function<CachedDocument<Catalogue>, Catalogue> read) {
+    return Stream.of(core, groups).map(read).flatMap(found -> found.types.stream()).toList();
+  }
+
+  /** Like {@link #types}, and asks the server again only for a type that was not there. */
   Optional<KnownType> type(ResourceKind kind) {
-    return Optional.ofNullable(endpointOf(kind).catalogue)
+    CachedDocument<Catalogue> document = documentOf(kind);
+    return document
+        .peek()
         .map(known -> known.byKind.get(kind))
-        .or(() -> type(kind, RECENT));
+        .or(() -> find(kind, document.readOrLast()));
   }
 
-  /** Asks the server again unless it was asked within this time. */
-  Optional<KnownType> type(ResourceKind kind, Duration mostAge) {
-    Catalogue recent = endpointOf(kind).read(mostAge);
-    KnownType type = recent.byKind.get(kind);
-    if (type == null && recent.groupsDown.contains(kind.group())) {
+  /** Asks the server again unless it was asked within this time, and throws if that fails. */
+  Optional<KnownType> currentType(ResourceKind kind, Duration mostAge) {
+    return find(kind, documentOf(kind).read(mostAge));
+  }
+
+  private static Optional<KnownType> find(ResourceKind kind, Catalogue catalogue) {
+    KnownType type = catalogue.byKind.get(kind);
+    if (type == null && catalogue.groupsDown.contains(kind.group())) {
       throw new PlimsollException(
           PlimsollException.Code.UNAVAILABLE,
           "the server behind " + kind.group() + " does not answer");
@@ -81,50 +88,16 @@ public final class Discovery {
     return Optional.ofNullable(type);
   }
 
-  private Endpoint endpointOf(ResourceKind kind) {
+  private CachedDocument<Catalogue> documentOf(ResourceKind kind) {
     return kind.group().isEmpty() ? core : groups;
   }
 
-  /** One of discovery's two documents. One thread at a time asks for it, and the rest wait. */
-  private final class Endpoint {
-    private final String path;
-    private volatile @Nullable Catalogue catalogue;
-    private @Nullable PlimsollException failure;
-    private long askedAt;
-
-    Endpoint(String path) {
-      this.path = path;
-    }
-
-    synchronized Catalogue read(Duration mostAge) {
-      Duration age = Duration.ofNanos(System.nanoTime() - askedAt);
-      Catalogue known = catalogue;
-      if (failure != null && age.compareTo(FAILURE_SHARED) < 0) {
-        throw new PlimsollException(failure.code(), failure.getMessage(), failure.getCause());
-      }
-      if (failure == null && known != null && (!follow || age.compareTo(mostAge) < 0)) {
-        return known;
-      }
-      try {
-        known =
-            client
-                .getIfChanged(
-                    "discover the API's types", path, ACCEPT, known == null ? "" : known.tag)
-                .map(Discovery::catalogue)
-                .orElse(known);
-        catalogue = known;
-        failure = null;
-        askedAt = System.nanoTime();
-        return requireNonNull(known);
-      } catch (PlimsollException e) {
-        // One caller's interruption says nothing of the server.
-        if (!Thread.currentThread().isInterrupted()) {
-          failure = e;
-          askedAt = System.nanoTime();
-        }
-        throw e;
-      }
-    }
+  private Catalogue request(String path, Optional<Catalogue> last) {
+    return client
+        .getIfChanged("discover the API's types", path, ACCEPT, last.map(Catalogue::tag).orElse(""))
+        .map(Discovery::catalogue)
+        .or(() -> last)
+        .orElseThrow();
   }
 
   private static Catalogue catalogue(ApiClient.Tagged answer) {

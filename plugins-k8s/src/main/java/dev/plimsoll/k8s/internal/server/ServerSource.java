@@ -18,6 +18,11 @@ import java.util.function.Supplier;
 
 /** A live cluster, with one thread and one connection for each type that is watched. */
 public final class ServerSource implements ListerSource {
+  /**
+   * The rules that differ by version ask for this with each answer, so it is kept as discovery is.
+   */
+  private static final String VERSION = "/version";
+
   final Settings settings;
   final ApiClient client;
   final Discovery discovery;
@@ -25,11 +30,14 @@ public final class ServerSource implements ListerSource {
   final Watchdog watchdog = new Watchdog(threads);
   private final Optional<String> namespace;
   private final boolean ownNamespace;
+  private final CachedDocument<Value> version;
 
   public ServerSource(Access access, Settings settings) {
     this.settings = settings;
     client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
-    discovery = new Discovery(client, settings.get(Settings.FOLLOW));
+    boolean follow = settings.get(Settings.FOLLOW);
+    discovery = new Discovery(client, follow, threads);
+    version = new CachedDocument<>(last -> get(VERSION, Projection.ALL), follow, threads);
     namespace = settings.find(KubernetesSettings.NAMESPACE);
     ownNamespace = settings.get(KubernetesSettings.OWN_NAMESPACE);
   }
@@ -71,6 +79,10 @@ public final class ServerSource implements ListerSource {
     if (!path.matches("/[!-~]*")) {
       throw new IllegalArgumentException("a path starts with a slash, and is escaped: " + path);
     }
+    return path.equals(VERSION) ? version.readOrLast() : get(path, fields);
+  }
+
+  private Value get(String path, Projection fields) {
     return client.getDocument("get " + path, path, ApiClient.JSON, fields);
   }
 

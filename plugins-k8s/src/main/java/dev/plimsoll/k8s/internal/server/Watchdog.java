@@ -10,31 +10,31 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * Marks each followed type stale once the server has been silent past its deadline. Thread-safe.
  */
-final class Watchdog {
+public final class Watchdog {
   private static final Duration TICK = Duration.ofMillis(500);
 
   private final Threads threads;
-  private final Set<TimedSink> sinks = ConcurrentHashMap.newKeySet();
+  private final Set<WatchHealth> types = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean started = new AtomicBoolean();
 
-  Watchdog(Threads threads) {
+  public Watchdog(Threads threads) {
     this.threads = threads;
   }
 
-  /** Checks the sink until the subscription is closed. */
-  Subscription watch(TimedSink sink) {
-    sinks.add(sink);
+  /** Checks the type until the subscription is closed. */
+  Subscription watch(WatchHealth type) {
+    types.add(type);
     if (!started.getAndSet(true)) {
       threads.execute(this::run);
     }
-    return () -> sinks.remove(sink);
+    return () -> types.remove(type);
   }
 
   private void run() {
     try {
       while (true) {
         Thread.sleep(TICK.toMillis());
-        sinks.forEach(TimedSink::markStaleIfOverdue);
+        types.forEach(WatchHealth::markStaleIfOverdue);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

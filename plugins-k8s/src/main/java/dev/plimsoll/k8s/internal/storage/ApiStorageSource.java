@@ -4,7 +4,6 @@ import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -41,12 +41,12 @@ public final class ApiStorageSource implements StorageSource {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-  private final Cluster cluster;
+  private final StorageClient api;
   private final KeyLayout layout = KubernetesLayout.standard();
   private final Threads threads = new Threads();
 
-  private ApiStorageSource(Cluster cluster) {
-    this.cluster = cluster;
+  private ApiStorageSource(Access access, Settings settings) {
+    api = new StorageClient(access, settings, threads);
   }
 
   /** Returns the provider. It reads every Secret, so a kubeconfig alone does not turn it on. */
@@ -57,9 +57,7 @@ public final class ApiStorageSource implements StorageSource {
         settings ->
             settings.get(KubernetesSettings.STORAGE)
                     || settings.find(PROVIDER).filter(NAME::equals).isPresent()
-                ? access
-                    .apply(settings)
-                    .map(found -> new ApiStorageSource(new Cluster(found, settings)))
+                ? access.apply(settings).map(found -> new ApiStorageSource(found, settings))
                 : Optional.empty());
   }
 
@@ -76,30 +74,29 @@ public final class ApiStorageSource implements StorageSource {
             read(sink);
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-          } catch (RuntimeException | Error e) {
-            sink.failed(Threads.failureOf(e));
           }
         });
   }
 
   private void read(StorageSink sink) throws InterruptedException {
-    boolean follow = cluster.settings().get(Settings.FOLLOW);
-    DatabaseSize database = new DatabaseSize(cluster);
+    boolean follow = api.settings().get(Settings.FOLLOW);
+    DatabaseSize database = new DatabaseSize(api);
+    Set<StoredType> followed = Set.of();
     for (Duration pause = SHORTEST_PAUSE;
         ;
         pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
       long start = System.nanoTime();
-      PlimsollException failure;
-      try (Picture picture = new Picture(cluster, sink, database)) {
-        picture.load();
-        if (!follow) {
-          return;
+      try (ListWatchSession session = new ListWatchSession(api, sink, database)) {
+        followed = session.load(followed);
+        if (follow) {
+          sink.failed(session.follow());
         }
-        failure = picture.follow();
-      } catch (PlimsollException e) {
-        failure = e;
+      } catch (RuntimeException | Error e) {
+        sink.failed(Threads.failureOf(e));
+        if (follow) {
+          Threads.escalateIfError(e);
+        }
       }
-      sink.failed(failure);
       if (!follow) {
         return;
       }
@@ -113,12 +110,12 @@ public final class ApiStorageSource implements StorageSource {
   @Override
   public Map<String, Reason> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
-    return new ValueScan(cluster, layout, wanted, fields, visitor).run();
+    return new ValueScan(api, layout, wanted, fields, visitor).run();
   }
 
   @Override
   public void close() {
     threads.close();
-    cluster.client().close();
+    api.client().close();
   }
 }

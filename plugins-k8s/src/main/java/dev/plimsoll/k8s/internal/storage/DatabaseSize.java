@@ -31,12 +31,11 @@ final class DatabaseSize {
   private final ApiClient client;
   private StoreFacts facts;
 
-  DatabaseSize(Cluster cluster) {
-    client = cluster.client();
+  DatabaseSize(StorageClient api) {
+    client = api.client();
     StoreFacts estimated = StoreFacts.NONE.withEstimatedSizes().withUnknownAlarms();
     facts =
-        cluster
-            .settings()
+        api.settings()
             .find(KubernetesSettings.QUOTA)
             .map(estimated::withQuotaBytes)
             .orElse(estimated);

@@ -10,6 +10,12 @@ import dev.plimsoll.spi.resolver.Reason;
  * @param reason the same for this type alone
  */
 record Gap(String heading, Reason reason) {
+  /** Nearly every type has this gap when one has, so a status does not name them. */
+  static final Gap OUT_OF_REACH =
+      new Gap(
+          "the API server has stopped answering",
+          new Reason(Reason.UNAVAILABLE, "the API server has stopped answering", ""));
+
   static Gap of(PlimsollException failure) {
     return new Gap(
         failure.code() == PlimsollException.Code.DENIED

@@ -41,7 +41,7 @@ final class StoredTypes {
   }
 
   synchronized List<StoredType> current() {
-    List<KnownType> discovered = discovery.types();
+    List<KnownType> discovered = discovery.currentTypes();
     if (!discovered.equals(served)) {
       Predicate<ResourceKind> aggregated = aggregatedApis();
       Map<String, Value> groupVersions = new HashMap<>();

@@ -5,17 +5,18 @@ import dev.plimsoll.formats.internal.ServedObjects;
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.k8s.internal.client.Refusal;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
@@ -35,6 +36,8 @@ final class TypeLister {
   private static final int SMALLEST_PAGE = 20;
   private static final int LARGEST_PAGE = 5_000;
   private static final long PAGE_BYTES = 32 << 20;
+
+  private static final int MOST_TRIES = 3;
 
   /**
    * What a list covered.
@@ -76,6 +79,22 @@ final class TypeLister {
     }
   }
 
+  /**
+   * Makes a list again from its start if its revision is compacted before its last page. It stays
+   * in pages, since a type in one piece may be more than the server can hold.
+   */
+  static <T> T retryingIfExpired(Supplier<T> list) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return list.get();
+      } catch (PlimsollException e) {
+        if (tries == MOST_TRIES || !Refusal.hasStatus(e, HttpURLConnection.HTTP_GONE)) {
+          throw e;
+        }
+      }
+    }
+  }
+
   /** Returns the namespaces in which any list has found an object. */
   Set<String> namespacesSeen() {
     return Set.copyOf(namespacesSeen);
@@ -100,15 +119,10 @@ final class TypeLister {
           StoredType type = types.get(started++);
           Future<R> unused = running.submit(() -> work.apply(type));
         }
-        results.accept(running.take().get());
+        results.accept(Threads.resultOf(running.take()));
       }
     } catch (InterruptedException e) {
       throw Threads.interrupted(e);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     }
   }
 

@@ -16,6 +16,11 @@ import java.util.stream.IntStream;
  */
 record TypeSizes(ChangeBatch puts, TypeLister.Extent extent) {
   static TypeSizes list(TypeLister lister, StoredType type, Optional<String> namespace) {
+    return TypeLister.retryingIfExpired(() -> listOnce(lister, type, namespace));
+  }
+
+  private static TypeSizes listOnce(
+      TypeLister lister, StoredType type, Optional<String> namespace) {
     ChangeBatch puts = new ChangeBatch();
     return new TypeSizes(
         puts,

@@ -37,7 +37,7 @@ final class ValueScan {
     }
   }
 
-  private final Cluster cluster;
+  private final StorageClient api;
   private final KeyLayout layout;
   private final Predicate<KeyPlace> wanted;
   private final StoredValueDecoder decoder;
@@ -45,12 +45,12 @@ final class ValueScan {
   private boolean ended;
 
   ValueScan(
-      Cluster cluster,
+      StorageClient api,
       KeyLayout layout,
       Predicate<KeyPlace> wanted,
       Projection fields,
       Consumer<StoredValue> visitor) {
-    this.cluster = cluster;
+    this.api = api;
     this.layout = layout;
     this.wanted = wanted;
     this.decoder = new StoredValueDecoder(fields);
@@ -59,7 +59,7 @@ final class ValueScan {
 
   /** Returns why each wanted type that was not read in full was not. */
   Map<String, Reason> run() {
-    List<StoredType> types = cluster.types();
+    List<StoredType> types = api.types();
     Set<String> namespaces = namespaces();
     Map<String, Reason> leftOut = new TreeMap<>();
     try {
@@ -77,15 +77,14 @@ final class ValueScan {
 
   /** Whether a type is wanted can be learnt only by asking about each place that it might be in. */
   private Set<String> namespaces() {
-    Optional<String> only = cluster.namespace();
+    Optional<String> only = api.namespace();
     if (only.isPresent()) {
       return Set.of(only.get());
     }
-    Set<String> namespaces = new HashSet<>(cluster.lister().namespacesSeen());
-    namespaces.addAll(List.of("", cluster.fallbackNamespace()));
+    Set<String> namespaces = new HashSet<>(api.lister().namespacesSeen());
+    namespaces.addAll(List.of("", api.fallbackNamespace()));
     try {
-      cluster
-          .client()
+      api.client()
           .getDocument(
               "list namespaces",
               "/api/v1/namespaces",
@@ -108,10 +107,16 @@ final class ValueScan {
     }
     Optional<String> only =
         places.size() == 1 && !places.contains("") ? Optional.of(places.get(0)) : Optional.empty();
+    // A list that is made again must not show the visitor an object twice.
+    Set<String> seen = new HashSet<>();
+    TypeLister.Visitor once =
+        (object, revision) -> {
+          if (seen.add(object.namespace() + "/" + object.name())) {
+            visit(type, object, revision);
+          }
+        };
     try {
-      return cluster
-          .lister()
-          .list(type, only, (object, revision) -> visit(type, object, revision))
+      return TypeLister.retryingIfExpired(() -> api.lister().list(type, only, once))
           .gap()
           .map(Gap::reason);
     } catch (PlimsollException e) {

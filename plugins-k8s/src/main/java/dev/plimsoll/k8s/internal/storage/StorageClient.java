@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.server.Discovery;
@@ -9,16 +10,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** The API server as one source reaches it. Making one does no I/O. Thread-safe. */
-final class Cluster {
+final class StorageClient {
   private final Settings settings;
   private final ApiClient client;
   private final StoredTypes types;
   private final TypeLister lister;
 
-  Cluster(Access access, Settings settings) {
+  StorageClient(Access access, Settings settings, Threads threads) {
     this.settings = settings;
     client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
-    types = new StoredTypes(client, new Discovery(client, settings.get(Settings.FOLLOW)));
+    types = new StoredTypes(client, new Discovery(client, settings.get(Settings.FOLLOW), threads));
     lister = new TypeLister(client, this::fallbackNamespace);
   }
 

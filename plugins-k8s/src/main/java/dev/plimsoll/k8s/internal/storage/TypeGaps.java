@@ -10,10 +10,10 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /**
- * What one picture lacks, and the source's status that follows from it. The threads that follow the
+ * What one session lacks, and the source's status that follows from it. The threads that follow the
  * types write, and the sink is told under the lock, so its last word is the current one.
  */
-final class Coverage {
+final class TypeGaps {
   /**
    * Each type is at a revision of its own, and events may be in another etcd altogether, so no
    * revision is vouched for across all keys while they are followed.
@@ -23,9 +23,11 @@ final class Coverage {
   private final StorageSink sink;
   private final Optional<String> namespace;
   private final Map<String, Gap> gaps = new TreeMap<>();
-  private boolean committed;
 
-  Coverage(StorageSink sink, Optional<String> namespace) {
+  /** True from the commit until the session ends, which is while it speaks for the source. */
+  private boolean inCharge;
+
+  TypeGaps(StorageSink sink, Optional<String> namespace) {
     this.sink = sink;
     this.namespace = namespace;
   }
@@ -33,7 +35,7 @@ final class Coverage {
   /** Records a type's gap, or that it has none. */
   synchronized void set(String type, Optional<Gap> gap) {
     Gap before = gap.isPresent() ? gaps.put(type, gap.get()) : gaps.remove(type);
-    if (committed && !Optional.ofNullable(before).equals(gap)) {
+    if (inCharge && !Optional.ofNullable(before).equals(gap)) {
       shortfall().ifPresentOrElse(sink::behind, () -> sink.caughtUp(NO_REVISION));
     }
   }
@@ -41,19 +43,33 @@ final class Coverage {
   synchronized void commit(Reload reload, long revision) {
     shortfall()
         .ifPresentOrElse(why -> reload.commitBehind(revision, why), () -> reload.commit(revision));
-    committed = true;
+    inCharge = true;
+  }
+
+  /** Leaves the source stale for good, whatever the types' threads go on to report. */
+  synchronized void end(String why) {
+    if (inCharge) {
+      inCharge = false;
+      sink.behind(why);
+    }
   }
 
   private Optional<String> shortfall() {
     List<String> parts = new ArrayList<>();
     namespace.ifPresent(name -> parts.add("only the namespace " + name + " was read"));
     Map<String, StringJoiner> byHeading = new TreeMap<>();
+    if (gaps.containsValue(Gap.OUT_OF_REACH)) {
+      parts.add(Gap.OUT_OF_REACH.heading());
+    }
     gaps.forEach(
-        (type, gap) ->
+        (type, gap) -> {
+          if (!gap.equals(Gap.OUT_OF_REACH)) {
             byHeading
                 .computeIfAbsent(
                     gap.heading(), heading -> new StringJoiner(", ", heading + ": ", ""))
-                .add(type));
+                .add(type);
+          }
+        });
     byHeading.values().forEach(types -> parts.add(types.toString()));
     return parts.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", parts));
   }

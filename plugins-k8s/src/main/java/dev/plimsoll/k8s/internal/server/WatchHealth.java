@@ -1,33 +1,31 @@
 package dev.plimsoll.k8s.internal.server;
 
-import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.lister.ListerSink;
 import java.time.Duration;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /*
- * A type's sink, with a deadline by which the server must next be heard from.
+ * Whether one type is current, with a deadline by which the server must next be heard from.
  *
  * The type's own thread reports and sets the deadline. The watchdog's thread only marks the type
  * stale once the deadline has passed, so that happens on time wherever the other thread is stuck: in
  * a read, in discovery or in a credential plugin. The lock keeps the two out of the sink at once. The
  * watchdog never waits for it, so one type's slow listener cannot delay the marking of another.
  */
-final class TimedSink {
+final class WatchHealth {
   private enum State {
     CURRENT,
     CATCHING_UP,
     STALE
   }
 
-  private final ListerSink sink;
+  private final Runnable onSilence;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile State state = State.STALE;
   private volatile long deadline;
 
-  TimedSink(ListerSink sink) {
-    this.sink = sink;
+  WatchHealth(Runnable onSilence) {
+    this.onSilence = onSilence;
   }
 
   boolean isCurrent() {
@@ -39,29 +37,30 @@ final class TimedSink {
     deadline = System.nanoTime() + time.toNanos();
   }
 
-  ListerSink.Relist relist() {
+  /** Calls the sink while the watchdog cannot. */
+  void report(Runnable call) {
     lock.lock();
     try {
-      return sink.relist();
+      call.run();
     } finally {
       lock.unlock();
     }
   }
 
-  /** Passes on a change, or an object of a list. */
-  void report(Consumer<ListerSink> change) {
+  /** Like {@link #report}, for a call that has a result. */
+  <T> T call(Supplier<T> call) {
     lock.lock();
     try {
-      change.accept(sink);
+      return call.get();
     } finally {
       lock.unlock();
     }
   }
 
-  void commit(ListerSink.Relist relist, Duration nextWithin) {
+  void listed(Runnable commit, Duration nextWithin) {
     report(
-        any -> {
-          relist.commit();
+        () -> {
+          commit.run();
           expectWithin(nextWithin);
           state = State.CURRENT;
         });
@@ -70,27 +69,27 @@ final class TimedSink {
   /** Starts a replay, which counts only if the server keeps to its deadlines throughout. */
   void startCatchingUp(Duration nextWithin) {
     report(
-        any -> {
+        () -> {
           expectWithin(nextWithin);
           state = State.CATCHING_UP;
         });
   }
 
-  void caughtUp() {
+  void caughtUp(Runnable announce) {
     report(
-        any -> {
+        () -> {
           if (state == State.CATCHING_UP) {
             state = State.CURRENT;
-            sink.caughtUp();
+            announce.run();
           }
         });
   }
 
-  void failed(PlimsollException cause) {
+  void failed(Runnable announce) {
     report(
-        any -> {
+        () -> {
           state = State.STALE;
-          sink.failed(cause);
+          announce.run();
         });
   }
 
@@ -100,7 +99,7 @@ final class TimedSink {
       try {
         if (state != State.STALE && System.nanoTime() - deadline > 0) {
           state = State.STALE;
-          sink.behind("the API server has stopped answering");
+          onSilence.run();
         }
       } finally {
         lock.unlock();
