@@ -116,6 +116,12 @@ class ApiStorageTest {
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
+  /** Kubernetes 1.29 stores EndpointSlices as v1beta1, and serves them only as v1. */
+  private static boolean isStoredAsUnservedBeta(String key) {
+    return key.startsWith("/registry/endpointslices/")
+        && etcd.etcdctl("get", key).contains("discovery.k8s.io/v1beta1");
+  }
+
   private static long total(Map<String, Integer> sizes) {
     return sizes.values().stream().mapToLong(size -> size).sum();
   }
@@ -181,7 +187,8 @@ class ApiStorageTest {
                 .allMatch(
                     key ->
                         key.matches(
-                            "compact_rev_key|/registry/(ranges|masterleases|ipaddresses|servicecidrs)/.*"));
+                                "compact_rev_key|/registry/(ranges|masterleases|ipaddresses|servicecidrs)/.*")
+                            || isStoredAsUnservedBeta(key));
           }
         });
   }
@@ -248,7 +255,10 @@ class ApiStorageTest {
               once(api.kubeconfig()).set("kubernetes.namespace", "shop").start()) {
             assertThat(plimsoll.storage().status().message())
                 .isEqualTo("only the namespace shop was read");
-            assertThat(sizes(plimsoll)).isEqualTo(matching(".*/shop/.*", etcd.sizes()));
+            Map<String, Integer> truth = new HashMap<>(matching(".*/shop/.*", etcd.sizes()));
+            truth.replaceAll(
+                (key, size) -> isStoredAsUnservedBeta(key) ? size - "beta1".length() : size);
+            assertThat(sizes(plimsoll)).isEqualTo(truth);
           }
         });
   }

@@ -62,7 +62,12 @@ class DecodersTest {
   @Test
   void protobufGivesTheObjectsThatJsonGives(ApiServer api, @TempDir Path folder)
       throws IOException {
-    api.apply(PODS);
+    // Before 1.31 a claim names its source in another way.
+    Hosts.createLeniently(
+        api,
+        Hosts.minorVersion(api) < 31
+            ? PODS.replace("resourceClaimName: gpu", "source: {resourceClaimName: gpu}")
+            : PODS);
     api.send("PATCH", "/api/v1/namespaces/default/pods/rich/status", STATUS);
     api.send("DELETE", "/api/v1/namespaces/default/pods/rich", "");
 

@@ -9,6 +9,7 @@ import static dev.plimsoll.k8s.Scenes.object;
 import static dev.plimsoll.k8s.Scenes.ownedBy;
 import static dev.plimsoll.k8s.Scenes.pod;
 import static dev.plimsoll.k8s.Scenes.vpa;
+import static dev.plimsoll.k8s.Scenes.web;
 import static dev.plimsoll.k8s.Scenes.workload;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,7 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -35,6 +37,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The definitions here have the real names and no schema. */
 @RealServers({"etcd", "kube-apiserver", "kubectl"})
@@ -70,11 +73,13 @@ class LiveAutoscalersTest {
                 .text();
     api.apply(
         workloads.replace(
-                "name: web-1",
-                "name: web-1" + ownedBy(WEB + ", uid: " + uid.apply("/deployments/web")))
-            + placed
-                .substring(workloads.length())
-                .replace("name: web-1", "name: web-1, uid: " + uid.apply("/replicasets/web-1")));
+            "name: web-1",
+            "name: web-1" + ownedBy(WEB + ", uid: " + uid.apply("/deployments/web"))));
+    Hosts.createLeniently(
+        api,
+        placed
+            .substring(workloads.length())
+            .replace("name: web-1", "name: web-1, uid: " + uid.apply("/replicasets/web-1")));
   }
 
   @Test
@@ -107,8 +112,17 @@ class LiveAutoscalersTest {
                                             "",
                                             "",
                                             " initContainers: [{name: i, image: a}],",
+                                            " initContainers: [{name: i, image: a, restartPolicy:"
+                                                + " Always}],",
                                             " resources: {limits: {cpu: 2}},",
-                                            " os: {name: windows},"))))
+                                            " os: {name: windows},")))
+                            .replace(
+                                "name: app,",
+                                pick.apply(
+                                    List.of(
+                                        "name: app,",
+                                        "name: app, resizePolicy: [{resourceName: memory,"
+                                            + " restartPolicy: RestartContainer}],"))))
                 .collect(joining());
         applyWeb(
             namespace,
@@ -162,6 +176,34 @@ class LiveAutoscalersTest {
     assertThat(verdicts).contains(true, false);
   }
 
+  @Test
+  void aManifestOverTheClusterHasTheClassThatItsServerGivesItAndFilesAloneAssumeTheNewest(
+      @TempDir Path folder) {
+    String podLevel = "nodeName: a, resources: {limits: {cpu: 2}},";
+    String manifests =
+        web("requests: {}").replace("nodeName: a,", podLevel) + vpa("v", "", "cpu: 300m");
+    Hosts.createLeniently(
+        api,
+        pod("twin", "requests: {}")
+            .replaceFirst(", ownerReferences: .*?]", "")
+            .replace("nodeName: a,", podLevel));
+    boolean bestEffort = api.get("/api/v1/namespaces/default/pods/twin").contains("BestEffort");
+    ExplanationOf question = new ExplanationOf(ObjectRef.of(Kinds.POD, "default", "a"));
+
+    try (Plimsoll both =
+            Hosts.live(api.kubeconfig())
+                .set("files.live", "true")
+                .set("files.paths", Hosts.write(folder.resolve("overlay"), manifests).toString())
+                .start();
+        Plimsoll files = Hosts.offline(folder, manifests).start()) {
+      assertThat(Hosts.codes(both.resolve(question)).contains("QosChange")).isEqualTo(bestEffort);
+      assertThat(both.resolve(question).answer().orElseThrow().assumptions())
+          .containsEntry("kubernetes.version", "1." + Hosts.minorVersion(api));
+      assertThat(files.resolve(question).answer().orElseThrow().assumptions())
+          .containsEntry("kubernetes.version", "1.34 (assumed, as the source tells none)");
+    }
+  }
+
   private static String resize(String namespace, String pod, Requirements resources) {
     Function<Map<String, Quantity>, String> json =
         side ->
@@ -172,7 +214,7 @@ class LiveAutoscalersTest {
     String resized =
         api.get(path)
             .replaceFirst(
-                "(\"name\":\"app\",\"image\":\"a\",\"resources\":).*?(,\"terminationMessagePath)",
+                "(\"name\":\"app\",\"image\":\"a\",\"resources\":).*?(,\"(resizePolicy|terminationMessagePath))",
                 "$1{\"requests\": "
                     + json.apply(resources.requests())
                     + ", \"limits\": "
@@ -180,7 +222,9 @@ class LiveAutoscalersTest {
                     + "}$2");
     assertThat(resized).contains("\"requests\": {");
     try {
-      api.send("PUT", path + "/resize?dryRun=All", resized);
+      // Before there was a subresource, a resize was an update of the pod.
+      api.send(
+          "PUT", path + (Hosts.minorVersion(api) >= 33 ? "/resize" : "") + "?dryRun=All", resized);
       return "";
     } catch (IllegalStateException e) {
       return e.getMessage();
@@ -209,17 +253,19 @@ class LiveAutoscalersTest {
                 + " "
                 + Hosts.codes(explained);
           };
-      assertThat(story.apply(plimsoll)).isEqualTo("k NONE [NotEnabled]");
+      String old = Hosts.minorVersion(api) >= 33 ? "" : "ResizeInfeasible";
+      String alsoOld = old.isEmpty() ? "" : ", " + old;
+      assertThat(story.apply(plimsoll)).isEqualTo("k NONE [NotEnabled" + alsoOld + "]");
       api.kubectl(
           "-n", "story", "annotate", "deployment", "web", "vpa.katalyst.kubewharf.io/enable=true");
-      await().until(() -> story.apply(plimsoll), "k RESIZE []"::equals);
+      await().until(() -> story.apply(plimsoll), ("k RESIZE [" + old + "]")::equals);
       assertThat(findings(plimsoll)).isEmpty();
 
       api.apply(vpa("v, namespace: story", "", "cpu: 350m"));
       await()
           .until(
               () -> story.apply(plimsoll),
-              "v NONE [AutoscalerConflict, AdmissionUnavailable]"::equals);
+              ("v NONE [AutoscalerConflict" + alsoOld + ", AdmissionUnavailable]")::equals);
 
       api.kubectl("-n", "story", "delete", "katalystverticalpodautoscalers", "k");
       api.apply(
@@ -230,7 +276,9 @@ class LiveAutoscalersTest {
               "spec: {renewTime: '"
                   + Instant.now().truncatedTo(ChronoUnit.SECONDS).plusNanos(1000)
                   + "'}"));
-      await().atMost(Hosts.PATIENCE).until(() -> story.apply(plimsoll), "v EVICT []"::equals);
+      await()
+          .atMost(Hosts.PATIENCE)
+          .until(() -> story.apply(plimsoll), ("v EVICT [" + old + "]")::equals);
       assertThat(findings(plimsoll)).isEmpty();
     }
   }

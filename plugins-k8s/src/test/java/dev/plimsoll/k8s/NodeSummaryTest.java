@@ -88,11 +88,7 @@ class NodeSummaryTest {
   @BeforeAll
   static void fill(ApiServer server) {
     api = server;
-    api.kubectl(
-        "create",
-        "-f",
-        Hosts.write(api.authority().resolveSibling("objects.yaml"), "---\n" + MANIFESTS)
-            .toString());
+    Hosts.createLeniently(api, MANIFESTS);
   }
 
   private static NodeSummary summary(Plimsoll plimsoll) {
@@ -138,8 +134,14 @@ class NodeSummaryTest {
 
   @Test
   void requestsAreTheSchedulersLiveAndFromManifests(@TempDir Path folder) {
+    // An older server drops pod-level resources.
+    boolean podLevel = Hosts.minorVersion(api) >= 34;
+    String kept =
+        podLevel
+            ? MANIFESTS
+            : MANIFESTS.replace("resources: {limits: {cpu: 3, memory: 2Gi}}, ", "");
     try (Plimsoll live = Hosts.live(api.kubeconfig()).start();
-        Plimsoll offline = Hosts.offline(folder, MANIFESTS).start()) {
+        Plimsoll offline = Hosts.offline(folder, kept).start()) {
       assertRowsOfKubectlDescribe(summary(live));
       assertThat(summary(offline).resources()).isEqualTo(summary(live).resources());
       assertThat(summary(live).pods())
@@ -149,11 +151,12 @@ class NodeSummaryTest {
               Set.of(Rule.CONTAINERS),
               Set.of(Rule.CONTAINERS, Rule.OVERHEAD),
               Set.of(Rule.CONTAINERS),
-              Set.of(Rule.POD_LEVEL));
+              podLevel ? Set.of(Rule.POD_LEVEL) : null);
       Map<String, NodeSummary.Amounts> resources = summary(live).resources();
       assertThat(resources.keySet())
           .containsExactly("cpu", "memory", "ephemeral-storage", "storage", "example.com/gpu");
-      assertThat(resources.get("cpu").requests()).isEqualTo(Quantity.parse("6081m"));
+      assertThat(resources.get("cpu").requests())
+          .isEqualTo(Quantity.parse(podLevel ? "6081m" : "3081m"));
       assertThat(resources.get("cpu").unrequested()).hasValue(Quantity.ZERO);
       assertThat(resources.get("cpu").used()).isEmpty();
       assertThat(resources.get("storage").capacity()).isEmpty();
@@ -163,9 +166,12 @@ class NodeSummaryTest {
   @Test
   void theSummaryFollowsAPodThroughAResizeToItsEnd() {
     String path = "/api/v1/namespaces/default/pods/resizing";
+    // The kubelet of an older version reports no resources.
+    boolean resizes = Hosts.minorVersion(api) >= 33;
     String status =
         "{\"status\": {\"phase\": \"Running\", \"containerStatuses\": [{\"name\": \"a\","
-            + " \"resources\": {\"requests\": {\"cpu\": \"%s\"}}}], \"conditions\": [%s]}}";
+            + (resizes ? " \"resources\": {\"requests\": {\"cpu\": \"%1$s\"}}" : " \"ready\": true")
+            + "}], \"conditions\": [%2$s]}}";
     try (Plimsoll live = Hosts.live(api.kubeconfig()).start()) {
       Consumer<String> expect =
           cpu -> {
@@ -181,8 +187,10 @@ class NodeSummaryTest {
       api.apply(pod("resizing", "containers: [" + container("a", "requests: {cpu: 500m}") + "]"));
       expect.accept("500m");
       api.send("PATCH", path + "/status", status.formatted("800m", ""));
-      expect.accept("800m");
-      assertThat(share(live, "resizing").orElseThrow().rules().get("cpu")).contains(Rule.RESIZE);
+
+      expect.accept(resizes ? "800m" : "500m");
+      assertThat(share(live, "resizing").orElseThrow().rules().get("cpu").contains(Rule.RESIZE))
+          .isEqualTo(resizes);
       api.send(
           "PATCH",
           path + "/status",
@@ -190,7 +198,7 @@ class NodeSummaryTest {
               "200m",
               "{\"type\": \"PodResizePending\", \"status\": \"True\", \"reason\":"
                   + " \"Infeasible\"}"));
-      expect.accept("200m");
+      expect.accept(resizes ? "200m" : "500m");
       api.send("PATCH", path + "/status", "{\"status\": {\"phase\": \"Succeeded\"}}");
       expect.accept("gone");
     }

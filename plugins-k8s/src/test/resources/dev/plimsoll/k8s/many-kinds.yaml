@@ -20,7 +20,7 @@ items:
 - {apiVersion: v1, kind: ReplicationController, metadata: {name: a}, spec: {template: *web}}
 - {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop},
    spec: {replicas: 3, selector: {matchLabels: {app: web}}, template: *web}}
-- {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: b}, spec: {selector: {matchLabels: {app: web}}, template: *web}}
+- {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: b}, spec: {serviceName: web, selector: {matchLabels: {app: web}}, template: *web}}
 - {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: c}, spec: {selector: {matchLabels: {app: web}}, template: *web}}
 - {apiVersion: batch/v1, kind: Job, metadata: {name: d},
    spec: &job {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}

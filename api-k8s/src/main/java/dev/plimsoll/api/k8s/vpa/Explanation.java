@@ -37,7 +37,10 @@ public interface Explanation {
   /** Returns what will happen. */
   Action action();
 
-  /** Returns the settings that stand for the updater's flags, which cannot be read from outside. */
+  /**
+   * Returns the settings that stand for the updater's flags, which cannot be read from outside, and
+   * as {@code kubernetes.version} the version whose rules were applied.
+   */
   Map<String, String> assumptions();
 
   /** One container. */

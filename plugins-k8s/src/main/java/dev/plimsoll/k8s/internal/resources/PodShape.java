@@ -50,6 +50,23 @@ public record PodShape(
         requirements(pod.field("spec.resources")));
   }
 
+  /**
+   * Returns the pod as a server of this version stores it. One that came from a server is left as
+   * it is, since a field that it has shows that the feature gate is on.
+   */
+  public static PodShape of(KubeObject pod, KubernetesVersion version) {
+    PodShape written = of(pod);
+    if (pod.origin().isEmpty()) {
+      return written;
+    }
+    return new PodShape(
+        written.containers,
+        written.initContainers.stream()
+            .map(c -> new Container(c.name, c.spec, c.current, c.sidecar && version.hasSidecars()))
+            .toList(),
+        version.hasPodLevelResources() ? written.podLevel : Requirements.NONE);
+  }
+
   public static Requirements requirements(Value resources) {
     return new Requirements(
         ResourceLists.readStored(resources.get("requests")),

@@ -1,12 +1,14 @@
 package dev.plimsoll.k8s.internal.vpa;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.resources.QosClass;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Whether Kubernetes 1.34's API server would take new resources as a resize of a running pod. */
+/** Whether the API server would take new resources as a resize of a running pod. */
 public final class InPlace {
   private static final String MIRROR = "kubernetes.io/config.mirror";
 
@@ -22,14 +24,26 @@ public final class InPlace {
       PodResources.FIELDS
           .and(
               Projection.of(
-                  "spec.os.name", "status.qosClass", "status.containerStatuses.state.running"))
+                  "spec.os.name",
+                  "spec.containers.resizePolicy",
+                  "status.qosClass",
+                  "status.containerStatuses.state.running"))
           .and(Projection.annotations(MIRROR));
 
   private InPlace() {}
 
   /** Returns why it would not. */
   public static List<Reason> refusals(
-      KubeObject pod, PodShape before, PodShape after, LimitRanges ranges) {
+      KubeObject pod,
+      PodShape before,
+      PodShape after,
+      LimitRanges ranges,
+      KubernetesVersion version) {
+    // Without the subresource a resize is an update of the pod, and one that changes nothing
+    // passes.
+    if (!version.resizesInPlace() && after.equals(before)) {
+      return List.of();
+    }
     PodShape admitted = ranges.withDefaults(after);
     List<Reason> reasons = new ArrayList<>();
     Legality.qosChange(
@@ -39,7 +53,7 @@ public final class InPlace {
         .ifPresent(reasons::add);
     reasons.addAll(Legality.ofAmounts(pod.ref(), admitted));
     reasons.addAll(ranges.violations(pod.ref(), admitted));
-    obstacle(pod, before, admitted)
+    obstacle(pod, before, admitted, version)
         .ifPresent(
             why ->
                 reasons.add(
@@ -49,7 +63,11 @@ public final class InPlace {
     return reasons;
   }
 
-  private static Optional<String> obstacle(KubeObject pod, PodShape before, PodShape after) {
+  private static Optional<String> obstacle(
+      KubeObject pod, PodShape before, PodShape after, KubernetesVersion version) {
+    if (!version.resizesInPlace()) {
+      return Optional.of("that is off by default in Kubernetes " + version + ", and on from 1.33");
+    }
     if (before.hasPodLevelResources()) {
       return Optional.of("it has pod-level resources");
     }
@@ -68,7 +86,37 @@ public final class InPlace {
     if (!fixedParts(before).equals(fixedParts(after))) {
       return Optional.of("only cpu and memory may change, and not those of an init container");
     }
+    if (!version.lowersMemoryLimitsInPlace() && tightensMemoryWithoutRestart(pod, before, after)) {
+      return Optional.of(
+          "Kubernetes "
+              + version
+              + " lowers or adds a memory limit only if the container's resizePolicy is"
+              + " RestartContainer");
+    }
     return Optional.empty();
+  }
+
+  private static boolean tightensMemoryWithoutRestart(
+      KubeObject pod, PodShape before, PodShape after) {
+    List<Value> specs = pod.field("spec.containers").elements();
+    for (int i = 0; i < specs.size(); i++) {
+      Quantity old = before.containers().get(i).spec().limits().get(ResourceLists.MEMORY);
+      Quantity limit = after.containers().get(i).spec().limits().get(ResourceLists.MEMORY);
+      if (limit != null
+          && (old == null || limit.compareTo(old) < 0)
+          && !restartsForMemory(specs.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean restartsForMemory(Value container) {
+    return container.get("resizePolicy").elements().stream()
+        .anyMatch(
+            policy ->
+                policy.get("resourceName").text().equals(ResourceLists.MEMORY)
+                    && policy.get("restartPolicy").text().equals("RestartContainer"));
   }
 
   private static List<Map<String, Quantity>> fixedParts(PodShape pod) {

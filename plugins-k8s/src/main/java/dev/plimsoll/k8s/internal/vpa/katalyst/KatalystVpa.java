@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.vpa.katalyst;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
+import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Autoscaler;
@@ -36,12 +37,13 @@ public final class KatalystVpa implements Autoscaler {
   private final Links links;
   private final Lister limitRanges;
   private final Hpas hpas;
+  private final Listers listers;
   private final Function<KubeObject, Optional<ObjectRef>> rivalOf;
 
   /** The rival of a workload is a VPA of Kubernetes' that also sets its pods' resources. */
   public KatalystVpa(ResolverContext context, Function<KubeObject, Optional<ObjectRef>> rivalOf) {
     this.rivalOf = rivalOf;
-    Listers listers = context.listers();
+    listers = context.listers();
     links = Links.shared(context);
     limitRanges = listers.lister(LimitRanges.KIND, LimitRanges.FIELDS);
     hpas = new Hpas(listers);
@@ -76,7 +78,8 @@ public final class KatalystVpa implements Autoscaler {
   }
 
   private Resolution<Outcome> explain(Kvpa vpa, KubeObject pod) {
-    PodShape shape = PodShape.of(pod);
+    KubernetesVersion version = KubernetesVersion.of(listers);
+    PodShape shape = PodShape.of(pod, version);
     Resolution<ResizeAnnotations> resize =
         Lenient.read(pod, same -> ResizeAnnotations.of(vpa, pod, shape));
     PodShape after =
@@ -91,7 +94,7 @@ public final class KatalystVpa implements Autoscaler {
     // Katalyst only annotates, so what the API server would refuse does not stop it.
     List<Reason> refusals =
         InPlace.refusals(
-            pod, shape, after, LimitRanges.of(limitRanges.inNamespace(pod.namespace())));
+            pod, shape, after, LimitRanges.of(limitRanges.inNamespace(pod.namespace())), version);
     return Resolution.of(
             Outcome.proposed(
                 vpa.ref(),

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.vpa.kubernetes;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
+import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Autoscaler;
 import dev.plimsoll.k8s.internal.vpa.Code;
@@ -26,6 +27,8 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,9 +46,10 @@ public final class KubernetesVpa implements Autoscaler {
   final Updater updater;
   final Hpas hpas;
   private final Supplier<Instant> now;
+  private final Listers listers;
 
   public KubernetesVpa(ResolverContext context) {
-    Listers listers = context.listers();
+    listers = context.listers();
     Thresholds thresholds = Thresholds.of(context.settings());
     vpas = listers.lister(AutoscalerOf.VPA, Vpa.FIELDS);
     pods = listers.lister(Kinds.POD, POD_FIELDS);
@@ -62,7 +66,9 @@ public final class KubernetesVpa implements Autoscaler {
   }
 
   public Map<String, String> assumptions() {
-    return updater.thresholds().echo();
+    Map<String, String> assumptions = new LinkedHashMap<>(updater.thresholds().echo());
+    assumptions.put("kubernetes.version", KubernetesVersion.of(listers).assumption());
+    return Collections.unmodifiableMap(assumptions);
   }
 
   /** Returns the workload that a VPA would have to target to control a pod. */
@@ -107,11 +113,12 @@ public final class KubernetesVpa implements Autoscaler {
       return Resolution.<Outcome>pass().withReasonsOf(choice);
     }
     Vpa vpa = match.shown().get();
-    PodShape shape = PodShape.of(pod);
+    KubernetesVersion version = KubernetesVersion.of(listers);
+    PodShape shape = PodShape.of(pod, version);
     LimitRanges ranges = LimitRanges.of(limitRanges.inNamespace(pod.namespace()));
     Proposal proposal = Proposal.of(vpa, shape, ranges);
     PodShape after = shape.with(proposal.changes());
-    List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges);
+    List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges, version);
     List<Reason> reasons = coverage(vpa, shape);
     reasons.addAll(refusals);
 
@@ -181,6 +188,8 @@ public final class KubernetesVpa implements Autoscaler {
   @Override
   public void auditSurroundings(
       List<KubeObject> chosen, LabelSelector selector, Findings findings) {
+    // A server audits as it starts, so it knows the version by the time the API server may be gone.
+    KubernetesVersion.of(listers);
     if (chosen.isEmpty()) {
       return;
     }
