@@ -52,6 +52,10 @@ final class Served implements AutoCloseable {
         .until(() -> get("health", "/readyz").equals("ok\n"));
   }
 
+  Process process() {
+    return process;
+  }
+
   String url(String port) {
     return urls.get(port);
   }

@@ -154,9 +154,13 @@ public final class RotatingCertificate {
                 case "EC" -> "SHA256withECDSA";
                 default -> key.getAlgorithm();
               });
+      // The JDK's Ed25519 verifies no signature of an empty message.
+      byte[] message = {0};
       signature.initSign(key);
+      signature.update(message);
       byte[] signed = signature.sign();
       signature.initVerify(certificate.getPublicKey());
+      signature.update(message);
       return signature.verify(signed);
     } catch (GeneralSecurityException e) {
       return false;
