@@ -39,6 +39,8 @@ final class Clients {
       throws IOException {
     try (Socket socket =
         new Socket(InetAddress.getLoopbackAddress(), server.addresses().get(port).getPort())) {
+      // A route that waits on a source fails here, since a request to one may take 30 s.
+      socket.setSoTimeout(20_000);
       String head = headers.length == 0 ? "Host: localhost" : String.join("\r\n", headers);
       socket
           .getOutputStream()

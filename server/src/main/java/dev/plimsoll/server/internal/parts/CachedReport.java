@@ -99,9 +99,11 @@ final class CachedReport {
       Instant time = Instant.now();
       Result result = report.get();
       long end = System.nanoTime();
-      // The first run also waits for the lists, which says nothing of what the next will cost.
-      long rest = last == null ? 0 : Math.min(LONGEST_REST, REST * (end - run.startedAt));
-      Answer answer = new Answer(result, time, states, end - run.startedAt, end + rest);
+      long took = end - run.startedAt;
+      // One slow run may have waited for a list or a silent server, which says nothing of its cost.
+      Answer before = last;
+      long rest = before == null ? 0 : Math.min(LONGEST_REST, REST * Math.min(took, before.took));
+      Answer answer = new Answer(result, time, states, took, end + rest);
       last = answer;
       run.answer.complete(answer);
     } catch (RuntimeException e) {
