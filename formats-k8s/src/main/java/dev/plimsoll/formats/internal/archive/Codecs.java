@@ -67,7 +67,7 @@ final class Codecs {
   /** A decoder's input, which it cannot close. */
   private static final class Source extends ForwardingStream {
     private final InputStream in;
-    boolean ended;
+    private boolean ended;
 
     Source(InputStream in) {
       this.in = in;
@@ -127,14 +127,40 @@ final class Codecs {
     }
   }
 
+  /** Notes whether a zip's end record has gone by since the start of its last entry. */
+  private static final class ZipSource extends ForwardingStream {
+    private static final int ENTRY = 0x504b0304;
+    private static final int END_RECORD = 0x504b0506;
+
+    private final InputStream in;
+    private int lastFour;
+    boolean hasEndRecord;
+
+    ZipSource(InputStream in) {
+      this.in = in;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int count = in.read(into, offset, length);
+      for (int i = 0; i < count; i++) {
+        lastFour = (lastFour << 8) | (into[offset + i] & 0xff);
+        if (lastFour == ENTRY || lastFour == END_RECORD) {
+          hasEndRecord = lastFour == END_RECORD;
+        }
+      }
+      return count;
+    }
+  }
+
   private static final class Zip implements Decoder {
-    private final Source source;
+    private final ZipSource source;
     private final ZipArchiveInputStream zip;
     private final CheckedInputStream content;
     private @Nullable ZipArchiveEntry entry;
 
-    Zip(Source source) {
-      this.source = source;
+    Zip(InputStream in) {
+      source = new ZipSource(in);
       zip =
           new ZipArchiveInputStream(
               source,
@@ -158,7 +184,7 @@ final class Codecs {
         throw new ZipException("an entry does not match its checksum");
       }
       content.getChecksum().reset();
-      if (entry == null && source.ended) {
+      if (entry == null && !source.hasEndRecord) {
         throw new EOFException();
       }
       return Optional.ofNullable(entry).map(ZipArchiveEntry::getName);

@@ -68,6 +68,20 @@ class UnpackerTest {
   }
 
   @Test
+  void aZipIsWholeHoweverManyEntriesItHas() throws IOException {
+    for (int count = 0; count < 20; count++) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+        for (int i = 0; i < count; i++) {
+          zip.putNextEntry(new ZipEntry("file" + i));
+          zip.write(TEXT);
+        }
+      }
+      assertThat(unpack(bytes.toByteArray())).hasSize(count);
+    }
+  }
+
+  @Test
   void aZipEntryIsCheckedThoughNobodyReadsIt() throws IOException {
     byte[] zip = pack(TEXT, "zip");
     zip[36] ^= 1;
