@@ -19,9 +19,10 @@ public final class Quantity implements Comparable<Quantity> {
   public static final Quantity ZERO = new Quantity(BigInteger.ZERO, Notation.DECIMAL);
 
   private static final int NANO = 9;
+  private static final int MOST_QUOTED = 40;
   private static final Pattern SYNTAX =
       Pattern.compile(
-          "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:([KMGTPE])i|[eE]([+-]?\\d{1,2})|([numkMGTPE]))?");
+          "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:([KMGTPE])i|[eE]([+-]?0{0,8}\\d{1,2})|([numkMGTPE]))?");
   private static final String BINARY = "KMGTPE";
   private static final List<String> DECIMAL =
       List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
@@ -62,7 +63,7 @@ public final class Quantity implements Comparable<Quantity> {
     Matcher parts = SYNTAX.matcher(text.strip());
     if (!parts.matches()) {
       throw new IllegalArgumentException(
-          '"' + text + "\" is not a quantity such as 250m, 2 or 512Mi");
+          quote(text) + " is not a quantity such as 250m, 2 or 512Mi");
     }
     BigDecimal number = new BigDecimal(parts.group(1));
     if (parts.group(2) != null) {
@@ -79,6 +80,14 @@ public final class Quantity implements Comparable<Quantity> {
         : of(
             number.scaleByPowerOfTen(
                 3 * DECIMAL.indexOf(requireNonNullElse(parts.group(4), "")) - NANO));
+  }
+
+  private static String quote(String text) {
+    int length = text.codePointCount(0, text.length());
+    return length <= MOST_QUOTED
+        ? '"' + text + '"'
+        : "\"%s...\" (%d characters)"
+            .formatted(text.substring(0, text.offsetByCodePoints(0, MOST_QUOTED)), length);
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -18,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -33,6 +36,8 @@ import tools.jackson.dataformat.yaml.YAMLParser;
  */
 final class ConfigFile {
   private static final int LARGEST = 1 << 20;
+  private static final int LONGEST_NUMBER = 40;
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^ *+([\\w.-]++:)?\\xA0");
 
   private final Path file;
   private final Map<String, String> settings = new LinkedHashMap<>();
@@ -82,6 +87,7 @@ final class ConfigFile {
   }
 
   private void readYaml(String text) {
+    requirePlainSpaces(text);
     // JSON is YAML, but for the tabs that editors indent it with.
     ObjectMapper mapper = hasExtension(".json") ? new JsonMapper() : new YAMLMapper();
     try (JsonParser parser = mapper.createParser(text)) {
@@ -98,8 +104,21 @@ final class ConfigFile {
       } catch (JacksonException e) {
         throw problem(
             requireNonNullElse(e.getLocation(), parser.currentLocation()),
-            "bad syntax here or just after; check the indentation (no tabs) and the quotes");
+            "bad syntax here or just after; "
+                + (hasExtension(".json")
+                    ? "JSON allows no comments, NaN or comma before a closing bracket"
+                    : "check the indentation (no tabs) and the quotes"));
       }
+    }
+  }
+
+  /** Text that was copied from a web page has these, and YAML takes them for part of a word. */
+  private void requirePlainSpaces(String text) {
+    Matcher space = NO_BREAK_SPACE.matcher(text);
+    if (space.find()) {
+      long line = text.substring(0, space.end()).lines().count();
+      throw new PlimsollException(
+          INVALID_INPUT, file + ":" + line + ": replace the no-break space with a plain one");
     }
   }
 
@@ -132,6 +151,13 @@ final class ConfigFile {
         || (parser instanceof YAMLParser yaml && yaml.isCurrentAlias())) {
       throw problem(
           parser.currentTokenLocation(), name + " must be a plain value or a list of them");
+    }
+    // Programs write 3 as 3.0. In YAML, what looks like such a number may be a password.
+    if (parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT && hasExtension(".json")) {
+      BigDecimal number = parser.getDecimalValue().stripTrailingZeros();
+      if (Math.abs((long) number.scale()) <= LONGEST_NUMBER) {
+        return number.toPlainString();
+      }
     }
     return parser.getString();
   }

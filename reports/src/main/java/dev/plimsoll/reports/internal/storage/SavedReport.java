@@ -56,9 +56,9 @@ final class SavedReport {
   }
 
   private static DiffSide read(Path file, JsonNode report, Query query) {
-    Usage totals = usage(report.required("totals"));
+    Usage totals = usage(file, report.required("totals"));
     Grouping by = Names.parse(Grouping.class, report.required("by").asString());
-    List<Row> rows = report.required("rows").valueStream().map(row -> row(row, by)).toList();
+    List<Row> rows = report.required("rows").valueStream().map(row -> row(file, row, by)).toList();
     if (by != query.by()) {
       throw refuse(file, "has rows by " + by.field() + "; compare it with --by " + by.field());
     }
@@ -78,7 +78,7 @@ final class SavedReport {
             file.toString(),
             complete ? SourceStatus.State.SYNCED : SourceStatus.State.STALE,
             complete ? "" : "it was not complete when it was saved"),
-        report.required("revision").longValue(),
+        number(file, report, "revision"),
         totals,
         report
             .path("members")
@@ -98,7 +98,7 @@ final class SavedReport {
         by == Grouping.NAMESPACE ? group.name() : group.namespace());
   }
 
-  private static Row row(JsonNode row, Grouping by) {
+  private static Row row(Path file, JsonNode row, Grouping by) {
     JsonNode name = row.required(by.field());
     Optional<ObjectRef> owner =
         Optional.of(name)
@@ -119,20 +119,26 @@ final class SavedReport {
             text(row, "keyBase64"),
             owner,
             text(row, "unreadable"));
-    return Row.of(group, usage(row)).writtenAt(row.path("revision").longValueOpt());
+    return Row.of(group, usage(file, row)).writtenAt(row.path("revision").longValueOpt());
   }
 
   private static String text(JsonNode node, String field) {
     return node.path(field).isString() ? node.path(field).stringValue() : "";
   }
 
-  private static Usage usage(JsonNode node) {
+  private static Usage usage(Path file, JsonNode node) {
     return new Figures(
-        node.required("objects").longValue(),
+        number(file, node, "objects"),
         0,
-        node.required("keyBytes").longValue(),
-        node.required("valueBytes").longValue(),
+        number(file, node, "keyBytes"),
+        number(file, node, "valueBytes"),
         node.required("historyBytes").longValueOpt());
+  }
+
+  private static long number(Path file, JsonNode node, String field) {
+    return node.required(field)
+        .longValueOpt()
+        .orElseThrow(() -> refuse(file, "has a value of " + field + " that is not a whole number"));
   }
 
   private static PlimsollException refuse(Path file, String why) {

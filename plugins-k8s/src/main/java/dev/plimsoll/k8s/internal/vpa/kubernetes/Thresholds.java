@@ -73,7 +73,7 @@ public record Thresholds(
   }
 
   private static double fraction(String text) {
-    if (!text.matches("[01]|0?\\.\\d+|1\\.0+")) {
+    if (!text.matches("(\\d+(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d+)?") || Double.parseDouble(text) > 1) {
       throw new IllegalArgumentException('"' + text + "\" is not a number from 0 to 1");
     }
     return Double.parseDouble(text);
