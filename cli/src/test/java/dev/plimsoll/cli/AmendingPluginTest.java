@@ -129,6 +129,24 @@ class AmendingPluginTest {
   }
 
   @Test
+  void overALiveClusterAFileWithoutANamespaceGoesWhereKubectlPutsIt(@TempDir Path folder)
+      throws IOException {
+    Path kubeconfig = Files.copy(api.kubeconfig(), folder.resolve("kubeconfig"));
+    Files.writeString(
+        kubeconfig,
+        Files.readString(kubeconfig)
+            .replaceFirst("(?<!-)context: \\{", "$0namespace: kube-public, "));
+    Path manifest =
+        Files.writeString(
+            folder.resolve("new.yaml"),
+            "{apiVersion: v1, kind: ReplicationController, metadata: {name: new}}");
+    String line = "replicas rc/new --live -f " + manifest + " --kubeconfig " + kubeconfig;
+    assertThat(run(line).column("workloads", "namespace")).containsExactly("kube-public");
+    assertThat(run(line + " -n default").column("workloads", "namespace"))
+        .containsExactly("default");
+  }
+
+  @Test
   void filesLieOverTheLiveCluster(@TempDir Path folder) throws IOException {
     Path chart =
         Files.writeString(

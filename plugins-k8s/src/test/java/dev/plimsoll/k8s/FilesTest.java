@@ -66,6 +66,20 @@ class FilesTest {
         "{\"kind\": \"PodList\", \"apiVersion\": \"v1\", \"items\": [{" + MEMBERS + "}]}",
         "{\"items\": [{" + MEMBERS + "}], \"kind\": \"PodList\", \"apiVersion\": \"v1\"}",
         "[" + JSON + "]",
+        "{\"items\": [" + JSON + "]}",
+        "{\"kind\": \"list\", \"items\": [" + JSON + "]}",
+        "```yaml\n" + YAML + "```\n",
+        "```json\n" + JSON + "\n```\n",
+        "\uFEFF" + YAML + "---\n\uFEFF" + YAML,
+        "Pulled: registry.example/web:1\nDigest: sha256:00\n---\n" + YAML,
+        "WARNING: a: b: c\ninstall.go:214: [debug] version: \"\"\n\n" + YAML,
+        "Release \"web\" has been upgraded.\nNAME: web\nLAST DEPLOYED: Mon 10:00:00\n"
+            + "COMPUTED VALUES:\nkind: x\n\nHOOKS:\n---\n"
+            + YAML
+            + "MANIFEST:\n---\n"
+            + YAML
+            + "\nNOTES:\nTry this: {{\n---\n"
+            + YAML.replace("name: a", "name: example"),
         JSON + "\n" + JSON,
         JSON + "\n---\n" + JSON,
         "{apiVersion: v1, kind: Pod, x: &x {name: b, labels: {v: 1.10}}, metadata: {name: a, <<:"
@@ -108,6 +122,17 @@ class FilesTest {
             "{\"items\": [\n" + JSON + ",\n" + JSON.substring(0, 30), ":3: the JSON ends too soon"),
         Arguments.of("{\"a\":\n hunter2}", ":2: bad JSON"),
         Arguments.of("a: " + "[".repeat(5000), ":1: values are nested over 200 deep"),
+        Arguments.of("{\"a\":" + "[".repeat(20_000), ":1: values are nested over 10100 deep"),
+        Arguments.of("{\"a\":" + "1".repeat(2000) + "}", ":1: a value is too long"),
+        Arguments.of("// hunter2\n" + JSON, ":1: bad JSON at column 2; JSON allows no comments"),
+        Arguments.of(YAML.replace("kind: Pod", "kind: pod"), ":1: write exactly"),
+        Arguments.of(YAML.replace("kind: Pod", "kind: Pod."), ":1: this kind or apiVersion has"),
+        Arguments.of(YAML.replace("name: a", "name: ''"), ":1: this Pod has no metadata.name"),
+        Arguments.of(YAML.replace("  labels", "\u00A0 labels"), ":5: indent with plain spaces"),
+        Arguments.of("{\"type\": \"added\", \"object\": " + JSON + "}", ":1: a watch event's type"),
+        Arguments.of(
+            JSON + "\n==== START logs for container c of pod n/a ====\nhunter2\n",
+            ":3: a container's log has no end"),
         Arguments.of(laughs, ":1: aliases expand"));
   }
 
@@ -117,6 +142,30 @@ class FilesTest {
     assertThatThrownBy(() -> pods(Hosts.offline(folder, text)))
         .hasMessageContaining("objects" + message)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aliasesAreLimitedByTheirTextAndAcrossDocuments() {
+    String longText = YAML + "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(40) + "]\n";
+    String tenfold =
+        IntStream.range(1, 6)
+            .mapToObj(n -> "a%d: &a%1$d [%s]\n".formatted(n, ("*a" + (n - 1) + ",").repeat(9)))
+            .collect(joining("", "---\n" + YAML + "a0: &a0 x\n", ""));
+    assertThat(pods(Hosts.offline(folder, tenfold))).hasSize(1);
+    for (String text : List.of(longText, tenfold.repeat(100))) {
+      assertThatThrownBy(() -> pods(Hosts.offline(folder, text)))
+          .hasMessageContaining("aliases expand to over 10 times the size of the input");
+    }
+  }
+
+  @Test
+  void aValueIsReadUpToItsLimitAndRefusedPastIt() {
+    String longest = "x".repeat(16 << 20);
+    assertThat(pods(Hosts.offline(folder, YAML + "status: " + longest))).hasSize(1);
+    for (String value : List.of(longest + "x", "|\n" + " some words\n".repeat(2 << 20))) {
+      assertThatThrownBy(() -> pods(Hosts.offline(folder, YAML + "status: " + value)))
+          .hasMessageEndingWith("is over 16 Mi characters long");
+    }
   }
 
   @Test

@@ -26,6 +26,17 @@ public interface ListerSource extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Returns the namespace to which {@code kubectl apply} would send an object that names none. */
+  default String defaultNamespace() {
+    return namespace().orElse("default");
+  }
+
+  /**
+   * Tells an {@linkplain ListerProvider#isOverlay overlay} which source it lies over. Core calls
+   * this once, before any other method, and closes both sources itself. It must do no I/O.
+   */
+  default void layOver(ListerSource base) {}
+
   /** Returns how much of the cluster it has. By default that is all, within {@link #namespace}. */
   default Coverage coverage() {
     return Coverage.CLUSTER.withNamespaces(namespace().map(Set::of).orElse(Set.of()));

@@ -40,21 +40,21 @@ final class ListerService {
                 .toList(),
             "kubernetes",
             "plimsoll-plugins-k8s");
-    listers =
-        choice.chosen().map(chosen -> withOverlays(store(chosen.name(), chosen.source()), plugins));
+    listers = choice.chosen().map(chosen -> withOverlays(chosen.name(), chosen.source(), plugins));
   }
 
-  private Listers withOverlays(Listers base, Plugins plugins) {
+  private Listers withOverlays(String name, ListerSource base, Plugins plugins) {
     List<ListerProvider> lowestFirst =
         plugins.listers().stream()
             .filter(ListerProvider::isOverlay)
             .sorted(comparingInt(ListerProvider::priority))
             .toList();
-    Listers stack = base;
+    Listers stack = store(name, base);
     for (ListerProvider overlay : lowestFirst) {
       Optional<ListerSource> source = overlay.source(settings);
       if (source.isPresent()) {
         stack = new StackedListers(store(overlay.name(), source.get()), stack);
+        source.get().layOver(base);
       }
     }
     return stack;

@@ -32,6 +32,16 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
   }
 
   @Override
+  public String defaultNamespace() {
+    return guard.call("name its default namespace", source::defaultNamespace);
+  }
+
+  @Override
+  public void layOver(ListerSource base) {
+    guard.run("lie over another source", () -> source.layOver(base));
+  }
+
+  @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
     return guarded(kind, () -> source.watch(kind, fields, sink));
   }

@@ -9,6 +9,7 @@ import dev.plimsoll.spi.lister.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,12 @@ final class Defaults {
     } else if (kind.equals(Kinds.POD)) {
       applyToPod(spec);
     }
+  }
+
+  /** Returns the namespace that an object's metadata names, or else the default. */
+  static String namespace(Map<String, @Nullable Object> metadata, String otherwise) {
+    String written = Objects.toString(metadata.get("namespace"), "");
+    return written.isEmpty() ? otherwise : written;
   }
 
   private static void applyToPod(Map<String, @Nullable Object> spec) {

@@ -1,11 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
-import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Coverage;
@@ -16,34 +12,25 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster as files describe it. They are read in full on first use, and never again. */
 public final class FileSource implements ListerSource {
-  private static final Logger LOG = System.getLogger(FileSource.class.getName());
-
   /** The paths are lines if there are any, so that a name may hold a comma. */
   private static final Setting<List<Path>> PATHS =
       Setting.of(
           "files.paths",
-          "Dumps, manifests, folders of them or -, separated by commas",
+          "Dumps, manifests, archives, folders of them or -, separated by commas",
           text -> KubernetesSettings.paths(text, text.contains("\n") ? "\n" : ","));
 
   private static final Setting<Boolean> RECURSIVE =
-      Setting.flag("files.recursive", "Read folders within folders too");
+      Setting.flag("files.recursive", "Read folders and archives within folders too");
   private static final Setting<Boolean> LIVE =
       Setting.flag("files.live", "Lay the files over the cluster, in place of reading them alone");
   public static final List<Setting<?>> SETTINGS = List.of(PATHS, RECURSIVE, LIVE);
@@ -55,6 +42,7 @@ public final class FileSource implements ListerSource {
   private final Optional<String> namespace;
   private final Threads threads = new Threads();
   private final FutureTask<Dump> dump = new FutureTask<>(this::read);
+  private volatile @Nullable ListerSource base;
 
   private FileSource(Settings settings) {
     this.settings = settings;
@@ -75,22 +63,35 @@ public final class FileSource implements ListerSource {
   }
 
   @Override
-  public Coverage coverage() {
-    return Coverage.EXCERPT.withNamespaces(namespace.map(Set::of).orElse(Set.of()));
+  public void layOver(ListerSource base) {
+    this.base = base;
   }
 
-  static boolean isStandardInput(Path path) {
-    return path.toString().equals("-");
+  /** An object without a namespace goes where {@code kubectl apply} would put it. */
+  @Override
+  public String defaultNamespace() {
+    return namespace
+        .or(() -> Optional.ofNullable(base).map(ListerSource::defaultNamespace))
+        .orElse("default");
+  }
+
+  @Override
+  public Coverage coverage() {
+    Coverage coverage = Coverage.EXCERPT.withNamespaces(namespace.map(Set::of).orElse(Set.of()));
+    for (String gap : dump().gaps()) {
+      coverage = coverage.withGap(gap);
+    }
+    return coverage;
   }
 
   @Override
   public List<ResourceType> types() {
-    return List.copyOf(dump().types);
+    return List.copyOf(dump().types().all());
   }
 
   @Override
   public Optional<ResourceType> type(ResourceKind kind) {
-    return Optional.ofNullable(dump().byKind.get(kind));
+    return dump().types().find(kind).map(ResourceType.class::cast);
   }
 
   @Override
@@ -129,44 +130,7 @@ public final class FileSource implements ListerSource {
   }
 
   private Dump read() {
-    return Dump.read(settings.get(PATHS).stream().flatMap(path -> filesAt(path).stream()).toList());
-  }
-
-  private List<Path> filesAt(Path path) {
-    if (isStandardInput(path) || !Files.isDirectory(path)) {
-      return List.of(path);
-    }
-    boolean recursive = settings.get(RECURSIVE);
-    try (Stream<Path> tree =
-        Files.walk(path, recursive ? Integer.MAX_VALUE : 1, FileVisitOption.FOLLOW_LINKS)) {
-      // Hidden entries are editors' and tools' own, such as .git and ._pod.yaml.
-      List<Path> entries =
-          tree.skip(1)
-              .filter(
-                  entry ->
-                      !(File.separator + path.relativize(entry)).contains(File.separator + "."))
-              .sorted()
-              .toList();
-      if (!recursive && entries.stream().anyMatch(Files::isDirectory)) {
-        LOG.log(Level.WARNING, "the folders within " + path + " are not read without -R");
-      }
-      List<Path> files =
-          entries.stream()
-              .filter(
-                  entry ->
-                      entry.toString().matches("(?is).*\\.(ya?ml|json)")
-                          && !Files.isDirectory(entry))
-              .toList();
-      if (files.isEmpty()) {
-        throw new PlimsollException(
-            INVALID_INPUT, "there are no .yaml, .yml or .json files in " + path);
-      }
-      return files;
-    } catch (IOException e) {
-      throw Dump.cannotRead(path.toString(), e);
-    } catch (UncheckedIOException e) {
-      throw Dump.cannotRead(path.toString(), requireNonNull(e.getCause()));
-    }
+    return DumpReader.read(settings.get(PATHS), settings.get(RECURSIVE), defaultNamespace());
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.plimsoll.k8s.internal.files;
 import dev.plimsoll.formats.internal.TreeReader;
 import dev.plimsoll.k8s.internal.JsonTrees;
 import dev.plimsoll.spi.lister.Projection;
+import java.io.FilterReader;
+import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
@@ -11,15 +13,26 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.core.exc.StreamConstraintsException;
 
 /** One JSON value, or several in a row. */
 final class JsonDocuments implements Documents {
   private final JsonParser parser;
+  private boolean ended;
 
   JsonDocuments(Reader text) {
-    parser = TreeReader.JSON.createParser(ObjectReadContext.empty(), text);
+    Reader watched =
+        new FilterReader(text) {
+          @Override
+          public int read(char[] into, int offset, int length) throws IOException {
+            int count = in.read(into, offset, length);
+            ended = count < 0;
+            return count;
+          }
+        };
+    parser = TreeReader.JSON.createParser(ObjectReadContext.empty(), watched);
   }
 
   @Override
@@ -61,20 +74,32 @@ final class JsonDocuments implements Documents {
     return parser.currentTokenLocation().getLineNr();
   }
 
+  private String limitPassed() {
+    StreamReadConstraints limits = parser.streamReadConstraints();
+    return parser.streamReadContext().getNestingDepth() >= limits.getMaxNestingDepth()
+        ? "values are nested over " + limits.getMaxNestingDepth() + " deep"
+        : "a value is too long: a number may have %d digits, a key %d characters and a string %d"
+            .formatted(
+                limits.getMaxNumberLength(),
+                limits.getMaxNameLength(),
+                limits.getMaxStringLength());
+  }
+
   private <T> @Nullable T checked(Supplier<@Nullable T> step) {
     try {
       return step.get();
     } catch (JacksonIOException e) {
       throw new UncheckedIOException(e.getCause());
+    } catch (StreamConstraintsException e) {
+      throw new BadSyntax(parser.currentLocation().getLineNr(), limitPassed());
     } catch (JacksonException e) {
-      boolean cut =
-          e instanceof UnexpectedEndOfInputException
-              || String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input");
       throw new BadSyntax(
           parser.currentLocation().getLineNr(),
-          cut
+          ended
               ? "the JSON ends too soon; was the file cut short?"
-              : "bad JSON at column " + parser.currentLocation().getColumnNr());
+              : "bad JSON at column "
+                  + parser.currentLocation().getColumnNr()
+                  + "; JSON allows no comments, NaN or comma before a closing bracket");
     }
   }
 }

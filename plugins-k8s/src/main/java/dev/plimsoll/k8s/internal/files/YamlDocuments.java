@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.files;
 
 import dev.plimsoll.formats.internal.Audience;
 import dev.plimsoll.formats.internal.TreeReader;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -36,6 +37,11 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
  */
 final class YamlDocuments implements Documents {
   private static final int MOST_ALIASED_VALUES = 1_000_000;
+  private static final int LONGEST_VALUE = 16 << 20;
+  private static final int LONGEST_KEY = 1 << 20;
+  private static final int LONGEST_NUMBER = 200;
+  private static final int SMALL_READ = 1 << 14;
+  private static final int LARGE_READ = 1 << 21;
   private static final String MERGE = "<<";
   private static final Pattern INTEGER =
       Pattern.compile("[-+]?(0[0-7]{0,17}|[1-9]\\d{0,17}|0x\\p{XDigit}{1,15})");
@@ -44,14 +50,46 @@ final class YamlDocuments implements Documents {
           "[-+]?(?!0\\d)(\\d{1,40}\\.\\d{0,40}|\\.\\d{1,40}|\\d{1,40})([eE][-+]?\\d{1,2})?");
 
   private final Parser parser;
+  private final AliasBudget aliases;
   private final Map<String, @Nullable Object> anchors = new HashMap<>();
   private @Nullable Event current;
   private int aliased;
 
-  YamlDocuments(Reader text) {
+  /** How many characters the parser has taken since its last event. */
+  private int pending;
+
+  YamlDocuments(Reader text, boolean isLong, AliasBudget aliases) {
+    this.aliases = aliases;
     LoadSettings settings =
-        LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 14).build();
-    parser = new ParserImpl(settings, new StreamReader(settings, text));
+        LoadSettings.builder()
+            .setCodePointLimit(Integer.MAX_VALUE)
+            .setBufferSize(isLong ? LARGE_READ : SMALL_READ)
+            .build();
+    parser = new ParserImpl(settings, new StreamReader(settings, new GrowingReads(text)));
+  }
+
+  /**
+   * The parser copies all of an unfinished word at each read. Reads of one size would make that
+   * quadratic, so they double for as long as a value lasts.
+   */
+  private final class GrowingReads extends FilterReader {
+    GrowingReads(Reader text) {
+      super(text);
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+      if (pending > LONGEST_VALUE + LARGE_READ) {
+        throw tooLong();
+      }
+      int count = in.read(into, offset, Math.min(length, Math.max(SMALL_READ, pending)));
+      pending += Math.max(0, count);
+      return count;
+    }
+  }
+
+  private BadSyntax tooLong() {
+    return new BadSyntax(line(), "a value here or just after is over 16 Mi characters long");
   }
 
   @Override
@@ -80,6 +118,12 @@ final class YamlDocuments implements Documents {
     if (!(current instanceof ScalarEvent name)) {
       throw new BadSyntax(
           line(), "a key is not plain text; if this is a template, render it first");
+    }
+    if (name.isPlain() && name.getValue().indexOf(ManifestText.NO_BREAK_SPACE) == 0) {
+      throw new BadSyntax(line(), "indent with plain spaces");
+    }
+    if (name.getValue().length() > LONGEST_KEY) {
+      throw new BadSyntax(line(), "a key is over 1 Mi characters long");
     }
     anchor().ifPresent(anchor -> anchors.put(anchor, name.getValue()));
     advance();
@@ -176,6 +220,9 @@ final class YamlDocuments implements Documents {
 
   /** As in kubectl, a leading 0 means octal and underscores are for the eye. */
   private static Object number(String text) {
+    if (text.length() > LONGEST_NUMBER) {
+      return text;
+    }
     String digits = text.startsWith("_") ? text : text.replace("_", "");
     if (INTEGER.matcher(digits).matches()) {
       return Long.decode(digits);
@@ -203,9 +250,14 @@ final class YamlDocuments implements Documents {
     if (++aliased > MOST_ALIASED_VALUES) {
       throw new BadSyntax(line(), "aliases expand to over a million values in one document");
     }
+    aliases.spend(value instanceof String text ? text.length() : 0, line());
     if (value instanceof Map<?, ?> mapping) {
       Map<Object, @Nullable Object> copy = new HashMap<>();
-      mapping.forEach((name, member) -> copy.put(name, copy(member, depth + 1)));
+      mapping.forEach(
+          (name, member) -> {
+            aliases.spend(name.toString().length(), line());
+            copy.put(name, copy(member, depth + 1));
+          });
       return copy;
     }
     return value instanceof List<?> list
@@ -234,6 +286,12 @@ final class YamlDocuments implements Documents {
   private Event.ID advance() {
     try {
       current = parser.next();
+      pending = 0;
+      int length = current instanceof ScalarEvent scalar ? scalar.getValue().length() : 0;
+      if (length > LONGEST_VALUE) {
+        throw tooLong();
+      }
+      aliases.earn(length);
       return current.getEventId();
     } catch (MarkedYamlEngineException e) {
       throw new BadSyntax(

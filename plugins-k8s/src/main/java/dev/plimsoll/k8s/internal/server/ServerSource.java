@@ -58,6 +58,11 @@ public final class ServerSource implements ListerSource {
   }
 
   @Override
+  public String defaultNamespace() {
+    return namespace.orElseGet(client::ownNamespace);
+  }
+
+  @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
     return start(new Selection(kind, this::namespace, Optional.empty()), fields, sink);
   }

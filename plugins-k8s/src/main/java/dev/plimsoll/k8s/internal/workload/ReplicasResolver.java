@@ -31,6 +31,10 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
 
   public static final Projection BUILT_IN_FIELDS = ScalePaths.BUILT_IN.fields();
 
+  /** OpenShift's own API server has this kind, so it has a Deployment's scale but no CRD. */
+  public static final ResourceKind DEPLOYMENT_CONFIG =
+      ResourceKind.of("apps.openshift.io", "DeploymentConfig");
+
   private record Shape(ResourceKind kind, ScalePaths paths) {}
 
   private final Listers listers;
@@ -46,7 +50,7 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
   private ReplicasResolver(ResolverContext context) {
     listers = context.listers();
     objects =
-        new AnyKind(listers, kind -> BUILT_IN.contains(kind) ? BUILT_IN_FIELDS : Projection.NONE);
+        new AnyKind(listers, kind -> hasBuiltInScale(kind) ? BUILT_IN_FIELDS : Projection.NONE);
     BUILT_IN.forEach(objects::lister);
     definitions =
         listers.lister(
@@ -58,7 +62,7 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
   @Override
   public Resolution<Replicas> resolve(ReplicasOf question) {
     ObjectRef ref = question.workload();
-    if (BUILT_IN.contains(ref.resourceKind().anyVersion())) {
+    if (hasBuiltInScale(ref.resourceKind().anyVersion())) {
       return objects.with(ref, object -> ScalePaths.BUILT_IN.read(object.ref(), object::field));
     }
     Optional<ResourceType> type = listers.type(ref.resourceKind());
@@ -82,6 +86,10 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
     return definition.isPresent()
         ? fromDefinition(ref, type.get(), definition.get())
         : withoutDefinition(ref, type.get());
+  }
+
+  private static boolean hasBuiltInScale(ResourceKind kind) {
+    return BUILT_IN.contains(kind) || kind.equals(DEPLOYMENT_CONFIG);
   }
 
   private Resolution<Replicas> fromDefinition(
@@ -134,7 +142,9 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
                         : scale.at(field));
           }
           boolean customInFile =
-              object.origin().isPresent() && !BuiltInTypes.hasGroup(type.kind().group());
+              object.origin().isPresent()
+                  && type.kind().group().contains(".")
+                  && !BuiltInTypes.hasGroup(type.kind().group());
           return customInFile
               ? Resolution.none(
                   new Reason(

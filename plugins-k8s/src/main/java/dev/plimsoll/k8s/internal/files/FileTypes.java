@@ -1,0 +1,182 @@
+package dev.plimsoll.k8s.internal.files;
+
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
+import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.k8s.internal.BuiltInTypes;
+import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.MalformedException;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The types that the files have: the built-in ones, those of their CRDs, and those guessed. */
+final class FileTypes {
+  private static final Map<ResourceKind, KnownType> BUILT_IN = KnownType.index(BuiltInTypes.ALL);
+  private static final Map<ResourceKind, List<String>> SHORT_NAMES =
+      Map.of(
+          AutoscalerOf.VPA,
+          List.of("vpa"),
+          Katalyst.VPA,
+          List.of("kvpa"),
+          ReplicasResolver.DEPLOYMENT_CONFIG,
+          List.of("dc"));
+  private static final Pattern KIND = Pattern.compile("[A-Za-z][A-Za-z0-9-]*");
+  private static final Pattern GROUP = Pattern.compile("[A-Za-z0-9.-]*");
+  private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
+
+  private final List<KnownType> types = new ArrayList<>(BuiltInTypes.ALL);
+  private final Map<ResourceKind, KnownType> byKind = new HashMap<>();
+  private final Map<ResourceKind, Value> schemas = new HashMap<>();
+  private final Set<ResourceKind> relabelled = new HashSet<>();
+
+  FileTypes(Map<ResourceKind, CompressedObjects> objects) {
+    CompressedObjects definitions = objects.get(Kinds.CRD);
+    if (definitions != null) {
+      definitions.forEach(
+          Projection.ALL,
+          (crd, origin) -> {
+            try {
+              define(Value.of(crd).get("spec"));
+            } catch (MalformedException e) {
+              throw new PlimsollException(INVALID_INPUT, origin + ": " + e.getMessage(), e);
+            }
+          });
+    }
+    byKind.putAll(KnownType.index(types));
+    objects.forEach(
+        (kind, ofKind) -> {
+          for (String version : ofKind.versions()) {
+            ResourceKind written = new ResourceKind(kind.group(), version, kind.kind());
+            if (!byKind.containsKey(written)) {
+              types.add(guess(written, ofKind));
+            }
+          }
+        });
+    byKind.putAll(KnownType.index(types));
+  }
+
+  static boolean isBuiltIn(ResourceKind kind) {
+    return BUILT_IN.containsKey(kind.anyVersion());
+  }
+
+  /** Refuses a kind that no server has, whose objects would otherwise be missed without a word. */
+  static void requireExactSpelling(ResourceKind kind, int line) {
+    if (!KIND.matcher(kind.kind()).matches() || !GROUP.matcher(kind.group()).matches()) {
+      throw new BadSyntax(line, "this kind or apiVersion has a character that Kubernetes forbids");
+    }
+    for (KnownType type : BuiltInTypes.ALL) {
+      ResourceKind meant = type.kind();
+      if (!isBuiltIn(kind)
+          && meant.kind().equalsIgnoreCase(kind.kind())
+          && meant.group().equalsIgnoreCase(kind.group())) {
+        throw new BadSyntax(
+            line,
+            "write exactly `apiVersion: %s` and `kind: %s`; case matters"
+                .formatted(meant.apiVersion(), meant.kind()));
+      }
+    }
+  }
+
+  List<KnownType> all() {
+    return types;
+  }
+
+  Optional<KnownType> find(ResourceKind kind) {
+    return Optional.ofNullable(byKind.get(kind));
+  }
+
+  /**
+   * Gives an object its schema's defaults, and the version asked for unless that takes a webhook.
+   */
+  void serveAs(KnownType type, Map<String, @Nullable Object> object) {
+    ResourceKind kind = type.kind();
+    Value schema =
+        schemas.get(ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind()));
+    if (schema == null) {
+      return; // A version that is not served stays as it was written, for the audit to report.
+    }
+    Defaults.applySchema(object, schema);
+    if (relabelled.contains(kind.anyVersion())) {
+      object.put("apiVersion", kind.apiVersion());
+    }
+  }
+
+  /** Without a definition, the objects themselves are all that tells of a type or a version. */
+  private KnownType guess(ResourceKind written, CompressedObjects objects) {
+    ResourceKind kind = written.anyVersion();
+    KnownType like = byKind.get(kind);
+    if (like != null) {
+      boolean scalable = like.scalable() && isBuiltIn(kind);
+      return new KnownType(
+          written, like.plural(), like.namespaced(), scalable, like.aliases(), true);
+    }
+    return new KnownType(
+        written,
+        BuiltInTypes.plural(kind.kind()),
+        !objects.lookClusterScoped() || SHORT_NAMES.containsKey(kind),
+        kind.equals(ReplicasResolver.DEPLOYMENT_CONFIG),
+        SHORT_NAMES.getOrDefault(kind, List.of()),
+        true);
+  }
+
+  private void define(Value spec) {
+    Value names = spec.get("names");
+    List<String> aliases =
+        Stream.concat(Stream.of(names.get("singular")), names.get("shortNames").elements().stream())
+            .map(Value::text)
+            .toList();
+    spec.get("versions").elements().stream()
+        .filter(version -> version.get("served").isTrue())
+        .sorted(comparing((Value version) -> rank(version.get("name").text())).reversed())
+        .forEach(
+            version -> {
+              ResourceKind kind =
+                  new ResourceKind(
+                      spec.get("group").text(),
+                      version.get("name").text(),
+                      names.get("kind").text());
+              schemas.put(kind, version.at("schema.openAPIV3Schema"));
+              if (!spec.at("conversion.strategy").text().equals("Webhook")) {
+                relabelled.add(kind.anyVersion());
+              }
+              types.add(
+                  new KnownType(
+                      kind,
+                      names.get("plural").text(),
+                      !spec.get("scope").text().equals("Cluster"),
+                      version.at("subresources.scale").isPresent(),
+                      aliases,
+                      true));
+            });
+  }
+
+  /** Kubernetes prefers stable to beta to alpha, and within each the higher number. */
+  private static String rank(String version) {
+    Matcher parts = VERSION.matcher(version);
+    return parts.matches()
+        ? "%-6s%9s%9s"
+            .formatted(
+                requireNonNullElse(parts.group(2), "stable"),
+                parts.group(1),
+                requireNonNullElse(parts.group(3), ""))
+        : "";
+  }
+}
