@@ -5,6 +5,7 @@ import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.reports.internal.operand.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
@@ -151,9 +152,7 @@ public final class NodesReport {
                     .column("node", Unit.TEXT, NodeRow::name)
                     .column("pods", Unit.COUNT, node -> node.ifKnown(node.podCount())))
             .withGaugeTable("amounts", NodeLine.gauges(nodes));
-    return excerpt && pods.isEmpty()
-        ? result.withWarning("the files have no pods, so every node looks empty")
-        : result;
+    return new Excerpts(context).withPodNamespaces(result);
   }
 
   private static List<NodeRow> summarise(

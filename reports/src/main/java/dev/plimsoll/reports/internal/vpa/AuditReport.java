@@ -7,6 +7,7 @@ import dev.plimsoll.api.k8s.vpa.Audit;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.report.Arguments;
@@ -86,18 +87,40 @@ public final class AuditReport {
             .column("message", Unit.TEXT, finding -> finding.reason().message())
             .column("fix", Unit.TEXT, finding -> Fields.unlessEmpty(finding.reason().fix()))
             .wide();
-    return Result.of(table)
-        .withFields(
-            new Fields()
-                .put("checked", audit.checked())
-                .put("skipped", audit.skipped())
-                .put("findings", Lists.transform(findings, AuditReport::json)))
-        .withView(view -> write(view, audit, findings))
-        .withSeverity(
-            findings.stream().map(AuditReport::severity).max(naturalOrder()).orElse(Severity.NONE))
-        .withGaugeTable(
-            "audit", Table.of(List.of(audit)).column("checked", Unit.COUNT, Audit::checked))
-        .withGaugeTable("findings", table.column("count", Unit.COUNT, finding -> 1));
+    Result result =
+        Result.of(table)
+            .withFields(
+                new Fields()
+                    .put("checked", audit.checked())
+                    .put("skipped", audit.skipped())
+                    .put("findings", Lists.transform(findings, AuditReport::json)))
+            .withView(view -> write(view, audit, findings))
+            .withSeverity(
+                findings.stream()
+                    .map(AuditReport::severity)
+                    .max(naturalOrder())
+                    .orElse(Severity.NONE))
+            .withGaugeTable(
+                "audit", Table.of(List.of(audit)).column("checked", Unit.COUNT, Audit::checked))
+            .withGaugeTable("findings", table.column("count", Unit.COUNT, finding -> 1));
+    return audit.checked() > 0 ? result : result.withWarning(nothingChecked(arguments, context));
+  }
+
+  private static String nothingChecked(Arguments arguments, ReportContext context) {
+    Coverage coverage = context.listers().coverage();
+    String where = coverage.isExhaustive() ? "the cluster" : "the files";
+    String matching =
+        arguments.find(Option.SELECTOR).map(selector -> " that match " + selector).orElse("");
+    return "nothing was checked: no VPAs"
+        + matching
+        + " were found in "
+        + (coverage.namespaces().isEmpty()
+            ? "any namespace of " + where
+            : "namespace "
+                + String.join(", ", coverage.namespaces())
+                + " of "
+                + where
+                + "; -A looks in all");
   }
 
   private static Severity severity(Audit.Finding finding) {

@@ -2,8 +2,11 @@ package dev.plimsoll.reports.internal.vpa;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.PodsOf;
+import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
+import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.reports.internal.operand.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -61,6 +64,8 @@ public final class ExplainReport {
                     .answer()
                     .map(Explanation::assumptions)
                     .ifPresent(assumptions::putAll));
+    Excerpts excerpts = new Excerpts(context);
+    excerpts.checkOwners(pods.subList(0, Math.min(top, pods.size())));
     Table<ExplainedPod> table =
         Table.of(Lists.transform(pods, pod -> ExplainedPod.of(context, pod)))
             .about(ExplainedPod::pod)
@@ -75,12 +80,18 @@ public final class ExplainReport {
             .column("changes", Unit.TEXT, ExplainedPod::changes)
             .column("reasons", Unit.TEXT, ExplainedPod::reasons)
             .limit(top);
-    return Result.of(table)
-        .withFields(
-            new Fields()
-                .put("assumptions", assumptions)
-                .put("pods", Lists.transform(table.rows(), ExplainedPod::fields))
-                .put("truncated", table.isTruncated()))
-        .withView(view -> new ExplainView(view).write(table, assumptions));
+    Result result =
+        Result.of(table)
+            .withFields(
+                new Fields()
+                    .put("assumptions", assumptions)
+                    .put("pods", Lists.transform(table.rows(), ExplainedPod::fields))
+                    .put("truncated", table.isTruncated()))
+            .withView(view -> new ExplainView(view).write(table, assumptions));
+    return excerpts.lacks(AutoscalerOf.VPA, Katalyst.VPA)
+        ? result.withWarning(
+            "the files have no VPAs at all; if the cluster has any, add the output of"
+                + " `kubectl get vpa -A -o json`")
+        : result;
   }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -76,13 +77,11 @@ record ExplainView(View view) {
               + answer.others.stream().limit(MOST_NAMED).collect(joining(", "))
               + (others > MOST_NAMED ? " and " + (others - MOST_NAMED) + " more" : ""));
     }
-    view.line(
-        "Owners:    "
-            + (pod.owners().isEmpty()
-                ? "none"
-                : pod.owners().stream()
-                    .map(owner -> owner.kind() + " " + owner.name())
-                    .collect(joining(" → "))));
+    StringJoiner owners = new StringJoiner(" → ").setEmptyValue("none");
+    pod.owners().forEach(owner -> owners.add(owner.kind() + " " + owner.name()));
+    pod.missingOwner()
+        .ifPresent(owner -> owners.add(owner.kind() + " " + owner.name() + " (missing)"));
+    view.line("Owners:    " + owners);
     view.line(
         "VPA:       "
             + pod.autoscaler()

@@ -7,11 +7,12 @@ import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
-import dev.plimsoll.spi.resolver.Resolvers;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,20 +22,26 @@ import java.util.StringJoiner;
 record ExplainedPod(
     ObjectRef pod,
     List<ObjectRef> owners,
+    Optional<ObjectRef> missingOwner,
     Optional<Explanation> explanation,
     List<Reason> reasons,
     Optional<KatalystDetails> katalyst) {
-  static ExplainedPod of(Resolvers resolvers, ObjectRef pod) {
-    Resolution<Explanation> explained = resolvers.resolve(new ExplanationOf(pod));
+  static ExplainedPod of(ReportContext context, ObjectRef pod) {
+    Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
     Optional<KatalystDetails> katalyst =
         explained
             .answer()
             .flatMap(Explanation::autoscaler)
             .filter(vpa -> vpa.resourceKind().anyVersion().equals(Katalyst.VPA))
-            .map(vpa -> new KatalystDetails(resolvers, vpa, pod));
+            .map(vpa -> new KatalystDetails(context, vpa, pod));
+    Resolution<List<ObjectRef>> chain = context.resolve(new OwnersOf(pod));
+    List<ObjectRef> owners = chain.answer().orElse(List.of());
+    boolean broken =
+        chain.reasons().stream().anyMatch(reason -> reason.code().equals(OwnersOf.OWNER_MISSING));
     return new ExplainedPod(
         pod,
-        resolvers.resolve(new OwnersOf(pod)).answer().orElse(List.of()),
+        owners,
+        broken ? new Excerpts(context).missingOwner(pod, owners) : Optional.empty(),
         explained.answer(),
         explained.reasons(),
         katalyst);
@@ -65,6 +72,7 @@ record ExplainedPod(
     return List.of(
         pod.namespace(),
         owners,
+        missingOwner,
         autoscaler(),
         previewOf(),
         action(),
@@ -80,6 +88,7 @@ record ExplainedPod(
     Fields fields =
         Fields.of(pod)
             .put("owners", owners)
+            .put("missingOwner", missingOwner)
             .put("autoscaler", autoscaler())
             .put("previewOf", previewOf())
             .put("containers", Lists.transform(containers(), ExplainedPod::of))

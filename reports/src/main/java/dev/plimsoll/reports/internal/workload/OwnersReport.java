@@ -1,6 +1,7 @@
 package dev.plimsoll.reports.internal.workload;
 
 import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.reports.internal.operand.ObjectOperand;
 import dev.plimsoll.reports.internal.operand.References;
 import dev.plimsoll.spi.PlimsollException;
@@ -50,6 +51,7 @@ public final class OwnersReport {
   private static Result chainAbove(ObjectRef object, ReportContext context) {
     Resolution<List<ObjectRef>> chain = context.require(new OwnersOf(object));
     List<ObjectRef> owners = chain.answer().orElse(List.of());
+    new Excerpts(context).checkOwners(List.of(object));
     return Result.of(References.table(owners, owner -> owner))
         .withFields(
             new Fields()

@@ -24,6 +24,7 @@ import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** {@code plimsoll replicas}. */
 public final class ReplicasReport {
@@ -121,12 +122,13 @@ public final class ReplicasReport {
   private static void write(View view, Table<Workload> all, boolean withPods, boolean folds) {
     List<Workload> shown =
         all.rows().stream().filter(workload -> !(folds && workload.isEmptyReplicaSet())).toList();
+    Set<String> ambiguous = References.ambiguousKinds(shown, Workload::ref);
     Table<Workload> table =
         Table.of(shown)
             .about(Workload::ref)
             .column(
                 "namespace", Unit.TEXT, workload -> Fields.unlessEmpty(workload.ref.namespace()))
-            .column("kind", Unit.TEXT, workload -> workload.ref.kind())
+            .column("kind", Unit.TEXT, workload -> References.kindOf(workload.ref, ambiguous))
             .column("apiVersion", Unit.TEXT, workload -> workload.ref.apiVersion())
             .wide()
             .column("name", Unit.TEXT, workload -> workload.ref.name())
