@@ -52,7 +52,9 @@ class OwnersDownTest {
   @Test
   void aNamesakeInAnotherNamespaceOwnsNothingHere() throws IOException {
     String elsewhere = object("b", "a").replace("name: b", "name: b, namespace: other");
-    assertThat(down("a", object("a") + elsewhere, "json").column("dependents", "name")).isEmpty();
+    Run run = down("a", object("a") + elsewhere, "json");
+    assertThat(run.column("dependents", "name")).isEmpty();
+    assertThat(run.err()).contains("only the files were searched");
   }
 
   @Test

@@ -44,8 +44,15 @@ public final class OwnersReport {
     }
     ObjectRef object = context.selection().named(String.join("/", arguments.all(OBJECT))).ref();
     return arguments.get(DOWN)
-        ? DependentsResult.of(Dependents.of(object, arguments.isRemote(), context))
+        ? treeBelow(object, arguments, context)
         : chainAbove(object, context);
+  }
+
+  private static Result treeBelow(ObjectRef object, Arguments arguments, ReportContext context) {
+    Result tree = DependentsResult.of(Dependents.of(object, arguments.isRemote(), context));
+    return context.listers().coverage().isExhaustive()
+        ? tree
+        : tree.withWarning("only the files were searched; in the cluster it may own more");
   }
 
   private static Result chainAbove(ObjectRef object, ReportContext context) {
