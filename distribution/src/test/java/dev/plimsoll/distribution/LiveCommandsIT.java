@@ -49,6 +49,7 @@ class LiveCommandsIT {
       Sample.applyTo(api);
       readStorage(guarded);
       readCluster(api);
+      readBackup(plain);
       serve(plain);
     }
 
@@ -117,6 +118,14 @@ class LiveCommandsIT {
     Outcome audit = recording("audit").run(plimsoll, "vpa", "audit", "-A");
     assertThat(audit.out()).contains("TargetMissing");
     assertThat(audit.status()).isOne();
+  }
+
+  private void readBackup(Etcd etcd) {
+    etcd.etcdctl("snapshot", "save", file("cluster.db").toString());
+    machine.administer("chmod", "a+r", "cluster.db");
+    assertThat(
+            recording("backup").run(plimsoll, "nodes", "--snapshot=cluster.db", "-o", "json").quietly())
+        .contains("node-gpu");
   }
 
   private void serve(Etcd etcd) {

@@ -18,6 +18,7 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   private final Listers listers;
   private final Lister metrics;
+  private volatile boolean isSnapshot;
 
   MetricsUsage(Listers listers) {
     this.listers = listers;
@@ -28,7 +29,8 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   @Override
   public Resolution<Map<String, Quantity>> resolve(UsageOf question) {
-    if (listers.coverage().moment().isPresent()) {
+    if (isSnapshot || listers.coverage().moment().isPresent()) {
+      isSnapshot = true;
       return NOT_RECORDED;
     }
     Map<String, Quantity> usage =
