@@ -19,6 +19,12 @@ public record KnownType(
     List<String> aliases,
     boolean watchable)
     implements ResourceType {
+  /** Returns a type that can be watched. */
+  public static KnownType of(ResourceType type) {
+    return new KnownType(
+        type.kind(), type.plural(), type.namespaced(), type.scalable(), type.aliases(), true);
+  }
+
   /** Returns the path of its objects, in one namespace if it has namespaces and one is given. */
   public static String path(ResourceType type, Optional<String> namespace) {
     return (type.kind().group().isEmpty() ? "/api/" : "/apis/")

@@ -74,36 +74,6 @@ final class Defaults {
     members(resources.get("limits")).forEach(members(resources.get("requests"))::putIfAbsent);
   }
 
-  /** Fills in a custom resource from the defaults in its schema. */
-  static void applySchema(@Nullable Object json, Value schema) {
-    if (json instanceof List<?> array) {
-      array.forEach(element -> applySchema(element, schema.get("items")));
-    } else if (json instanceof Map) {
-      schema
-          .get("properties")
-          .members()
-          .forEach(
-              (name, property) -> {
-                property
-                    .get("default")
-                    .json()
-                    .ifPresent(value -> members(json).putIfAbsent(name, mutableCopy(value)));
-                applySchema(members(json).get(name), property);
-              });
-    }
-  }
-
-  private static @Nullable Object mutableCopy(@Nullable Object json) {
-    if (json instanceof Map) {
-      Map<String, @Nullable Object> copy = new HashMap<>(members(json));
-      copy.replaceAll((name, member) -> mutableCopy(member));
-      return copy;
-    }
-    return json instanceof List<?> array
-        ? array.stream().map(Defaults::mutableCopy).toList()
-        : json;
-  }
-
   /** Returns an object's members, or a map that goes nowhere if it is no object. */
   @SuppressWarnings("unchecked") // Every reader makes mutable maps with string keys.
   static Map<String, @Nullable Object> members(@Nullable Object json) {

@@ -1,12 +1,13 @@
 package dev.plimsoll.k8s.internal.files;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
-import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.formats.internal.types.ApiType;
+import dev.plimsoll.formats.internal.types.CustomDefinition;
+import dev.plimsoll.formats.internal.types.SchemaDefaults;
 import dev.plimsoll.k8s.internal.BuiltInTypes;
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
@@ -22,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The types that the files have: the built-in ones, those of their CRDs, and those guessed. */
@@ -40,11 +39,10 @@ final class FileTypes {
           List.of("dc"));
   private static final Pattern KIND = Pattern.compile("[A-Za-z][A-Za-z0-9-]*");
   private static final Pattern GROUP = Pattern.compile("[A-Za-z0-9.-]*");
-  private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
 
   private final List<KnownType> types = new ArrayList<>(BuiltInTypes.ALL);
   private final Map<ResourceKind, KnownType> byKind = new HashMap<>();
-  private final Map<ResourceKind, Value> schemas = new HashMap<>();
+  private final Map<ResourceKind, SchemaDefaults> defaults = new HashMap<>();
   private final Set<ResourceKind> relabelled = new HashSet<>();
 
   FileTypes(Map<ResourceKind, CompressedObjects> objects) {
@@ -54,7 +52,7 @@ final class FileTypes {
           Projection.ALL,
           (crd, origin) -> {
             try {
-              define(Value.of(crd).get("spec"));
+              define(new CustomDefinition(Value.of(crd)));
             } catch (MalformedException e) {
               throw new PlimsollException(INVALID_INPUT, origin + ": " + e.getMessage(), e);
             }
@@ -108,12 +106,12 @@ final class FileTypes {
    */
   void serveAs(KnownType type, Map<String, @Nullable Object> object) {
     ResourceKind kind = type.kind();
-    Value schema =
-        schemas.get(ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind()));
+    SchemaDefaults schema =
+        defaults.get(ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind()));
     if (schema == null) {
       return; // A version that is not served stays as it was written, for the audit to report.
     }
-    Defaults.applySchema(object, schema);
+    schema.apply(object);
     if (relabelled.contains(kind.anyVersion())) {
       object.put("apiVersion", kind.apiVersion());
     }
@@ -137,46 +135,14 @@ final class FileTypes {
         true);
   }
 
-  private void define(Value spec) {
-    Value names = spec.get("names");
-    List<String> aliases =
-        Stream.concat(Stream.of(names.get("singular")), names.get("shortNames").elements().stream())
-            .map(Value::text)
-            .toList();
-    spec.get("versions").elements().stream()
-        .filter(version -> version.get("served").isTrue())
-        .sorted(comparing((Value version) -> rank(version.get("name").text())).reversed())
-        .forEach(
-            version -> {
-              ResourceKind kind =
-                  new ResourceKind(
-                      spec.get("group").text(),
-                      version.get("name").text(),
-                      names.get("kind").text());
-              schemas.put(kind, version.at("schema.openAPIV3Schema"));
-              if (!spec.at("conversion.strategy").text().equals("Webhook")) {
-                relabelled.add(kind.anyVersion());
-              }
-              types.add(
-                  new KnownType(
-                      kind,
-                      names.get("plural").text(),
-                      !spec.get("scope").text().equals("Cluster"),
-                      version.at("subresources.scale").isPresent(),
-                      aliases,
-                      true));
-            });
-  }
-
-  /** Kubernetes prefers stable to beta to alpha, and within each the higher number. */
-  private static String rank(String version) {
-    Matcher parts = VERSION.matcher(version);
-    return parts.matches()
-        ? "%-6s%9s%9s"
-            .formatted(
-                requireNonNullElse(parts.group(2), "stable"),
-                parts.group(1),
-                requireNonNullElse(parts.group(3), ""))
-        : "";
+  private void define(CustomDefinition definition) {
+    for (ApiType type : definition.types()) {
+      ResourceKind kind = type.kind();
+      defaults.put(kind, new SchemaDefaults(definition.schemaOf(kind.version()).orElseThrow()));
+      if (!definition.hasWebhook()) {
+        relabelled.add(kind.anyVersion());
+      }
+      types.add(KnownType.of(type));
+    }
   }
 }
