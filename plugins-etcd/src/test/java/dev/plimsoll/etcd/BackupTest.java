@@ -55,6 +55,7 @@ class BackupTest {
   static void fill(Etcd server) throws IOException {
     etcd = server;
     Hosts.write(etcd, "a", 6, 30_000);
+    etcd.put("/registry/pods/ns-1/a-1", 1_200_000);
     etcd.put("/registry/pods/ns-0/a-0", 7);
     etcd.compact();
     STATES.put(etcd.revision(), etcd.sizes());
@@ -86,11 +87,12 @@ class BackupTest {
   }
 
   @Test
-  void theSizeAndTheAlarmsAreKnownOnlyAtTheLastRevision() {
+  void onlyTheLastRevisionHasASizeAlarmsAndAdvice() {
     assertThat(report(at(STATES.lastKey())).facts().members()).hasSize(1);
     StoreFacts earlier = report(at(STATES.firstKey())).facts();
     assertThat(earlier.members()).isEmpty();
     assertThat(earlier.knowsAlarms()).isFalse();
+    assertThat(report(at(STATES.lastKey() - 1)).advice()).isEmpty();
   }
 
   @Test

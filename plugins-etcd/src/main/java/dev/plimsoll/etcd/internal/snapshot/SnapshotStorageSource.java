@@ -1,6 +1,5 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
-
 import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
@@ -72,6 +71,10 @@ public final class SnapshotStorageSource implements StorageSource {
 
   @Override
   public List<Advice> advise(long revision, Usage totals, StoreFacts facts) {
+    // Advice is about the file as it is, which the figures of an earlier revision do not describe.
+    if (facts.members().isEmpty()) {
+      return List.of();
+    }
     return new MaintenanceAdvisor(revision, totals, facts, new Etcdctl(Map.of()), false)
         .advice(Optional.empty(), 0);
   }
