@@ -67,3 +67,18 @@ kind: ClusterRoleBinding
 metadata: {name: stand-in}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: stand-in}
 subjects: [{kind: ServiceAccount, name: plimsoll, namespace: plimsoll}]
+---
+# A stand-in for KEDA's definition, with its names and no schema.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: scaledobjects.keda.sh
+spec:
+  group: keda.sh
+  scope: Namespaced
+  names: {plural: scaledobjects, kind: ScaledObject}
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}

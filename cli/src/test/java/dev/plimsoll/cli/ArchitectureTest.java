@@ -41,7 +41,7 @@ class ArchitectureTest {
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
         "api | ",
         "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
-            + " tools.jackson.core.. org.snakeyaml.. org.apache.hc..",
+            + " tools.jackson.. com.networknt.. org.snakeyaml.. org.apache.hc..",
         "testkit | org.junit..",
         "render | tools.jackson..",
         "reports | dev.plimsoll.formats dev.plimsoll.api.. tools.jackson.."

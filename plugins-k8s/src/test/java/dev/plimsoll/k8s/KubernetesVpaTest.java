@@ -193,7 +193,7 @@ class KubernetesVpaTest {
             "v NONE [AdmissionUnavailable]",
             "AdmissionUnavailable vpa-admission-controller"),
         arguments(
-            web + vpa("v", "updatePolicy: {updateMode: Off}", GROW) + hpa(""),
+            web + vpa("v", "updatePolicy: {updateMode: 'Off'}", GROW) + hpa(""),
             "- NONE [ModeOff]",
             ""),
         arguments(
@@ -213,7 +213,7 @@ class KubernetesVpaTest {
             web + plain.replace("containerName: app", "containerName: gone"),
             "v NONE [NoRecommendation]",
             "NoRecommendation v"),
-        arguments(web + vpa("v", policy("mode: Off"), GROW), "v EVICT [ContainerModeOff]", ""),
+        arguments(web + vpa("v", policy("mode: 'Off'"), GROW), "v EVICT [ContainerModeOff]", ""),
         arguments(
             web + vpa("v", "", "cpu: -1"), "v EVICT [NegativeQuantity]", "NegativeQuantity v"),
         arguments(
@@ -252,7 +252,7 @@ class KubernetesVpaTest {
         arguments(
             web + vpa("v", "updatePolicy: {evictAfterOOMSeconds: 10m}", GROW),
             "- NONE [Malformed]",
-            "Malformed v"),
+            "NotAppliable v, Malformed v"),
         arguments(
             web
                 + kvpa(

@@ -25,7 +25,10 @@ public interface KubeObject {
   /** Returns its owners, in the order in which it lists them. */
   List<Owner> owners();
 
-  /** Returns a field by its dotted path. One that nobody declared is missing. */
+  /**
+   * Returns a field by its dotted path. One that nobody declared is missing. The empty path gives
+   * all the fields that are kept.
+   */
   Value field(String path);
 
   /** Returns the name of the lister provider that it came from, such as {@code files}. */

@@ -114,7 +114,7 @@ record StoredObject(
 
   @Override
   public Value field(String path) {
-    return Value.of(fields).at(path);
+    return path.isEmpty() ? Value.of(fields) : Value.of(fields).at(path);
   }
 
   @Override

@@ -18,8 +18,11 @@ import dev.plimsoll.k8s.internal.vpa.Outcome;
 import dev.plimsoll.k8s.internal.vpa.Target;
 import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystVpa;
 import dev.plimsoll.k8s.internal.vpa.kubernetes.KubernetesVpa;
+import dev.plimsoll.k8s.internal.vpa.kubernetes.NewPodRule;
+import dev.plimsoll.k8s.internal.vpa.kubernetes.PolicyRule;
 import dev.plimsoll.k8s.internal.vpa.kubernetes.SpecRule;
 import dev.plimsoll.k8s.internal.vpa.kubernetes.TargetRule;
+import dev.plimsoll.k8s.internal.vpa.manifest.ManifestRule;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -49,9 +52,11 @@ public final class VpaGraph {
   private final AnyKind pods;
   private final KubernetesVpa kubernetes;
   private final KatalystVpa katalyst;
+  private final ManifestRule manifests;
 
   private VpaGraph(ResolverContext context) {
     resolvers = context;
+    manifests = new ManifestRule(context.listers());
     kubernetes = new KubernetesVpa(context);
     katalyst = new KatalystVpa(context, kubernetes::activeFor);
     pods =
@@ -74,8 +79,12 @@ public final class VpaGraph {
             (graph, question) ->
                 new Auditor(graph.resolvers, question.selector())
                     .run(graph.kubernetes, graph.katalyst)),
+        rule(AutoscalerOf.VPA, graph -> graph.manifests),
         rule(AutoscalerOf.VPA, graph -> new SpecRule(graph.kubernetes)),
         rule(AutoscalerOf.VPA, graph -> new TargetRule(graph.kubernetes)),
+        rule(AutoscalerOf.VPA, graph -> new PolicyRule(graph.kubernetes)),
+        rule(AutoscalerOf.VPA, graph -> new NewPodRule(graph.kubernetes)),
+        rule(Katalyst.VPA, graph -> graph.manifests),
         rule(Katalyst.VPA, graph -> graph.katalyst::audit));
   }
 

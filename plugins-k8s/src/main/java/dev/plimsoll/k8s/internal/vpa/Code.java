@@ -1,6 +1,9 @@
 package dev.plimsoll.k8s.internal.vpa;
 
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Every reason that the autoscalers' resolvers give, and what an audit makes of it. */
@@ -17,6 +20,10 @@ public enum Code {
   HPA_CONFLICT(Severity.ERROR),
   AUTOSCALER_CONFLICT(Severity.ERROR),
   MALFORMED(Severity.ERROR),
+  NOT_APPLIABLE(Severity.ERROR),
+  POD_REFUSED(Severity.ERROR),
+  QUOTA_EXCEEDED(Severity.ERROR),
+  EVICTION_LOOP(Severity.ERROR),
 
   SELECTOR_MISMATCH(Severity.WARNING),
   SELECTOR_OVERLAP(Severity.WARNING),
@@ -30,6 +37,8 @@ public enum Code {
   EVICTION_BLOCKED(Severity.WARNING),
   ADMISSION_UNAVAILABLE(Severity.WARNING),
   MODE_UNSUPPORTED(Severity.WARNING),
+  POLICY_MATCHES_NO_CONTAINER(Severity.WARNING),
+  CONFIG_UNSUPPORTED(Severity.WARNING),
 
   NO_AUTOSCALER(Severity.NONE),
   NO_CONTROLLER(Severity.NONE),
@@ -38,12 +47,18 @@ public enum Code {
   CONTAINER_MODE_OFF(Severity.NONE),
   WITHIN_BOUNDS(Severity.NONE),
   POD_EXCLUDED(Severity.NONE),
+  STARTUP_BOOST(Severity.NONE),
+  RESIZE_UNDER_WAY(Severity.NONE),
+  RESIZE_RESTARTS(Severity.NONE),
   NOT_ENABLED(Severity.NONE),
   NO_PROFILE(Severity.NONE),
 
   DEFINITION_MISSING(Severity.SKIPPED),
   NO_PODS(Severity.SKIPPED),
-  ADMISSION_UNKNOWN(Severity.SKIPPED);
+  ADMISSION_UNKNOWN(Severity.SKIPPED),
+  QUOTAS_UNKNOWN(Severity.SKIPPED),
+  SCALED_OBJECTS_UNKNOWN(Severity.SKIPPED),
+  SCHEMA_UNKNOWN(Severity.SKIPPED);
 
   public enum Severity {
     ERROR,
@@ -70,6 +85,17 @@ public enum Code {
 
   public Reason because(String message, String fix) {
     return new Reason(word, message, fix);
+  }
+
+  /** Reads a type that one check alone needs. If that fails, this code says what is skipped. */
+  public <T> Resolution<T> ifUnreadable(String check, Supplier<T> read) {
+    try {
+      return Resolution.of(read.get());
+    } catch (PlimsollException e) {
+      return Resolution.none(
+          because(
+              check + " was not checked: " + e.getMessage(), "Allow list and watch on that type."));
+    }
   }
 
   public boolean is(Reason reason) {

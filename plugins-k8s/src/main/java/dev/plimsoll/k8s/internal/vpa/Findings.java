@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 public final class Findings {
   public static final Reason NO_PODS =
       Code.NO_PODS.because(
-          "some VPAs have no pods in the files, so their recommendations, QoS classes, resizes and"
-              + " evictions were not checked",
+          "some VPAs have no pods in the files, so their QoS classes, resizes and evictions were"
+              + " not checked",
           "Audit the live cluster too.");
 
   private final Set<Audit.Finding> found = new LinkedHashSet<>();

@@ -51,8 +51,7 @@ public final class InPlace {
             QosClass.named(pod.field("status.qosClass").text()).orElseGet(before::qos),
             admitted.qos())
         .ifPresent(reasons::add);
-    reasons.addAll(Legality.ofAmounts(pod.ref(), admitted));
-    reasons.addAll(ranges.violations(pod.ref(), admitted));
+    reasons.addAll(Legality.refusals(pod.ref(), admitted, ranges));
     obstacle(pod, before, admitted, version)
         .ifPresent(
             why ->

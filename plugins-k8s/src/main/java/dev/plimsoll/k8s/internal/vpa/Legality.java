@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.vpa;
 import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.resources.QosClass;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
@@ -10,6 +11,7 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the API server checks of any pod's new resources. */
@@ -27,6 +29,48 @@ public final class Legality {
                     ? "Give the pod's template a request."
                     : "Let the VPA control both requests and limits, or start the pods in the class"
                         + " that they will end in."));
+  }
+
+  /** Returns why the API server would refuse a pod with these resources, quotas aside. */
+  public static List<Reason> refusals(ObjectRef pod, PodShape admitted, LimitRanges ranges) {
+    List<Reason> reasons = new ArrayList<>(ofAmounts(pod, admitted));
+    reasons.addAll(ranges.violations(pod, admitted));
+    reasons.addAll(ofPodLevel(pod, admitted));
+    return reasons;
+  }
+
+  /** VPA sizes containers with no regard to the pod's own {@code spec.resources}. */
+  private static List<Reason> ofPodLevel(ObjectRef pod, PodShape after) {
+    if (!after.hasPodLevelResources()) {
+      return List.of();
+    }
+    List<Reason> reasons = new ArrayList<>();
+    String fix =
+        "Remove the pod's spec.resources, or set maxAllowed so that its containers stay within"
+            + " them.";
+    Map<String, Quantity> requests = after.total(Requirements::requests);
+    for (String resource : ResourceLists.COMPUTE) {
+      Quantity podRequest = after.podLevel().requests().get(resource);
+      if (podRequest != null && amount(requests, resource).compareTo(podRequest) > 0) {
+        reasons.add(
+            Code.POD_REFUSED.because(
+                "the containers of %s would request %s of %s, above the pod-level request of %s, so the API server refuses the new pod"
+                    .formatted(pod, amount(requests, resource), resource, podRequest),
+                fix));
+      }
+      Quantity podLimit = after.podLevel().limits().get(resource);
+      for (PodShape.Container container : after.containers()) {
+        Quantity limit = amount(container.spec().limits(), resource);
+        if (podLimit != null && limit.compareTo(podLimit) > 0) {
+          reasons.add(
+              Code.POD_REFUSED.because(
+                  "container %s of %s would get a %s limit of %s, above the pod-level limit of %s, so the API server refuses the new pod"
+                      .formatted(container.name(), pod, resource, limit, podLimit),
+                  fix));
+        }
+      }
+    }
+    return reasons;
   }
 
   /** No limit is not a limit of 0. */

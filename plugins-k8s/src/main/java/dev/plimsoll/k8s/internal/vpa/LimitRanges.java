@@ -92,8 +92,18 @@ public record LimitRanges(List<Item> items) {
                     b.defaults.limits().isEmpty() ? a.defaults : b.defaults));
   }
 
+  /** Returns only the maximums and the defaults: what refuses a pod also refuses any larger one. */
+  public LimitRanges ceilings() {
+    return new LimitRanges(
+        items.stream()
+            .map(
+                item ->
+                    new Item(item.source, item.type, Map.of(), item.max, Map.of(), item.defaults))
+            .toList());
+  }
+
   /** The server fills in what a container lacks on a resize, as it does on creation. */
-  PodShape withDefaults(PodShape pod) {
+  public PodShape withDefaults(PodShape pod) {
     Requirements defaults =
         items.stream()
             .filter(item -> item.type.equals(CONTAINER))

@@ -7,6 +7,7 @@ import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Autoscaler;
 import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.internal.vpa.ContainerNames;
 import dev.plimsoll.k8s.internal.vpa.Findings;
 import dev.plimsoll.k8s.internal.vpa.Hpas;
 import dev.plimsoll.k8s.internal.vpa.InPlace;
@@ -21,6 +22,7 @@ import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
@@ -254,11 +256,20 @@ public final class KatalystVpa implements Autoscaler {
     for (KubeObject pod : pods) {
       findings.check(pod, () -> checkPod(vpa, pod)).ifPresent(reasons::addAll);
     }
+    List<Value> specs =
+        pods.stream()
+            .filter(pod -> Lenient.read(pod, PodShape::of).answer().isPresent())
+            .map(pod -> pod.field("spec"))
+            .toList();
+    ContainerNames names = ContainerNames.of(specs);
+    vpa.policies()
+        .keySet()
+        .forEach(name -> names.unmatched(vpa.ref(), name, false, true).ifPresent(reasons::add));
     if (pods.isEmpty()) {
       // It may have pods all the same, which its selector misses.
       Optional<KubeObject> missed =
           links.pods.inNamespace(workload.namespace()).stream()
-              .filter(pod -> links.vpaOfPod(pod).answer().equals(Optional.of(vpa.object())))
+              .filter(pod -> autoscalerOf(pod).answer().equals(Optional.of(vpa.ref())))
               .findFirst();
       missed
           .flatMap(pod -> findings.check(pod, () -> obstacles(vpa, pod)))

@@ -220,7 +220,12 @@ final class Links {
             selector ->
                 Resolution.of(
                     pods.select(vpa.namespace(), selector).stream()
-                        .filter(pod -> vpaOfPod(pod).answer().equals(Optional.of(vpa)))
+                        .filter(
+                            pod ->
+                                vpaOfPod(pod)
+                                    .answer()
+                                    .map(KubeObject::ref)
+                                    .equals(Optional.of(vpa.ref())))
                         .toList()));
   }
 

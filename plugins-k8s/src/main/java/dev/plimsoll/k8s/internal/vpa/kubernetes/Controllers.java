@@ -11,6 +11,7 @@ import dev.plimsoll.k8s.internal.vpa.Target;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.k8s.internal.workload.OwnersResolver;
 import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
@@ -46,12 +47,9 @@ final class Controllers {
           .collect(toMap(ResourceKind::kind, kind -> kind));
   private static final String CRON_LABELS = "spec.jobTemplate.spec.template.metadata.labels";
   private static final Projection FIELDS =
-      ReplicasResolver.BUILT_IN_FIELDS.and(
-          Projection.of(
-              "status.numberReady",
-              CRON_LABELS,
-              "spec.template.metadata.labels",
-              "spec.template.spec.containers.name"));
+      ReplicasResolver.BUILT_IN_FIELDS
+          .and(Projection.of("status.numberReady", CRON_LABELS, "spec.template.metadata.labels"))
+          .and(Template.FIELDS);
 
   private static final List<ResourceKind> TOP_KINDS =
       List.of(Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET, Kinds.CRON_JOB);
@@ -60,6 +58,8 @@ final class Controllers {
           templateLabels(workload).orElse(Map.of()).entrySet().stream()
               .map(label -> List.of(workload.namespace(), label.getKey(), label.getValue()))
               .toList();
+
+  private static final Index<String> BY_NAME = workload -> List.of(workload.name());
 
   /** Objects by the controller that they name. */
   static final Index<Target.Key> BY_CONTROLLER =
@@ -138,6 +138,13 @@ final class Controllers {
         .by(BY_CONTROLLER, key);
   }
 
+  /** Walks up from a VPA's target. The owners of a custom one are hidden from VPA. */
+  Walk fromTarget(Target target, KubeObject workload) {
+    return WELL_KNOWN.containsKey(target.kind())
+        ? above(workload, Optional.of(workload.ref()))
+        : new Walk(Optional.of(workload.ref()), Optional.empty());
+  }
+
   /** Walks up from an object's controller. The object itself is the top if there is none above. */
   Walk above(KubeObject start, Optional<ObjectRef> self) {
     Optional<ObjectRef> top = self;
@@ -152,7 +159,10 @@ final class Controllers {
       }
       Optional<KubeObject> found = wellKnown(Target.Key.of(owner));
       if (found.isEmpty()) {
-        return Walk.failed(OwnersResolver.missing(child.ref(), owner, false));
+        return Walk.failed(
+            isLookalike(owner.resourceKind())
+                ? ignoresGroup(Code.OWNER_MISSING, child.ref() + " is controlled by", owner)
+                : OwnersResolver.missing(child.ref(), owner, false));
       }
       child = found.get();
       top = Optional.of(child.ref());
@@ -271,6 +281,78 @@ final class Controllers {
   }
 
   Reason missing(Vpa vpa, Optional<ObjectRef> likely) {
+    return lookalike(vpa.target())
+        .map(meant -> ignoresGroup(Code.TARGET_MISSING, vpa.ref() + " is meant for", meant))
+        .or(() -> inOtherNamespace(vpa).filter(any -> likely.isEmpty()))
+        .orElseGet(() -> absent(vpa, likely));
+  }
+
+  /** Returns whether a custom kind has the name of a built-in one, as Kruise's StatefulSet has. */
+  private static boolean isLookalike(ResourceKind kind) {
+    return WELL_KNOWN.containsKey(kind.kind()) && kind.group().contains(".");
+  }
+
+  /** Returns the custom workload that a target names, or that has its kind and name. */
+  private Optional<ObjectRef> lookalike(Target target) {
+    if (isLookalike(target.resourceKind())) {
+      return Optional.of(ObjectRef.of(target.resourceKind(), target.namespace(), target.name()));
+    }
+    try {
+      return context.listers().types().stream()
+          .map(ResourceType::kind)
+          .filter(kind -> kind.kind().equals(target.kind()) && isLookalike(kind))
+          .flatMap(kind -> objects.lister(kind).get(target.namespace(), target.name()).stream())
+          .map(KubeObject::ref)
+          .findFirst();
+    } catch (PlimsollException e) {
+      // The target is missing all the same; only the likely cause is not known.
+      return Optional.empty();
+    }
+  }
+
+  private static Reason ignoresGroup(Code code, String subject, ObjectRef custom) {
+    return code.because(
+        "%s %s of group %s, but VPA ignores the group of a kind that it knows, and finds no built-in %s of that name"
+            .formatted(subject, custom, custom.resourceKind().group(), custom.kind()),
+        "No targetRef can reach that kind. Use the built-in "
+            + custom.kind()
+            + ", or do without VPA.");
+  }
+
+  /** In files, either the VPA or its target often lacks the namespace that the other states. */
+  private Optional<Reason> inOtherNamespace(Vpa vpa) {
+    Target target = vpa.target();
+    if (vpa.object().origin().isEmpty()) {
+      return Optional.empty();
+    }
+    return objects
+        .lister(WELL_KNOWN.getOrDefault(target.kind(), target.resourceKind()))
+        .by(BY_NAME, target.name())
+        .stream()
+        .filter(workload -> workload.origin().isPresent())
+        .findFirst()
+        .map(
+            workload -> {
+              boolean targetLacksIt = workload.namespace().equals("default");
+              boolean unstated = targetLacksIt || target.namespace().equals("default");
+              String stated = targetLacksIt ? target.namespace() : workload.namespace();
+              return Code.TARGET_MISSING.because(
+                  "%s is not in the namespace of its target, %s%s"
+                      .formatted(
+                          vpa.ref(),
+                          workload.ref(),
+                          unstated ? "; a manifest with no namespace counts as in default" : ""),
+                  "Set metadata.namespace: %s on the %s%s."
+                      .formatted(
+                          stated,
+                          targetLacksIt ? target.kind() : "VPA",
+                          unstated
+                              ? ", or pass -n " + stated + " if the files are applied with that"
+                              : ""));
+            });
+  }
+
+  private static Reason absent(Vpa vpa, Optional<ObjectRef> likely) {
     Target target = vpa.target();
     String kind =
         WELL_KNOWN.containsKey(target.kind())

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.internal.resources.PodShape;
+import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How far a pod is from its recommendation, by the updater's measures. */
@@ -31,41 +33,56 @@ final class Drift {
               "status.containerStatuses.lastState.terminated.finishedAt")
           .and(Projection.annotations(OBSERVED));
 
-  private final KubeObject pod;
   private final Vpa vpa;
+  private final PodShape shape;
+  private final Proposal proposal;
 
   private final List<PodShape.Container> containers;
   private final List<Gap> gaps = new ArrayList<>();
 
   /** One resource of one container: what it requests, if anything, and what is recommended. */
   private record Gap(
-      String resource, @Nullable Quantity request, Quantity target, Vpa.Recommendation bounds) {
-    boolean isOutOfBounds() {
-      return request == null
-          || request.compareTo(bounds.lower().getOrDefault(resource, request)) < 0
-          || request.compareTo(bounds.upper().getOrDefault(resource, request)) > 0;
-    }
-
-    boolean meets(Vpa.Requirement rule) {
-      int wanted = rule.direction() == Vpa.Direction.TARGET_HIGHER_THAN_REQUESTS ? 1 : -1;
-      return rule.resources().contains(resource)
-          && (request == null || Integer.signum(target.compareTo(request)) == wanted);
+      String container,
+      String resource,
+      @Nullable Quantity request,
+      Quantity target,
+      Vpa.Recommendation bounds) {
+    /** Says how the request is out of bounds, if it is. */
+    Optional<String> breach() {
+      if (request == null) {
+        return Optional.of("container " + container + " has no " + resource + " request");
+      }
+      Quantity lower = bounds.lower().getOrDefault(resource, request);
+      Quantity upper = bounds.upper().getOrDefault(resource, request);
+      boolean below = request.compareTo(lower) < 0;
+      return below || request.compareTo(upper) > 0
+          ? Optional.of(
+              "container %s requests %s of %s, %s"
+                  .formatted(
+                      container,
+                      request,
+                      resource,
+                      below
+                          ? "below the lower bound of " + lower
+                          : "above the upper bound of " + upper))
+          : Optional.empty();
     }
   }
 
-  Drift(KubeObject pod, PodShape shape, Vpa vpa, Proposal proposal) {
-    this.pod = pod;
-    this.vpa = vpa;
-
-    // A container that was injected after the admission controller ran is beyond its reach.
+  /** A container that was injected after the admission controller ran is beyond its reach. */
+  static Predicate<String> observedIn(KubeObject pod) {
     Optional<List<String>> observed =
         pod.annotation(OBSERVED).map(names -> List.of(names.split(", ")));
+    return name -> observed.map(names -> names.contains(name)).orElse(true);
+  }
+
+  Drift(PodShape shape, Predicate<String> observed, Vpa vpa, Proposal proposal) {
+    this.vpa = vpa;
+    this.shape = shape;
+    this.proposal = proposal;
     containers =
         shape.containers().stream()
-            .filter(
-                c ->
-                    proposal.capped().containsKey(c.name())
-                        && observed.map(names -> names.contains(c.name())).orElse(true))
+            .filter(c -> proposal.capped().containsKey(c.name()) && observed.test(c.name()))
             .toList();
     for (PodShape.Container container : containers) {
       Vpa.Recommendation bounds = requireNonNull(proposal.capped().get(container.name()));
@@ -75,11 +92,20 @@ final class Drift {
               (resource, target) ->
                   gaps.add(
                       new Gap(
-                          resource, container.current().requests().get(resource), target, bounds)));
+                          container.name(),
+                          resource,
+                          container.current().requests().get(resource),
+                          target,
+                          bounds)));
     }
   }
 
-  boolean callsForUpdate(Thresholds thresholds, Instant now) {
+  /** Says how the first request that is out of bounds is so. */
+  Optional<String> outOfBounds() {
+    return gaps.stream().flatMap(gap -> gap.breach().stream()).findFirst();
+  }
+
+  boolean callsForUpdate(KubeObject pod, Thresholds thresholds, Instant now) {
     double difference = difference();
     boolean old =
         Lenient.time(pod.field("status.startTime"))
@@ -90,15 +116,37 @@ final class Drift {
             .mapToObj(Duration::ofSeconds)
             .findFirst()
             .orElse(thresholds.quickOom());
-    return gaps.stream().anyMatch(Gap::isOutOfBounds)
-        || (old && difference >= thresholds.changeThreshold())
-        || (difference != 0 && ranOutOfMemoryWithin(quick));
+    return ranOutOfMemoryWithin(pod, quick)
+        ? difference != 0
+        : outOfBounds().isPresent() || (old && difference >= thresholds.changeThreshold());
   }
 
-  /** Each requirement needs one container and one resource that moves its way. */
+  /**
+   * One container with a recommendation has to meet every requirement. One that lacks a CPU or a
+   * memory request meets them all.
+   */
   boolean meetsEvictionRequirements() {
-    return vpa.evictionRequirements().stream()
-        .allMatch(rule -> gaps.stream().anyMatch(gap -> gap.meets(rule)));
+    for (PodShape.Container container : shape.containers()) {
+      Vpa.Recommendation recommended = proposal.capped().get(container.name());
+      Map<String, Quantity> requests = container.current().requests();
+      if (recommended != null
+          && (!requests.keySet().containsAll(ResourceLists.COMPUTE)
+              || vpa.evictionRequirements().stream()
+                  .allMatch(rule -> meets(rule, requests, recommended.target())))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** One of the requirement's resources has to move its way. */
+  private static boolean meets(
+      Vpa.Requirement rule, Map<String, Quantity> requests, Map<String, Quantity> target) {
+    int wanted = rule.direction() == Vpa.Direction.TARGET_HIGHER_THAN_REQUESTS ? 1 : -1;
+    return rule.resources().stream()
+        .anyMatch(
+            resource ->
+                amount(target, resource).minus(amount(requests, resource)).signum() == wanted);
   }
 
   /** Sums, over resources, the pod's change as a share of its request. */
@@ -117,7 +165,7 @@ final class Drift {
     return sum;
   }
 
-  private boolean ranOutOfMemoryWithin(Duration quick) {
+  private boolean ranOutOfMemoryWithin(KubeObject pod, Duration quick) {
     for (Value status : pod.field("status.containerStatuses").elements()) {
       Value end = status.at("lastState.terminated");
       if (isControlled(status.get("name").text())

@@ -14,6 +14,7 @@ import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.k8s.internal.vpa.LimitRanges;
 import dev.plimsoll.k8s.internal.vpa.Outcome;
 import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.k8s.internal.vpa.manifest.MisspeltKinds;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.k8s.internal.workload.PodsResolver;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -26,7 +27,6 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,17 +36,21 @@ import java.util.function.Supplier;
 
 /** The questions that both autoscalers answer, for Kubernetes' VPA. */
 public final class KubernetesVpa implements Autoscaler {
-  public static final Projection POD_FIELDS = InPlace.POD_FIELDS.and(Updater.POD_FIELDS);
+  public static final Projection POD_FIELDS =
+      InPlace.POD_FIELDS.and(Updater.POD_FIELDS).and(NewPod.POD_FIELDS);
 
   final Lister vpas;
   final Lister pods;
-  final Lister limitRanges;
+
   final Controllers controllers;
   final VpaMatcher matcher;
   final Updater updater;
   final Hpas hpas;
-  private final Supplier<Instant> now;
+  final Quotas quotas;
   private final Listers listers;
+  private final Lister limitRanges;
+  private final Boosts boosts;
+  private final Supplier<Instant> now;
 
   public KubernetesVpa(ResolverContext context) {
     listers = context.listers();
@@ -62,6 +66,8 @@ public final class KubernetesVpa implements Autoscaler {
             new Disruption(listers, controllers, pods, thresholds),
             new Admission(listers, thresholds.namespace()));
     hpas = new Hpas(listers);
+    quotas = new Quotas(listers, pods);
+    boosts = new Boosts(listers);
     now = () -> listers.coverage().moment().orElseGet(context.clock()::instant);
   }
 
@@ -115,33 +121,54 @@ public final class KubernetesVpa implements Autoscaler {
     Vpa vpa = match.shown().get();
     KubernetesVersion version = KubernetesVersion.of(listers);
     PodShape shape = PodShape.of(pod, version);
-    LimitRanges ranges = LimitRanges.of(limitRanges.inNamespace(pod.namespace()));
+    LimitRanges ranges = limitRangesOf(pod.namespace());
     Proposal proposal = Proposal.of(vpa, shape, ranges);
     PodShape after = shape.with(proposal.changes());
+    NewPod next = NewPod.of(pod, pod.field("spec"), shape, proposal, ranges);
     List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges, version);
-    List<Reason> reasons = coverage(vpa, shape);
+    List<Reason> overQuota = quotas.ofOne(next);
+    boolean inPlaceAllowed =
+        refusals.isEmpty() && overQuota.stream().noneMatch(Code.QUOTA_EXCEEDED::is);
+    List<Reason> reasons = Recommender.gaps(vpa, shape);
     reasons.addAll(refusals);
+    reasons.addAll(overQuota);
 
+    // The updater makes its own choice, among the VPAs that update or boost.
+    Instant moment = now.get();
+    Vpa updating = match.first(one -> one.updates() || one.boosted()).orElse(vpa);
+    Optional<Boosts.Boost> boost = boosts.of(pod, shape, updating, moment);
     Action action = vpa.isOff() || proposal.changes().isEmpty() ? Action.NONE : Action.ON_CREATE;
-    // The updater makes its own choice, in which a VPA in mode Initial has no part.
-    Optional<Vpa> updating = match.first(Vpa::updates);
-    if (updating.isPresent()) {
+    if (boost.isPresent()) {
+      action = updater.unboost(pod, updating, boost.get(), inPlaceAllowed, moment, reasons);
+    } else if (updating.updates()) {
       Proposal own =
-          updating.get().ref().equals(vpa.ref())
-              ? proposal
-              : Proposal.of(updating.get(), shape, ranges);
-      action =
-          updater.decide(pod, shape, updating.get(), own, refusals.isEmpty(), now.get(), reasons);
+          updating.ref().equals(vpa.ref()) ? proposal : Proposal.of(updating, shape, ranges);
+      action = updater.decide(pod, shape, updating, own, inPlaceAllowed, moment, reasons);
+      if (next.refusals(ranges).isEmpty() && updater.disruption().tooFew(updating, pod).isEmpty()) {
+        next.evictionLoop(updating, Drift.observedIn(pod), ranges).ifPresent(reasons::add);
+      }
     } else if (!vpa.isOff()) {
       reasons.add(
           Code.MODE_INITIAL.because(
               vpa.ref() + " is in mode Initial, so it sizes only new pods",
               "Delete the pod, or set updateMode to InPlaceOrRecreate."));
     }
-    return Resolution.of(
-            Outcome.proposed(vpa.ref(), vpa.admits(), after, refusals.isEmpty(), action))
+    return Resolution.of(Outcome.proposed(vpa.ref(), vpa.admits(), after, inPlaceAllowed, action))
         .withReasonsOf(choice)
         .withReasons(reasons);
+  }
+
+  LimitRanges limitRangesOf(String namespace) {
+    return LimitRanges.of(limitRanges.inNamespace(namespace));
+  }
+
+  /** Returns the older VPA that the admission controller takes in place of this one. */
+  Optional<Vpa> olderRival(Vpa vpa) {
+    return matcher.targeting(vpa.target().key()).stream()
+        .flatMap(rival -> Lenient.read(rival, Vpa::of).answer().stream())
+        .filter(Vpa::admits)
+        .findFirst()
+        .filter(oldest -> !oldest.ref().equals(vpa.ref()));
   }
 
   @Override
@@ -188,8 +215,7 @@ public final class KubernetesVpa implements Autoscaler {
   @Override
   public void auditSurroundings(
       List<KubeObject> chosen, LabelSelector selector, Findings findings) {
-    // A server audits as it starts, so it knows the version by the time the API server may be gone.
-    KubernetesVersion.of(listers);
+    MisspeltKinds.find(listers, selector, findings);
     if (chosen.isEmpty()) {
       return;
     }
@@ -203,6 +229,7 @@ public final class KubernetesVpa implements Autoscaler {
     limitRanges.all().forEach(range -> findings.check(range, () -> LimitRanges.itemsOf(range)));
     updater.disruption().findMalformed(findings);
     hpas.findMalformed(findings);
+    quotas.findMalformed(findings);
   }
 
   /** Returns why the VPAs that come close to a pod do not control it. */
@@ -235,31 +262,5 @@ public final class KubernetesVpa implements Autoscaler {
     return Code.SUPERSEDED.because(
         younger.ref() + " has the same target as the older " + oldest.ref() + effect,
         "Delete one of them.");
-  }
-
-  private static List<Reason> coverage(Vpa vpa, PodShape pod) {
-    List<Reason> reasons = new ArrayList<>();
-    List<String> names = pod.containers().stream().map(PodShape.Container::name).toList();
-    names.stream()
-        .filter(name -> vpa.policy(name).off())
-        .forEach(
-            name ->
-                reasons.add(
-                    Code.CONTAINER_MODE_OFF.because(
-                        "the policy of " + vpa.ref() + " for container " + name + " has mode Off",
-                        "Set that policy's mode to Auto.")));
-    if (names.stream().noneMatch(vpa.recommendations()::containsKey)
-        && reasons.size() < names.size()) {
-      reasons.add(noRecommendation(vpa));
-    }
-    return reasons;
-  }
-
-  static Reason noRecommendation(Vpa vpa) {
-    return Code.NO_RECOMMENDATION.because(
-        vpa.ref() + " has no recommendation for its pods' containers",
-        vpa.recommenders().isEmpty()
-            ? "Wait a few minutes, then check vpa-recommender and metrics-server."
-            : "Check that a recommender named " + vpa.recommenders().get(0) + " is running.");
   }
 }

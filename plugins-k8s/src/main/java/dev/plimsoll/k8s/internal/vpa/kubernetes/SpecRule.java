@@ -7,7 +7,6 @@ import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.vpa.AuditRule;
 import dev.plimsoll.k8s.internal.vpa.Code;
 import dev.plimsoll.k8s.internal.vpa.Findings;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.k8s.internal.vpa.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.resolver.Reason;
@@ -23,9 +22,7 @@ public record SpecRule(KubernetesVpa cluster) implements AuditRule {
       return;
     }
     List<LimitRanges.Item> ranges =
-        vpa.isOff()
-            ? List.of()
-            : LimitRanges.of(cluster.limitRanges.inNamespace(object.namespace())).items();
+        vpa.isOff() ? List.of() : cluster.limitRangesOf(object.namespace()).items();
     vpa.policies()
         .forEach((container, policy) -> checkBounds(vpa, container, policy, ranges, findings));
     if (vpa.recommendations().values().stream()
@@ -38,11 +35,8 @@ public record SpecRule(KubernetesVpa cluster) implements AuditRule {
                   vpa.ref() + " has a negative target", "Correct the recommender.")));
     }
     if (vpa.admits()) {
-      cluster.matcher.targeting(vpa.target().key()).stream()
-          .flatMap(rival -> Lenient.read(rival, Vpa::of).answer().stream())
-          .filter(Vpa::admits)
-          .findFirst()
-          .filter(oldest -> !oldest.ref().equals(vpa.ref()))
+      cluster
+          .olderRival(vpa)
           .ifPresent(
               oldest -> findings.add(object, List.of(KubernetesVpa.superseded(vpa, oldest))));
     }
@@ -67,7 +61,7 @@ public record SpecRule(KubernetesVpa cluster) implements AuditRule {
       } else if (exceeds(min, max)) {
         findings.addMalformed(
             vpa.object(), bounds + " have minAllowed " + min + " above maxAllowed " + max);
-      } else if (!policy.off() && policy.resources().contains(resource)) {
+      } else if (policy.controls(resource)) {
         for (LimitRanges.Item range : ranges) {
           if (liesOutside(range, resource, min, max)) {
             reasons.add(

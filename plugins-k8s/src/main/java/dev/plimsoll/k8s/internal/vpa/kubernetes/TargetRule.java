@@ -31,6 +31,9 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
           Code.NEGATIVE_QUANTITY,
           Code.REQUEST_ABOVE_LIMIT,
           Code.LIMIT_RANGE_VIOLATED,
+          Code.POD_REFUSED,
+          Code.EVICTION_LOOP,
+          Code.CONFIG_UNSUPPORTED,
           Code.NO_RECOMMENDATION,
           Code.TOO_FEW_REPLICAS,
           Code.EVICTION_BLOCKED);
@@ -54,10 +57,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
 
   private List<Reason> checkTarget(
       Vpa vpa, KubeObject workload, Optional<LabelSelector> selector, Findings findings) {
-    Controllers.Walk walk =
-        cluster.controllers.wellKnown(vpa.target().key()).isPresent()
-            ? cluster.controllers.above(workload, Optional.of(workload.ref()))
-            : new Controllers.Walk(Optional.of(workload.ref()), Optional.empty());
+    Controllers.Walk walk = cluster.controllers.fromTarget(vpa.target(), workload);
     if (!walk.endsAt(vpa.target())) {
       return List.of(
           walk.failure().orElseGet(() -> Controllers.notTopmost(vpa, walk.top().orElseThrow())));
@@ -72,6 +72,9 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
       Set<KubeObject> pods = podsNear(workload, selector.get());
       for (KubeObject pod : pods) {
         findings.check(pod, () -> checkPod(vpa, selector.get(), pod)).ifPresent(reasons::addAll);
+      }
+      if (pods.isEmpty()) {
+        Recommender.unsupported(vpa).ifPresent(reasons::add);
       }
       if (pods.isEmpty() && workload.origin().isPresent()) {
         checkTemplate(vpa, workload, selector.get(), reasons);
@@ -95,7 +98,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
   /** Where the containers are not known, any name that no policy has stands for them. */
   private static boolean controls(Vpa vpa, KubeObject workload, Hpas.Metric metric) {
     List<String> known =
-        workload.field("spec.template.spec.containers").elements().stream()
+        Template.of(workload).spec().get("containers").elements().stream()
             .map(container -> container.get("name").scalar().orElse(""))
             .toList();
     Stream<String> containers =
@@ -104,9 +107,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
             : !known.isEmpty()
                 ? known.stream()
                 : Stream.concat(vpa.policies().keySet().stream(), Stream.of("*"));
-    return containers
-        .map(vpa::policy)
-        .anyMatch(policy -> !policy.off() && policy.resources().contains(metric.resource()));
+    return containers.map(vpa::policy).anyMatch(policy -> policy.controls(metric.resource()));
   }
 
   private List<Reason> checkPod(Vpa vpa, LabelSelector selector, KubeObject pod) {
@@ -140,7 +141,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
         .filter(
             reason ->
                 vpa.isOff()
-                    ? Code.NO_RECOMMENDATION.is(reason)
+                    ? Code.NO_RECOMMENDATION.is(reason) || Code.CONFIG_UNSUPPORTED.is(reason)
                     : FROM_PODS.stream().anyMatch(code -> code.is(reason))
                         || (vpa.resizesInPlace()
                             && (Code.QOS_CHANGE.is(reason) || Code.RESIZE_INFEASIBLE.is(reason))))
@@ -157,7 +158,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
       reasons.add(VpaMatcher.mismatch(vpa, selector, "its pod template"));
     }
     if (vpa.updates()
-        && !(vpa.resizesInPlace() && cluster.updater.thresholds().inPlaceSkipsBudget())
+        && (!vpa.resizesInPlace() || cluster.updater.countsResizes(Template.of(workload).spec()))
         && !cluster.hpas.scales(workload.ref())) {
       long replicas = workload.field("spec.replicas").integer().orElse(0);
       if (replicas > 0) {

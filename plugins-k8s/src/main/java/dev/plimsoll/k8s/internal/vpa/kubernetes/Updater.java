@@ -3,27 +3,21 @@ package dev.plimsoll.k8s.internal.vpa.kubernetes;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What the updater would do about one running pod. */
+/** What the updater would do about one running pod. Each method adds to the reasons it is given. */
 record Updater(Thresholds thresholds, Disruption disruption, Admission admission) {
   static final Projection POD_FIELDS =
-      Drift.POD_FIELDS
-          .and(Disruption.POD_FIELDS)
-          .and(Projection.of("status.conditions.lastTransitionTime"));
+      Drift.POD_FIELDS.and(Disruption.POD_FIELDS).and(Resize.POD_FIELDS);
 
-  private static final Duration LONGEST_DEFERRED = Duration.ofMinutes(5);
-  private static final Duration LONGEST_IN_PROGRESS = Duration.ofHours(1);
-
-  /** Decides, and adds to the reasons all that stands in the way. */
+  /** Decides about a pod that has no startup boost. */
   Action decide(
       KubeObject pod,
       PodShape shape,
@@ -41,19 +35,22 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       return Action.ON_CREATE;
     }
 
-    Optional<Reason> stuck = stuckResize(pod, now).filter(any -> vpa.resizesInPlace());
-    boolean inPlace = vpa.resizesInPlace() && inPlaceAllowed && stuck.isEmpty();
-    boolean counted = !inPlace || !thresholds.inPlaceSkipsBudget();
+    Optional<Reason> resize = Resize.unfinished(pod, now);
+    Optional<Reason> stuck =
+        resize.filter(reason -> vpa.resizesInPlace() && Code.RESIZE_INFEASIBLE.is(reason));
     stuck.ifPresent(reasons::add);
+    boolean inPlace = vpa.resizesInPlace() && inPlaceAllowed && stuck.isEmpty();
+    boolean counted = !inPlace || countsResizes(pod.field("spec"));
 
     // These stand whether or not an update is due, so they are worth knowing of early.
     List<Reason> obstacles = new ArrayList<>();
     disruption.tooFew(vpa, pod).filter(any -> counted).ifPresent(obstacles::add);
     Optional<Reason> admissionProblem = admission.problem(now);
     admissionProblem.filter(Code.ADMISSION_UNAVAILABLE::is).ifPresent(obstacles::add);
+    resize.filter(Code.RESIZE_UNDER_WAY::is).ifPresent(obstacles::add);
 
-    Drift drift = new Drift(pod, shape, vpa, proposal);
-    boolean due = drift.callsForUpdate(thresholds, now);
+    Drift drift = new Drift(shape, Drift.observedIn(pod), vpa, proposal);
+    boolean due = drift.callsForUpdate(pod, thresholds, now);
     if (!due && !proposal.capped().isEmpty()) {
       reasons.add(
           Code.WITHIN_BOUNDS.because(
@@ -63,10 +60,15 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
                   + " the target to be updated",
               ""));
     } else if (due) {
+      if (vpa.resizesInPlace() && pod.field("status.phase").text().equals("Pending")) {
+        obstacles.add(
+            Code.POD_EXCLUDED.because(
+                pod.ref() + " is Pending, and the updater resizes it only once it runs", ""));
+      }
       if (!drift.meetsEvictionRequirements()) {
         obstacles.add(
             Code.EVICTION_BLOCKED.because(
-                "the change does not go the way that the evictionRequirements of "
+                "no container's change goes the way that all the evictionRequirements of "
                     + vpa.ref()
                     + " demand",
                 "Relax spec.updatePolicy.evictionRequirements."));
@@ -85,32 +87,38 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       reasons.add(admissionProblem.get());
       return Action.UNKNOWN;
     }
+    if (inPlace) {
+      reasons.addAll(Resize.restarts(pod, shape.with(proposal.changes())));
+    }
     return inPlace ? Action.RESIZE : Action.EVICT;
   }
 
-  /** A resize that the kubelet has refused or sat on, which the updater gives up on. */
-  private static Optional<Reason> stuckResize(KubeObject pod, Instant now) {
-    return pod.field("status.conditions").elements().stream()
-        .filter(
-            condition -> {
-              String type = condition.get("type").text();
-              Duration patience =
-                  type.equals("PodResizePending") ? LONGEST_DEFERRED : LONGEST_IN_PROGRESS;
-              return type.startsWith("PodResize")
-                  && (condition.get("reason").text().matches("Infeasible|Error")
-                      || Lenient.time(condition.get("lastTransitionTime"))
-                          .filter(since -> since.plus(patience).isBefore(now))
-                          .isPresent());
-            })
-        .findFirst()
-        .map(
-            condition ->
-                Code.RESIZE_INFEASIBLE.because(
-                    "the kubelet has not carried out a resize of "
-                        + pod.ref()
-                        + ": "
-                        + (condition.get("type").text() + " " + condition.get("reason").text())
-                            .strip(),
-                    "Make room on its node, or lower maxAllowed."));
+  /**
+   * Decides about a boosted pod, which in any mode is only ever resized, once the boost is over.
+   */
+  Action unboost(
+      KubeObject pod,
+      Vpa vpa,
+      Boosts.Boost boost,
+      boolean inPlaceAllowed,
+      Instant now,
+      List<Reason> reasons) {
+    reasons.add(boost.reason());
+    if (!boost.over() || !inPlaceAllowed || !Disruption.isLive(pod)) {
+      return Action.NONE;
+    }
+    List<Reason> obstacles = new ArrayList<>();
+    Resize.unfinished(pod, now).ifPresent(obstacles::add);
+    if (countsResizes(pod.field("spec"))) {
+      disruption.tooFew(vpa, pod).ifPresent(obstacles::add);
+      disruption.beyondTolerance(pod).ifPresent(obstacles::add);
+    }
+    reasons.addAll(obstacles);
+    return obstacles.isEmpty() ? Action.RESIZE : Action.NONE;
+  }
+
+  /** Returns whether resizing a pod with this spec has to leave enough replicas undisturbed. */
+  boolean countsResizes(Value podSpec) {
+    return !thresholds.inPlaceSkipsBudget() || Resize.mayRestart(podSpec);
   }
 }

@@ -10,8 +10,10 @@ import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -22,17 +24,21 @@ record Vpa(
     KubeObject object,
     Target target,
     Mode mode,
-    boolean boosted,
+    Map<String, Duration> boosts,
     OptionalLong minReplicas,
     OptionalLong quickOomSeconds,
     List<Requirement> evictionRequirements,
     Map<String, Policy> policies,
     List<String> recommenders,
-    Map<String, Recommendation> recommendations) {
+    Map<String, Recommendation> recommendations,
+    List<Condition> conditions) {
   static final Projection FIELDS =
       Projection.of(
           "metadata.creationTimestamp",
           "spec",
+          "status.conditions.type",
+          "status.conditions.status",
+          "status.conditions.message",
           "status.recommendation.containerRecommendations.containerName",
           "status.recommendation.containerRecommendations.target",
           "status.recommendation.containerRecommendations.lowerBound",
@@ -74,10 +80,17 @@ record Vpa(
       boolean requestsOnly) {
     static final Policy DEFAULT =
         new Policy(false, Map.of(), Map.of(), ResourceLists.COMPUTE, false);
+
+    boolean controls(String resource) {
+      return !off && resources.contains(resource);
+    }
   }
 
   record Recommendation(
       Map<String, Quantity> target, Map<String, Quantity> lower, Map<String, Quantity> upper) {}
+
+  /** One of the conditions that the recommender writes. */
+  record Condition(String type, boolean holds, String message) {}
 
   static Vpa of(KubeObject object) {
     Value spec = object.field("spec");
@@ -87,8 +100,7 @@ record Vpa(
         object,
         Target.of(object),
         Lenient.oneOf(update.get("updateMode"), Mode.class),
-        Stream.concat(Stream.of(spec), policies.stream())
-            .anyMatch(part -> part.get("startupBoost").isPresent()),
+        readBoosts(spec, policies),
         update.get("minReplicas").integer(),
         update.get("evictAfterOOMSeconds").integer(),
         update.get("evictionRequirements").elements().stream().map(Vpa::readRequirement).toList(),
@@ -102,7 +114,28 @@ record Vpa(
                 new Recommendation(
                     ResourceLists.read(entry.get("target")),
                     ResourceLists.read(entry.get("lowerBound")),
-                    ResourceLists.read(entry.get("upperBound")))));
+                    ResourceLists.read(entry.get("upperBound")))),
+        object.field("status.conditions").elements().stream()
+            .map(
+                condition ->
+                    new Condition(
+                        condition.get("type").text(),
+                        condition.get("status").scalar().orElse("").equalsIgnoreCase("True"),
+                        condition.get("message").text()))
+            .toList());
+  }
+
+  /** Returns how long each boost lasts, by its policy's container. The spec's own is under "". */
+  private static Map<String, Duration> readBoosts(Value spec, List<Value> policies) {
+    Map<String, Duration> boosts = new TreeMap<>();
+    for (Value part : Stream.concat(Stream.of(spec), policies.stream()).toList()) {
+      if (part.get("startupBoost").isPresent()) {
+        long seconds = part.at("startupBoost.cpu.durationSeconds").integer().orElse(0);
+        boosts.putIfAbsent(
+            part.get("containerName").scalar().orElse(""), Duration.ofSeconds(seconds));
+      }
+    }
+    return boosts;
   }
 
   /** The first entry of a name is the one that counts. */
@@ -151,13 +184,44 @@ record Vpa(
     return policies.getOrDefault(container, policies.getOrDefault("*", Policy.DEFAULT));
   }
 
+  /** Returns how long a container keeps its startup boost once its pod is ready. */
+  Duration boostDuration(String container) {
+    return boosts.getOrDefault(
+        policies.containsKey(container) ? container : "*", boosts.getOrDefault("", Duration.ZERO));
+  }
+
+  Optional<Condition> condition(String type, boolean holds) {
+    return conditions.stream()
+        .filter(one -> one.type.equals(type) && one.holds == holds)
+        .findFirst();
+  }
+
+  Vpa recommending(Map<String, Recommendation> other) {
+    return new Vpa(
+        object,
+        target,
+        mode,
+        boosts,
+        minReplicas,
+        quickOomSeconds,
+        evictionRequirements,
+        policies,
+        recommenders,
+        other,
+        conditions);
+  }
+
+  boolean boosted() {
+    return !boosts.isEmpty();
+  }
+
   boolean isOff() {
     return mode == Mode.OFF;
   }
 
   /** Returns whether the admission controller considers it. */
   boolean admits() {
-    return !isOff() || boosted;
+    return !isOff() || boosted();
   }
 
   /** Returns whether the updater brings running pods into line with it. */

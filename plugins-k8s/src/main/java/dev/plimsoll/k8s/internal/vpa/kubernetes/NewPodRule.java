@@ -1,0 +1,133 @@
+package dev.plimsoll.k8s.internal.vpa.kubernetes;
+
+import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.resources.PodShape;
+import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.internal.vpa.AuditRule;
+import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.internal.vpa.Findings;
+import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.internal.vpa.LimitRanges;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.resolver.Reason;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Checks the pods that a VPA's workload will make, where one pod's explanation cannot tell: all of
+ * them together against the quotas and, if there are none yet, the one that its template gives.
+ */
+public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
+  /** These stand for any recommendation, however small, since 0 would mean that there is none. */
+  private static final Map<String, Quantity> SMALLEST =
+      Map.of(ResourceLists.CPU, Quantity.parse("1m"), ResourceLists.MEMORY, Quantity.parse("1Mi"));
+
+  @Override
+  public void check(KubeObject object, Findings findings) {
+    Workload workload = Workload.of(object, cluster).orElse(null);
+    if (workload == null
+        || workload.vpa().isOff()
+        || cluster.olderRival(workload.vpa()).isPresent()) {
+      return;
+    }
+    LimitRanges ranges = cluster.limitRangesOf(object.namespace());
+    findings
+        .check(
+            workload.object(),
+            () ->
+                workload.pods().isEmpty() ? ofTemplate(workload, ranges) : ofPods(workload, ranges))
+        .ifPresent(reasons -> findings.add(object, reasons));
+  }
+
+  private List<Reason> ofPods(Workload workload, LimitRanges ranges) {
+    List<NewPod> replacements =
+        workload.pods().stream()
+            .flatMap(
+                pod ->
+                    Lenient.read(pod, same -> replacement(pod, workload.vpa(), ranges))
+                        .answer()
+                        .stream())
+            .toList();
+    return replacements.isEmpty()
+        ? List.of()
+        : cluster.quotas.ofAll(replacements, workload.replicas());
+  }
+
+  private static NewPod replacement(KubeObject pod, Vpa vpa, LimitRanges ranges) {
+    PodShape shape = PodShape.of(pod);
+    return NewPod.of(pod, pod.field("spec"), shape, Proposal.of(vpa, shape, ranges), ranges);
+  }
+
+  private List<Reason> ofTemplate(Workload workload, LimitRanges ranges) {
+    Vpa vpa = workload.vpa();
+    PodShape shape = workload.template().shape(ranges);
+    if (shape.containers().stream().anyMatch(c -> vpa.recommendations().containsKey(c.name()))) {
+      return follow(workload, vpa, shape, ranges);
+    }
+    return follow(workload, vpa.recommending(leastAllowed(vpa, shape)), shape, ranges.ceilings())
+        .stream()
+        .map(
+            reason ->
+                Code.severityOf(reason) == Code.Severity.SKIPPED
+                    ? reason
+                    : new Reason(
+                        reason.code(),
+                        "with no more than minAllowed, " + reason.message(),
+                        "Lower minAllowed, or make room for it."))
+        .toList();
+  }
+
+  private List<Reason> follow(Workload workload, Vpa vpa, PodShape shape, LimitRanges ranges) {
+    NewPod pod =
+        NewPod.of(
+            workload.object(),
+            workload.template().spec(),
+            shape,
+            Proposal.of(vpa, shape, ranges),
+            ranges);
+    if (pod.sized().isEmpty()) {
+      return List.of();
+    }
+    List<Reason> reasons = new ArrayList<>(pod.refusals(ranges));
+    if (reasons.isEmpty()
+        && cluster.updater.disruption().tooFew(vpa, "", workload.replicas()).isEmpty()) {
+      pod.evictionLoop(vpa, any -> true, ranges).ifPresent(reasons::add);
+    }
+    reasons.addAll(cluster.quotas.ofTemplate(pod, workload.replicas()));
+    return reasons;
+  }
+
+  /**
+   * Returns the smallest recommendation that the policies allow, of each resource that has a
+   * minAllowed. What is too large with it is too large with any that will come.
+   */
+  private static Map<String, Vpa.Recommendation> leastAllowed(Vpa vpa, PodShape pod) {
+    List<String> names = pod.containers().stream().map(PodShape.Container::name).toList();
+    List<String> bounded =
+        ResourceLists.COMPUTE.stream()
+            .filter(
+                resource ->
+                    names.stream()
+                        .map(vpa::policy)
+                        .anyMatch(
+                            policy ->
+                                policy.controls(resource)
+                                    && amount(policy.min(), resource).signum() > 0))
+            .toList();
+    Map<String, Vpa.Recommendation> least = new HashMap<>();
+    for (String name : names) {
+      Map<String, Quantity> target = new HashMap<>(SMALLEST);
+      target
+          .keySet()
+          .removeIf(
+              resource -> !bounded.contains(resource) || !vpa.policy(name).controls(resource));
+      // The proposal raises each of these to its container's minAllowed.
+      least.put(name, new Vpa.Recommendation(target, Map.of(), Map.of()));
+    }
+    return least;
+  }
+}

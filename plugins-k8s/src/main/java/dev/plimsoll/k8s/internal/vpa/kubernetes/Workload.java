@@ -1,0 +1,61 @@
+package dev.plimsoll.k8s.internal.vpa.kubernetes;
+
+import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.internal.workload.PodsResolver;
+import dev.plimsoll.spi.lister.KubeObject;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A VPA with the target that it names rightly.
+ *
+ * @param pods those of the target that are neither finished nor being deleted
+ */
+record Workload(Vpa vpa, KubeObject object, List<KubeObject> pods) {
+  /** Returns nothing if the VPA or its target is at fault, which {@link TargetRule} reports. */
+  static Optional<Workload> of(KubeObject vpaObject, KubernetesVpa cluster) {
+    Vpa vpa = Lenient.read(vpaObject, Vpa::of).answer().orElse(null);
+    if (vpa == null) {
+      return Optional.empty();
+    }
+    Controllers controllers = cluster.controllers;
+    return controllers
+        .find(vpa.target())
+        .filter(target -> controllers.fromTarget(vpa.target(), target).endsAt(vpa.target()))
+        .flatMap(
+            target ->
+                controllers
+                    .selector(vpa)
+                    .answer()
+                    .map(
+                        selector ->
+                            new Workload(
+                                vpa,
+                                target,
+                                PodsResolver.select(cluster.pods, target.namespace(), selector)
+                                    .stream()
+                                    .filter(
+                                        pod ->
+                                            Lenient.read(pod, Workload::isActive)
+                                                    .answer()
+                                                    .orElse(false)
+                                                && controllers
+                                                    .above(pod, Optional.empty())
+                                                    .endsAt(vpa.target()))
+                                    .toList())));
+  }
+
+  private static boolean isActive(KubeObject pod) {
+    return !PodResources.isFinished(pod) && !pod.field("metadata.deletionTimestamp").isPresent();
+  }
+
+  Template template() {
+    return Template.of(object);
+  }
+
+  /** Returns how many pods it wants, or 0 if it does not say. */
+  long replicas() {
+    return object.field("spec.replicas").integer().orElse(0);
+  }
+}

@@ -1,0 +1,359 @@
+package dev.plimsoll.k8s;
+
+import static dev.plimsoll.k8s.Scenes.SIZED;
+import static dev.plimsoll.k8s.Scenes.findings;
+import static dev.plimsoll.k8s.Scenes.kvpa;
+import static dev.plimsoll.k8s.Scenes.limitRange;
+import static dev.plimsoll.k8s.Scenes.object;
+import static dev.plimsoll.k8s.Scenes.ref;
+import static dev.plimsoll.k8s.Scenes.vpa;
+import static dev.plimsoll.k8s.Scenes.web;
+import static dev.plimsoll.k8s.Scenes.workload;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.vpa.Audit;
+import dev.plimsoll.api.k8s.vpa.AuditOf;
+import dev.plimsoll.api.k8s.vpa.Explanation;
+import dev.plimsoll.api.k8s.vpa.ExplanationOf;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What follows from a proposal. VPA's controllers and KEDA do not run here, so expected values are
+ * worked out from their source. {@link LiveAdmissionTest} has what the API server can judge.
+ */
+class VpaConsequencesTest {
+  private static final String GROW = "cpu: 300m, memory: 384Mi";
+  private static final String IN_PLACE = "updatePolicy: {updateMode: InPlaceOrRecreate}";
+  private static final String RESTARTING =
+      "image: a, resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}],";
+  private static final String TWO_CONTAINERS =
+      "requests: {cpu: 200m, memory: 256Mi}}}, {name: side, resources: {requests: {cpu: 200m,"
+          + " memory: 256Mi}";
+
+  @TempDir Path folder;
+
+  private static String policies(String list) {
+    return "resourcePolicy: {containerPolicies: [" + list + "]}";
+  }
+
+  private static String withStatus(String status) {
+    return web(SIZED).replace("phase: Running", "phase: Running, " + status);
+  }
+
+  private static String alsoRecommending(String vpa, String entry) {
+    return vpa.replace("containerRecommendations: [", "containerRecommendations: [" + entry + ", ");
+  }
+
+  private static String withCondition(String vpa, String condition) {
+    return vpa.replace("status: {", "status: {conditions: [{" + condition + "}], ");
+  }
+
+  private static String manifest(int replicas, String resources) {
+    return workload("Deployment", "name: web", replicas)
+        .replace("image: a", "image: a, resources: {" + resources + "}");
+  }
+
+  private static String unapplied(String spec) {
+    return vpa("v", spec, "").replaceFirst(", status: .*", "}");
+  }
+
+  private static String quota(String spec) {
+    return object("v1", "ResourceQuota", "name: q", "spec: {" + spec + "}");
+  }
+
+  private static String scaledObject(String trigger) {
+    return object(
+        "keda.sh/v1alpha1",
+        "ScaledObject",
+        "name: s",
+        "spec: {scaleTargetRef: {name: web}, triggers: [{" + trigger + "}]}");
+  }
+
+  /** The objects; then pod a's action and reasons; then the audit's findings. */
+  static Stream<Arguments> pods() {
+    String plain = vpa("v", "", GROW);
+    String squeezed =
+        web(
+            "requests: {memory: 100Mi}, limits: {memory: 100Mi}}}, {name: side, resources:"
+                + " {requests: {memory: 300Mi}, limits: {memory: 300Mi}");
+    String side = "{containerName: side, target: {memory: 300Mi}, upperBound: {memory: 900Mi}}";
+    String podMax = limitRange("type: Pod, max: {memory: 400Mi}");
+    String upAndDown =
+        "updatePolicy: {evictionRequirements: [{resources: [cpu], changeRequirement:"
+            + " TargetHigherThanRequests}, {resources: [memory], changeRequirement:"
+            + " TargetLowerThanRequests}]}";
+    String boost = "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 600}}";
+    UnaryOperator<String> boosted =
+        readySince ->
+            withStatus(
+                    "conditions: [{type: Ready, status: 'True', lastTransitionTime: '"
+                        + readySince
+                        + "'}]")
+                .replace(
+                    "name: a, labels",
+                    "name: a, annotations: {vpaCpuStartupBoost/app: '{}'}, labels");
+    return Stream.of(
+        arguments(
+            squeezed + podMax + alsoRecommending(vpa("v", "", "memory: 100Mi"), side),
+            "EVICT [EvictionLoop]",
+            "EvictionLoop v"),
+        arguments(
+            squeezed + alsoRecommending(vpa("v", "", "memory: 100Mi"), side),
+            "NONE [WithinBounds]",
+            ""),
+        arguments(
+            squeezed + podMax + alsoRecommending(vpa("v", IN_PLACE, "memory: 100Mi"), side),
+            "RESIZE []",
+            ""),
+        arguments(
+            web(SIZED)
+                + plain
+                + vpa(
+                    "z, creationTimestamp: '2020-01-01T00:00:00Z'",
+                    "updatePolicy: {updateMode: Initial}",
+                    "cpu: 1"),
+            "EVICT [Superseded, EvictionLoop]",
+            "EvictionLoop z, Superseded v"),
+        arguments(
+            web(SIZED)
+                    .replace("nodeName: a,", "nodeName: a, resources: {requests: {memory: 300Mi}},")
+                + plain,
+            "EVICT [PodRefused, ResizeInfeasible]",
+            "PodRefused v"),
+        arguments(
+            web(SIZED) + plain + quota("hard: {memory: 700Mi}"), "EVICT []", "QuotaExceeded v"),
+        arguments(web(SIZED) + plain + quota("hard: {memory: 768Mi}"), "EVICT []", ""),
+        arguments(
+            web(SIZED) + vpa("v", "", "memory: 200Mi") + quota("hard: {memory: 100Mi}"),
+            "EVICT []",
+            ""),
+        arguments(
+            web(SIZED) + plain + quota("hard: {limits.cpu: 500m}"),
+            "EVICT [QuotaExceeded]",
+            "QuotaExceeded v"),
+        arguments(web(SIZED) + vpa("v", upAndDown, "cpu: 300m, memory: 100Mi"), "EVICT []", ""),
+        arguments(
+            web(TWO_CONTAINERS)
+                + alsoRecommending(
+                    vpa("v", upAndDown, GROW),
+                    "{containerName: side, target: {cpu: 100m, memory: 100Mi}}"),
+            "NONE [EvictionBlocked]",
+            "EvictionBlocked v"),
+        arguments(web("requests: {memory: 256Mi}") + vpa("v", upAndDown, GROW), "EVICT []", ""),
+        arguments(
+            web(SIZED).replace("Running", "Pending") + vpa("v", IN_PLACE, GROW),
+            "NONE [PodExcluded]",
+            ""),
+        arguments(web(SIZED).replace("Running", "Pending") + plain, "EVICT []", ""),
+        arguments(
+            withStatus("conditions: [{type: PodResizeInProgress, status: 'True'}]")
+                + vpa("v", IN_PLACE, GROW),
+            "NONE [ResizeUnderWay]",
+            ""),
+        arguments(
+            withStatus(
+                    "conditions: [{type: PodResizePending, status: 'True', reason: Deferred,"
+                        + " lastTransitionTime: '2020-01-01T00:00:00Z'}]")
+                + vpa("v", IN_PLACE, GROW),
+            "EVICT [ResizeInfeasible]",
+            "ResizeInfeasible v"),
+        arguments(
+            web(SIZED).replace("image: a,", RESTARTING) + vpa("v", IN_PLACE, GROW),
+            "RESIZE [ResizeRestarts]",
+            ""),
+        arguments(
+            boosted.apply("2999-01-01T00:00:00Z") + vpa("v", boost, GROW),
+            "NONE [StartupBoost]",
+            ""),
+        arguments(
+            boosted.apply("2020-01-01T00:00:00Z") + vpa("v", boost, GROW),
+            "RESIZE [StartupBoost]",
+            ""),
+        arguments(web(SIZED) + vpa("v", boost, GROW), "EVICT []", ""),
+        arguments(
+            web(SIZED) + withCondition(plain, "type: ConfigUnsupported, status: 'True'"),
+            "EVICT [ConfigUnsupported]",
+            "ConfigUnsupported v"),
+        arguments(
+            web(SIZED) + vpa("v", policies("{containerName: istio-proxy}"), GROW),
+            "EVICT []",
+            "PolicyMatchesNoContainer v"),
+        arguments(
+            web(TWO_CONTAINERS) + vpa("v", policies("{containerName: side}"), GROW),
+            "EVICT []",
+            ""),
+        arguments(
+            web(SIZED) + vpa("v", "updatePolicy: {updateMode: Off}", GROW),
+            "NONE [ModeOff]",
+            "NotAppliable v"));
+  }
+
+  @ParameterizedTest(name = "[{index}] {1}")
+  @MethodSource("pods")
+  void followsAPod(String objects, String explanation, String audit) {
+    try (Plimsoll plimsoll = Hosts.offline(folder, objects).start()) {
+      assertThat(explain(plimsoll)).isEqualTo(explanation);
+      assertThat(String.join(", ", findings(plimsoll))).isEqualTo(audit);
+    }
+  }
+
+  private static String explain(Plimsoll plimsoll) {
+    Resolution<Explanation> explained = plimsoll.resolve(new ExplanationOf(ref(Kinds.POD, "a")));
+    return explained.answer().orElseThrow().action() + " " + Hosts.codes(explained);
+  }
+
+  @Test
+  void aResizeThatRestartsCountsAsADisruptionWhateverTheFlag() {
+    String lonely = vpa("v", "updatePolicy: {updateMode: InPlaceOrRecreate, minReplicas: 3}", GROW);
+    Map.of(
+            web(SIZED),
+            "RESIZE []",
+            web(SIZED).replace("image: a,", RESTARTING),
+            "NONE [TooFewReplicas]")
+        .forEach(
+            (pods, expected) -> {
+              try (Plimsoll plimsoll =
+                  Hosts.offline(folder, pods + lonely)
+                      .set("vpa.in-place-skip-disruption-budget", "true")
+                      .start()) {
+                assertThat(explain(plimsoll)).isEqualTo(expected);
+              }
+            });
+  }
+
+  /** Manifests with no pods; then the one finding, or none; then words of its message or fix. */
+  static Stream<Arguments> manifests() {
+    String web = manifest(2, SIZED);
+    String atLeast = policies("{containerName: app, minAllowed: {memory: 1Gi}}");
+    String kruise = web.replace("apps/v1", "apps.kruise.io/v1beta1");
+    return Stream.of(
+        arguments(web + unapplied(atLeast), "", ""),
+        arguments(
+            web + unapplied(atLeast.replace("app,", "app, controlledValues: RequestsOnly,")),
+            "RequestAboveLimit",
+            "limit of 512Mi"),
+        arguments(
+            web + unapplied(atLeast) + limitRange("type: Container, max: {memory: 1500Mi}"),
+            "LimitRangeViolated",
+            "limit of 2Gi"),
+        arguments(
+            web + unapplied(atLeast) + quota("hard: {requests.memory: 1500Mi}"),
+            "QuotaExceeded",
+            "requests.memory to 2Gi"),
+        arguments(
+            web
+                + unapplied(atLeast)
+                + quota("hard: {requests.memory: 1500Mi}, scopes: [Terminating]"),
+            "",
+            ""),
+        arguments(
+            web
+                + unapplied(atLeast + ", updatePolicy: {updateMode: 'Off'}")
+                + quota("hard: {memory: 1Gi}"),
+            "",
+            ""),
+        arguments(
+            web.replace("containers:", "resources: {limits: {memory: 4Gi}}, containers:")
+                + unapplied(atLeast),
+            "PodRefused",
+            "request of 256Mi"),
+        // A recommendation may well be above minAllowed, and so within the ratio.
+        arguments(
+            web
+                + unapplied(
+                    policies(
+                        "{containerName: app, controlledValues: RequestsOnly, minAllowed: {cpu:"
+                            + " 1m}}"))
+                + limitRange("type: Container, maxLimitRequestRatio: {cpu: 2}"),
+            "",
+            ""),
+        arguments(
+            web + unapplied(policies("{containerName: web}")),
+            "PolicyMatchesNoContainer",
+            "containerName to app"),
+        arguments(web + unapplied(policies("{containerName: istio-proxy}")), "", ""),
+        arguments(
+            web + unapplied("") + scaledObject("type: cpu"),
+            "HpaConflict",
+            "ScaledObject default/s"),
+        arguments(
+            web
+                + unapplied(policies("{containerName: app, controlledResources: [memory]}"))
+                + scaledObject("type: cpu"),
+            "",
+            ""),
+        arguments(manifest(1, SIZED) + unapplied("") + scaledObject("type: kafka"), "", ""),
+        arguments(
+            web.replace("{name: web}", "{name: web, namespace: shop}") + unapplied(""),
+            "TargetMissing",
+            "metadata.namespace: shop on the VPA"),
+        arguments(kruise + unapplied(""), "TargetMissing", "ignores the group"),
+        arguments(
+            kruise + unapplied("").replace("apps/v1", "apps.kruise.io/v1beta1"),
+            "TargetMissing",
+            "ignores the group"),
+        arguments(
+            web(SIZED)
+                + withCondition(
+                    vpa("v", "", GROW).replace("containerName: app", "containerName: gone"),
+                    "type: ConfigUnsupported, status: 'True', message: no scale"),
+            "NoRecommendation",
+            "ConfigUnsupported is True: no scale"),
+        arguments(
+            web + unapplied("updateMode: 'Off'"),
+            "NotAppliable",
+            "Write it as spec.updatePolicy.updateMode"),
+        arguments(web + unapplied("updatePolicy: {updateMode: Off}"), "NotAppliable", "in quotes"),
+        arguments(
+            web + unapplied("recommenders: [{name: a}, {name: b}]"),
+            "NotAppliable",
+            "more than one recommender"),
+        arguments(
+            web + unapplied("startupBoost: {cpu: {type: Factor}}"), "NotAppliable", "a factor"),
+        arguments(
+            web + kvpa("k", "updatePolicy: {podUpdatingStrategy: Off}", ""),
+            "NotAppliable",
+            "in quotes"),
+        arguments(
+            web
+                + unapplied("newField: 1")
+                    .replace(
+                        "name: v}", "name: v, uid: u, creationTimestamp: '2020-01-01T00:00:00Z'}"),
+            "",
+            ""));
+  }
+
+  @ParameterizedTest(name = "[{index}] {1}")
+  @MethodSource("manifests")
+  void namesTheCause(String objects, String code, String words) {
+    try (Plimsoll plimsoll = Hosts.offline(folder, objects).start()) {
+      List<Reason> found =
+          plimsoll
+              .resolve(new AuditOf(LabelSelector.EVERYTHING))
+              .answer()
+              .orElseThrow()
+              .findings()
+              .stream()
+              .map(Audit.Finding::reason)
+              .toList();
+      assertThat(found.stream().map(Reason::code).collect(joining(", "))).isEqualTo(code);
+      found.forEach(reason -> assertThat(reason.message() + " " + reason.fix()).contains(words));
+    }
+  }
+}
