@@ -55,16 +55,17 @@ public record PodShape(
    * it is, since a field that it has shows that the feature gate is on.
    */
   public static PodShape of(KubeObject pod, KubernetesVersion version) {
-    PodShape written = of(pod);
-    if (pod.origin().isEmpty()) {
-      return written;
-    }
+    return pod.origin().isEmpty() ? of(pod) : of(pod).storedBy(version);
+  }
+
+  /** Returns it without the fields that a server of this version drops from a manifest. */
+  public PodShape storedBy(KubernetesVersion version) {
     return new PodShape(
-        written.containers,
-        written.initContainers.stream()
+        containers,
+        initContainers.stream()
             .map(c -> new Container(c.name, c.spec, c.current, c.sidecar && version.hasSidecars()))
             .toList(),
-        version.hasPodLevelResources() ? written.podLevel : Requirements.NONE);
+        version.hasPodLevelResources() ? podLevel : Requirements.NONE);
   }
 
   public static Requirements requirements(Value resources) {

@@ -158,6 +158,10 @@ public final class KubernetesVpa implements Autoscaler {
         .withReasons(reasons);
   }
 
+  KubernetesVersion version() {
+    return KubernetesVersion.of(listers);
+  }
+
   LimitRanges limitRangesOf(String namespace) {
     return LimitRanges.of(limitRanges.inNamespace(namespace));
   }

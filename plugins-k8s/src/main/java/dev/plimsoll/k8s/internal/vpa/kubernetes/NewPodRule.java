@@ -57,14 +57,16 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
         : cluster.quotas.ofAll(replacements, workload.replicas());
   }
 
-  private static NewPod replacement(KubeObject pod, Vpa vpa, LimitRanges ranges) {
-    PodShape shape = PodShape.of(pod);
+  private NewPod replacement(KubeObject pod, Vpa vpa, LimitRanges ranges) {
+    PodShape shape = PodShape.of(pod, cluster.version());
     return NewPod.of(pod, pod.field("spec"), shape, Proposal.of(vpa, shape, ranges), ranges);
   }
 
   private List<Reason> ofTemplate(Workload workload, LimitRanges ranges) {
     Vpa vpa = workload.vpa();
-    PodShape shape = workload.template().shape(ranges);
+    PodShape written = workload.template().shape(ranges);
+    PodShape shape =
+        workload.object().origin().isEmpty() ? written : written.storedBy(cluster.version());
     if (shape.containers().stream().anyMatch(c -> vpa.recommendations().containsKey(c.name()))) {
       return follow(workload, vpa, shape, ranges);
     }
