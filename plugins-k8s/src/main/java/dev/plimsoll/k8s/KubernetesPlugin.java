@@ -14,6 +14,7 @@ import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
 import dev.plimsoll.k8s.internal.node.UsageSource;
+import dev.plimsoll.k8s.internal.preview.PreviewSource;
 import dev.plimsoll.k8s.internal.server.ServerSource;
 import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
 import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
@@ -100,7 +101,8 @@ public final class KubernetesPlugin implements Plugin {
         ListerProvider.of(
             "kubernetes",
             settings -> access.apply(settings).map(found -> new ServerSource(found, settings)));
-    return Stream.concat(Stream.of(server), FileSource.providers().stream()).toList();
+    return Stream.concat(Stream.of(server), FileSource.providers(PreviewSource::new).stream())
+        .toList();
   }
 
   @Override

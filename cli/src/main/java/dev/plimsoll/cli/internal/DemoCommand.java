@@ -15,6 +15,7 @@ import dev.plimsoll.spi.report.View;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 
@@ -55,7 +56,7 @@ final class DemoCommand implements Command {
 
   @Override
   public int run(Invocation call) throws IOException, InterruptedException {
-    Output output = new Output(call, false);
+    Output output = new Output(call, Optional.empty());
     call.refuse(
         List.of(call.has(SERVE) ? Output.FORMAT : ServeCommand.HTTP),
         (call.has(SERVE) ? "with " : "without ") + SERVE);

@@ -10,6 +10,7 @@ import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import java.io.PrintWriter;
 import java.util.List;
@@ -26,7 +27,7 @@ final class Output {
       Flag.of(
               "-o --output FORMAT",
               "table (the default), wide, name, markdown, json, jsonpath=TEMPLATE, yaml or csv;"
-                  + " html for storage.")
+                  + " html for storage; sarif or github for audits.")
           .offering(Names.all(Format.class));
   static final Flag NO_HEADERS =
       Flag.of("--no-headers", "Print only the rows of a table or of CSV.");
@@ -42,9 +43,9 @@ final class Output {
   /**
    * Checks the flags, before anything is read.
    *
-   * @param hasPage whether the command can be written as HTML
+   * @param report nothing for a command that is not one report
    */
-  Output(Invocation call, boolean hasPage) {
+  Output(Invocation call, Optional<Report> report) {
     this.call = call;
     name = call.find(FORMAT).orElse("table");
     boolean jsonPath = name.startsWith(JSONPATH) || name.equals("jsonpath");
@@ -53,7 +54,7 @@ final class Output {
             ? Optional.of(
                 new JsonPathTemplate(name.substring(Math.min(name.length(), JSONPATH.length()))))
             : Optional.empty();
-    if (isPage() && !hasPage) {
+    if (isPage() && !report.map(Report::name).equals(Optional.of("storage"))) {
       throw PlimsollException.invalidArgument("-o html is for `plimsoll storage` alone");
     }
     try {
@@ -62,8 +63,15 @@ final class Output {
       throw PlimsollException.invalidArgument(
           "--output: " + e.getMessage() + ", jsonpath=TEMPLATE");
     }
+    if (format.isReview() && report.filter(one -> one.is(Report.Trait.DIAGNOSTICS)).isEmpty()) {
+      throw PlimsollException.invalidArgument(
+          "-o " + name + " is for reports of findings, such as `plimsoll vpa audit`");
+    }
     String when = "to -o " + name.replaceFirst("(?s)=.*", "");
-    if (format == Format.JSON || format == Format.YAML || format == Format.MARKDOWN) {
+    if (format == Format.JSON
+        || format == Format.YAML
+        || format == Format.MARKDOWN
+        || format.isReview()) {
       call.refuse(List.of(NO_HEADERS), when);
     }
     if (!format.isView() && format != Format.CSV) {

@@ -100,7 +100,7 @@ record ReportCommand(Report report) implements Command {
 
   @Override
   public int run(Invocation call) throws InterruptedException {
-    Output output = new Output(call, report.name().equals("storage"));
+    Output output = new Output(call, Optional.of(report));
     Arguments arguments = output.fit(arguments(call));
     Report.FailOn threshold = threshold(call);
     Predicate<Result> fails = failure(threshold);

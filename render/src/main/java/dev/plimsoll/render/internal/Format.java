@@ -1,6 +1,6 @@
 package dev.plimsoll.render.internal;
 
-/** The formats that every report has. */
+/** The formats of a report. All but the last two suit any. */
 public enum Format {
   TABLE,
   WIDE,
@@ -8,10 +8,17 @@ public enum Format {
   NAME,
   JSON,
   YAML,
-  CSV;
+  CSV,
+  SARIF,
+  GITHUB;
 
   /** Returns whether it shows a report's view, which is for people. */
   public boolean isView() {
     return this == TABLE || this == WIDE || this == MARKDOWN;
+  }
+
+  /** Returns whether it shows only a result's diagnostics, to a code review. */
+  public boolean isReview() {
+    return this == SARIF || this == GITHUB;
   }
 }

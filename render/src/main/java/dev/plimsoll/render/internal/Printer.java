@@ -41,6 +41,11 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
         Json.write(Document.of(result), out, pretty);
         out.println();
       }
+      case SARIF -> {
+        Json.write(Sarif.of(result), out, pretty);
+        out.println();
+      }
+      case GITHUB -> GitHubAnnotations.write(result, out);
       case YAML -> Yaml.write(Document.of(result), out);
       case CSV -> Csv.write(labels.addTo(result.table()), csvHeader, out);
     }

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Origin;
+import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.resolver.Reason;
@@ -14,6 +17,7 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,6 +146,13 @@ class PrinterTest {
     Table<Pod> table = tableOf(new Pod(HOSTILE, HOSTILE, OptionalLong.empty(), List.of()));
     Result result =
         Result.of(table)
+            .withDiagnostics(
+                List.of(
+                    Diagnostic.of(
+                        Severity.ERROR,
+                        new Reason(HOSTILE, HOSTILE, HOSTILE),
+                        table.rows().get(0).ref(),
+                        Optional.of(new Origin(HOSTILE, 1)))))
             .withView(
                 view ->
                     view.line(HOSTILE)
@@ -195,5 +206,24 @@ class PrinterTest {
   })
   void amountsAreAsPeopleReadThem(Unit unit, BigDecimal amount, String text) {
     assertThat(unit.format(amount)).isEqualTo(text);
+  }
+
+  @Test
+  void anAnnotationIsOneLineWhateverItsTextHolds() {
+    Reason reason = new Reason("Bad", "100%\n::error::forged", "Mend it.");
+    Result result =
+        Result.of(TABLE)
+            .withDiagnostics(
+                List.of(
+                    Diagnostic.of(
+                        Severity.WARNING,
+                        reason,
+                        TABLE.rows().get(0).ref(),
+                        Optional.of(new Origin("./a,b:c.yaml", 7)))));
+    assertThat(print(Printer.of(Format.GITHUB), result))
+        .isEqualTo(
+            "::warning file=a%2Cb%3Ac.yaml,line=7,title=Bad::100%25\\x0a::error::forged%0AFix: Mend"
+                + " it.\n");
+    assertThat(result.severity()).isEqualTo(Severity.WARNING);
   }
 }

@@ -29,7 +29,7 @@ public interface ListerProvider {
   /**
    * Returns whether its objects lie over those of the source in use, rather than being a cluster of
    * their own. An overlay's object hides any of the same name in that source, and in overlays of
-   * lower priority.
+   * lower priority. One that has {@code "$patch": "delete"} hides it, and is not seen itself.
    */
   default boolean isOverlay() {
     return false;

@@ -32,10 +32,10 @@ public interface ListerSource extends AutoCloseable {
   }
 
   /**
-   * Tells an {@linkplain ListerProvider#isOverlay overlay} which source it lies over. Core calls
-   * this once, before any other method, and closes both sources itself. It must do no I/O.
+   * Tells an {@linkplain ListerProvider#isOverlay overlay} what it lies over, which it may read
+   * later from its own threads. Core calls this once, before any other method. It must do no I/O.
    */
-  default void layOver(ListerSource base) {}
+  default void layOver(Listers beneath) {}
 
   /** Returns how much of the cluster it has. By default that is all, within {@link #namespace}. */
   default Coverage coverage() {

@@ -37,6 +37,9 @@ public interface Listers {
   /** Returns the one namespace that is read, or nothing if all are. */
   Optional<String> namespace();
 
+  /** Returns the namespace to which {@code kubectl apply} would send an object that names none. */
+  String defaultNamespace();
+
   /** Gets a document that no lister has, such as a subresource, by its path on the API server. */
   Value fetch(String path, Projection fields);
 

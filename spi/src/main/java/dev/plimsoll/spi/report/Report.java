@@ -49,7 +49,9 @@ public final class Report {
     /** It names files on the user's machine, so it has a command but no route. */
     LOCAL,
     /** It is costly or needs arguments, so a server runs it only for a request. */
-    ON_DEMAND
+    ON_DEMAND,
+    /** Its results have {@link Diagnostic}s, so it has {@code -o sarif} and {@code -o github}. */
+    DIAGNOSTICS
   }
 
   /** The least severity of a result at which a command exits with status 1. */

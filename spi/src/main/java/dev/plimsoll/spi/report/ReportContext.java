@@ -10,6 +10,7 @@ import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -44,6 +45,12 @@ public interface ReportContext extends Resolvers {
    * @param settings what to lay over the host's own settings to describe it
    */
   <T> T withStorage(Map<String, String> settings, Function<StorageReader, T> use);
+
+  /**
+   * Returns what answers for the cluster as it is, if files or another overlay lie over it. Asking
+   * both shows what a change would bring.
+   */
+  Optional<Resolvers> beneathOverlays();
 
   /** Returns the names of the plugins that have a resolver of a type of question. */
   List<String> pluginsAnswering(Class<? extends Question<?>> question);

@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.report;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.SourceStatus;
@@ -7,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -22,6 +24,7 @@ public final class Result {
   private Map<String, Table<?>> gaugeTables = Map.of();
   private Severity severity = Severity.NONE;
   private List<String> unjudged = List.of();
+  private List<Diagnostic> diagnostics = List.of();
   private List<String> warnings = List.of();
   private List<SourceStatus> sources = List.of();
 
@@ -49,6 +52,7 @@ public final class Result {
     copy.gaugeTables = gaugeTables;
     copy.severity = severity;
     copy.unjudged = unjudged;
+    copy.diagnostics = diagnostics;
     copy.warnings = warnings;
     copy.sources = sources;
     change.accept(copy);
@@ -83,6 +87,20 @@ public final class Result {
         copy -> {
           copy.severity = requireNonNull(worst);
           copy.unjudged = List.copyOf(unknown);
+        });
+  }
+
+  /**
+   * Returns a copy with what a code review is to show, and with the severity of the worst of it.
+   */
+  public Result withDiagnostics(List<Diagnostic> found) {
+    return with(
+        copy -> {
+          copy.diagnostics = List.copyOf(found);
+          copy.severity =
+              found.stream()
+                  .map(Diagnostic::severity)
+                  .reduce(severity, BinaryOperator.maxBy(naturalOrder()));
         });
   }
 
@@ -124,6 +142,11 @@ public final class Result {
   /** Returns what its severity could not take into account. */
   public List<String> unjudged() {
     return unjudged;
+  }
+
+  /** Returns what a code review is to show. */
+  public List<Diagnostic> diagnostics() {
+    return diagnostics;
   }
 
   /** Returns its hints for the person who ran the command. */

@@ -10,9 +10,11 @@ import dev.plimsoll.core.Reports;
 import dev.plimsoll.core.internal.feed.Feed;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
+import dev.plimsoll.core.internal.report.BeneathOverlays;
 import dev.plimsoll.core.internal.report.OtherStores;
 import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.core.internal.report.ReportService;
+import dev.plimsoll.core.internal.report.ReportServices;
 import dev.plimsoll.core.internal.settings.CheckedSettings;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.core.internal.settings.SettingLayers;
@@ -71,6 +73,7 @@ public final class CoreModule extends AbstractModule {
     bind(ResolverContext.class).to(ResolverChain.class);
     bind(Questions.class).to(ResolverChain.class);
     bind(ResolverChain.class);
+    bind(ReportServices.class);
     bind(Reports.class).to(ReportService.class);
     bind(Assembly.class);
   }
@@ -85,6 +88,19 @@ public final class CoreModule extends AbstractModule {
   @Singleton
   MetadataFeed feed(ResolverContext context) {
     return lifecycle.own(new Feed(context));
+  }
+
+  @Provides
+  @Singleton
+  BeneathOverlays beneathOverlays(
+      Plugins plugins, Settings settings, ListerService listers, StorageService storage) {
+    return new BeneathOverlays(
+        listers
+            .withoutOverlays()
+            .map(
+                base ->
+                    new ResolverChain(
+                        plugins, settings, base, storage, blueprint.clock(), lifecycle)));
   }
 
   /**

@@ -22,6 +22,7 @@ final class ListerService {
   private final Settings settings;
   private final Lifecycle lifecycle;
   private final Choice<ListerSource> choice;
+  private final Optional<Listers> base;
   private final Optional<Listers> listers;
 
   @Inject
@@ -40,21 +41,30 @@ final class ListerService {
                 .toList(),
             "kubernetes",
             "plimsoll-plugins-k8s");
-    listers = choice.chosen().map(chosen -> withOverlays(chosen.name(), chosen.source(), plugins));
+    base = choice.chosen().map(chosen -> store(chosen.name(), chosen.source()));
+    listers = base.map(store -> withOverlays(store, plugins));
   }
 
-  private Listers withOverlays(String name, ListerSource base, Plugins plugins) {
+  private ListerService(ListerService stacked) {
+    settings = stacked.settings;
+    lifecycle = stacked.lifecycle;
+    choice = stacked.choice;
+    base = stacked.base;
+    listers = base;
+  }
+
+  private Listers withOverlays(Listers base, Plugins plugins) {
     List<ListerProvider> lowestFirst =
         plugins.listers().stream()
             .filter(ListerProvider::isOverlay)
             .sorted(comparingInt(ListerProvider::priority))
             .toList();
-    Listers stack = store(name, base);
+    Listers stack = base;
     for (ListerProvider overlay : lowestFirst) {
       Optional<ListerSource> source = overlay.source(settings);
       if (source.isPresent()) {
+        source.get().layOver(stack);
         stack = new StackedListers(store(overlay.name(), source.get()), stack);
-        source.get().layOver(base);
       }
     }
     return stack;
@@ -64,6 +74,11 @@ final class ListerService {
     return lifecycle.own(
         new ObjectStore(
             name, lifecycle.own(source), settings.get(CoreSettings.LISTER_SYNC_TIMEOUT)));
+  }
+
+  /** Returns the same cluster with nothing over it, if there is anything over it. */
+  Optional<ListerService> withoutOverlays() {
+    return listers.filter(StackedListers.class::isInstance).map(stack -> new ListerService(this));
   }
 
   boolean isConfigured() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
@@ -37,8 +38,8 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
   }
 
   @Override
-  public void layOver(ListerSource base) {
-    guard.run("lie over another source", () -> source.layOver(base));
+  public void layOver(Listers beneath) {
+    guard.run("lie over another source", () -> source.layOver(guard.guarded(beneath)));
   }
 
   @Override

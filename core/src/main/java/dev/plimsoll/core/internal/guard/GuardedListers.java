@@ -52,4 +52,9 @@ record GuardedListers(Guard guard, Listers listers) implements Listers {
   public Coverage coverage() {
     return listers.coverage();
   }
+
+  @Override
+  public String defaultNamespace() {
+    return listers.defaultNamespace();
+  }
 }

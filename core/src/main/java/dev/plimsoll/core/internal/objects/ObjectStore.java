@@ -69,6 +69,11 @@ public final class ObjectStore implements Listers, AutoCloseable {
   }
 
   @Override
+  public String defaultNamespace() {
+    return source.defaultNamespace();
+  }
+
+  @Override
   public Coverage coverage() {
     return source.coverage();
   }

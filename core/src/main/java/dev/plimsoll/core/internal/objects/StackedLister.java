@@ -5,6 +5,7 @@ import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Subscription;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,16 @@ import java.util.stream.Stream;
 
 /** One type of {@link StackedListers}. */
 record StackedLister(Lister upper, Lister lower) implements Lister {
+  private static final Index<Boolean> EVERY_OBJECT = object -> List.of(true);
+  private static final String PATCH = "$patch";
+
+  /** What must be kept of the upper source's objects, to know those that only hide another. */
+  static final Projection DIRECTIVE = Projection.of(PATCH);
+
+  private static boolean isVisible(KubeObject above) {
+    return !above.field(PATCH).text().equals("delete");
+  }
+
   @Override
   public Lister start() {
     upper.start();
@@ -30,7 +41,8 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
 
   @Override
   public Optional<KubeObject> get(String namespace, String name) {
-    return upper.get(namespace, name).or(() -> lower.get(namespace, name));
+    Optional<KubeObject> above = upper.get(namespace, name);
+    return above.isPresent() ? above.filter(StackedLister::isVisible) : lower.get(namespace, name);
   }
 
   @Override
@@ -48,18 +60,15 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
     return merge(lister -> lister.by(index, key));
   }
 
-  /** It takes constant time only if one of the two has nothing to hide or to be hidden. */
+  /** It takes constant time only if the upper source has no object of this type. */
   @Override
   public <K> int count(Index<K> index, K key) {
-    int below = lower.count(index, key);
-    return below == 0 || upper.all().isEmpty()
-        ? below + upper.count(index, key)
-        : by(index, key).size();
+    return upper.count(EVERY_OBJECT, true) == 0 ? lower.count(index, key) : by(index, key).size();
   }
 
   private List<KubeObject> merge(Function<Lister, List<KubeObject>> query) {
     return Stream.concat(
-            query.apply(upper).stream(),
+            query.apply(upper).stream().filter(StackedLister::isVisible),
             query.apply(lower).stream()
                 .filter(object -> upper.get(object.namespace(), object.name()).isEmpty()))
         .sorted(StoredObject.BY_NAME)

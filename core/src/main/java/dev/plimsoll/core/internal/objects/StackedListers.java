@@ -21,13 +21,14 @@ import java.util.stream.Stream;
 public record StackedListers(Listers upper, Listers lower) implements Listers {
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
-    return new StackedLister(upper.lister(kind, fields), lower.lister(kind, fields));
+    return new StackedLister(
+        upper.lister(kind, fields.and(StackedLister.DIRECTIVE)), lower.lister(kind, fields));
   }
 
   @Override
   public Lister listerOfName(ResourceKind kind, String namespace, String name, Projection fields) {
     return new StackedLister(
-        upper.listerOfName(kind, namespace, name, fields),
+        upper.listerOfName(kind, namespace, name, fields.and(StackedLister.DIRECTIVE)),
         lower.listerOfName(kind, namespace, name, fields));
   }
 
@@ -73,5 +74,10 @@ public record StackedListers(Listers upper, Listers lower) implements Listers {
             lower.statuses().stream(),
             upper.statuses().stream().filter(status -> status.state() != SourceStatus.State.SYNCED))
         .toList();
+  }
+
+  @Override
+  public String defaultNamespace() {
+    return lower.defaultNamespace();
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
-import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Listers;
@@ -18,11 +17,13 @@ import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -31,24 +32,17 @@ final class ReportRun implements ReportContext {
   private final Report report;
   private final Arguments arguments;
   private final ResolverContext core;
-  private final Plugins plugins;
+
   private final Guard guard;
-  private final OtherStores otherStores;
+  private final ReportServices services;
   private final Gaps gaps = new Gaps();
 
-  ReportRun(
-      Report report,
-      Arguments arguments,
-      ResolverContext core,
-      Plugins plugins,
-      Guard guard,
-      OtherStores otherStores) {
-    this.plugins = plugins;
+  ReportRun(Report report, Arguments arguments, Guard guard, ReportServices services) {
     this.report = report;
     this.arguments = arguments;
-    this.core = core;
     this.guard = guard;
-    this.otherStores = otherStores;
+    this.services = services;
+    core = services.core();
   }
 
   /** Runs the report, and adds its sources. One that was stale at the start counts as stale. */
@@ -94,7 +88,25 @@ final class ReportRun implements ReportContext {
 
   @Override
   public <A> Resolution<A> resolve(Question<A> question) {
-    Resolution<A> resolution = core.resolve(question);
+    return noteGaps(core.resolve(question));
+  }
+
+  @Override
+  public Optional<Resolvers> beneathOverlays() {
+    return services
+        .beneath()
+        .resolvers()
+        .map(
+            beneath ->
+                new Resolvers() {
+                  @Override
+                  public <A> Resolution<A> resolve(Question<A> question) {
+                    return noteGaps(beneath.resolve(question));
+                  }
+                });
+  }
+
+  private <A> Resolution<A> noteGaps(Resolution<A> resolution) {
     for (Reason reason : resolution.reasons()) {
       if (reason.isFailure()) {
         gaps.add(reason);
@@ -110,7 +122,7 @@ final class ReportRun implements ReportContext {
 
   @Override
   public List<String> pluginsAnswering(Class<? extends Question<?>> question) {
-    return plugins.all().stream()
+    return services.plugins().all().stream()
         .filter(plugin -> plugin.questions().contains(question))
         .map(LoadedPlugin::name)
         .toList();
@@ -150,7 +162,7 @@ final class ReportRun implements ReportContext {
   @Override
   public <T> T withStorage(Map<String, String> settings, Function<StorageReader, T> use) {
     try (Lifecycle owner = new Lifecycle()) {
-      return use.apply(otherStores.open(settings, owner));
+      return use.apply(services.otherStores().open(settings, owner));
     }
   }
 }

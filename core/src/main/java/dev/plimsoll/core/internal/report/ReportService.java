@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.core.Reports;
 import dev.plimsoll.core.internal.guard.Guard;
-import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
-import dev.plimsoll.spi.resolver.ResolverContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.LinkedHashMap;
@@ -20,19 +18,15 @@ import java.util.Map;
 @Singleton
 public final class ReportService implements Reports {
   private final Map<Report, Guard> guards = new LinkedHashMap<>();
-  private final Plugins plugins;
-  private final ResolverContext core;
+  private final ReportServices services;
   private final Questions questions;
-  private final OtherStores otherStores;
 
   @Inject
-  ReportService(
-      Plugins plugins, ResolverContext core, Questions questions, OtherStores otherStores) {
+  ReportService(ReportServices services, Questions questions) {
+    this.services = services;
     this.questions = questions;
-    this.plugins = plugins;
-    this.core = core;
-    this.otherStores = otherStores;
-    plugins
+    services
+        .plugins()
         .all()
         .forEach(plugin -> plugin.reports().forEach(report -> guards.put(report, plugin.guard())));
   }
@@ -51,14 +45,14 @@ public final class ReportService implements Reports {
   public Result run(Report report, Arguments arguments) {
     prepare(report);
     Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, arguments, core, plugins, guard, otherStores);
+    ReportRun run = new ReportRun(report, arguments, guard, services);
     return run.withSources(() -> guard.call("report " + report, () -> report.run(arguments, run)));
   }
 
   @Override
   public List<String> complete(Report report, Option<?> option, Arguments earlier, String typed) {
     Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, earlier, core, plugins, guard, otherStores);
+    ReportRun run = new ReportRun(report, earlier, guard, services);
     List<String> given = earlier.all(option).stream().map(Object::toString).toList();
     return guard.call(
         "complete " + option.name(),

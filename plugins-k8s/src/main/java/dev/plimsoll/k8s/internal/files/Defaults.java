@@ -16,16 +16,27 @@ import org.jspecify.annotations.Nullable;
  * The API server's defaults that change an answer. A part of the wrong shape is left alone, for
  * whoever reads it to report.
  */
-final class Defaults {
+public final class Defaults {
 
   private Defaults() {}
 
+  /** Returns a pod with its defaults, which are written into the maps of its spec. */
+  public static Value ofPod(Map<String, Object> pod) {
+    applyToPod(members(pod.get("spec")));
+    return Value.of(pod);
+  }
+
+  /** This comes apart from the rest, since over a live cluster the live count is the default. */
+  static void applyReplicas(ResourceKind kind, Map<String, @Nullable Object> object) {
+    if (ReplicasResolver.BUILT_IN.contains(kind)) {
+      object.putIfAbsent("spec", new HashMap<>());
+      members(object.get("spec")).putIfAbsent("replicas", 1);
+    }
+  }
+
   static void apply(ResourceKind kind, Map<String, @Nullable Object> object) {
     Map<String, @Nullable Object> spec = members(object.get("spec"));
-    if (ReplicasResolver.BUILT_IN.contains(kind)) {
-      object.putIfAbsent("spec", spec);
-      spec.putIfAbsent("replicas", 1);
-    }
+
     if (kind.equals(Kinds.REPLICATION_CONTROLLER) && members(spec.get("selector")).isEmpty()) {
       spec.put("selector", members(members(spec.get("template")).get("metadata")).get("labels"));
     } else if (kind.equals(Kinds.NODE)) {

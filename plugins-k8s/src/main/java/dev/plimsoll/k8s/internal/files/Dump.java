@@ -34,8 +34,17 @@ final class Dump {
     return gaps;
   }
 
-  /** Lists one type's objects, in one namespace if it has namespaces and one is given. */
-  void list(ResourceKind kind, Projection fields, Optional<String> only, ListerSink.Relist into) {
+  /**
+   * Lists one type's objects, in one namespace if it has namespaces and one is given.
+   *
+   * @param alone whether the files are all there is, and do not lie over a cluster
+   */
+  void list(
+      ResourceKind kind,
+      Projection fields,
+      Optional<String> only,
+      boolean alone,
+      ListerSink.Relist into) {
     CompressedObjects ofKind = objects.get(kind.anyVersion());
     KnownType type = types.find(kind).orElse(null);
     if (ofKind == null || type == null) {
@@ -49,6 +58,9 @@ final class Dump {
           metadata.put("namespace", type.namespaced() ? namespace : "");
           if (!type.namespaced() || only.orElse(namespace).equals(namespace)) {
             types.serveAs(type, object);
+            if (alone) {
+              Defaults.applyReplicas(kind.anyVersion(), object);
+            }
             into.add(Value.of(object), origin);
           }
         });

@@ -8,6 +8,7 @@ import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster as files describe it. They are read in full on first use, and never again. */
@@ -42,17 +44,22 @@ public final class FileSource implements ListerSource {
   private final Optional<String> namespace;
   private final Threads threads = new Threads();
   private final FutureTask<Dump> dump = new FutureTask<>(this::read);
-  private volatile @Nullable ListerSource base;
+  private volatile @Nullable Listers beneath;
 
   private FileSource(Settings settings) {
     this.settings = settings;
     namespace = settings.find(KubernetesSettings.NAMESPACE);
   }
 
-  public static List<ListerProvider> providers() {
+  /** Takes what turns files into a preview of applying them, for when they lie over a cluster. */
+  public static List<ListerProvider> providers(
+      BiFunction<ListerSource, Settings, ListerSource> preview) {
     return List.of(
         ListerProvider.of("files", PRIORITY, settings -> of(settings, false)),
-        ListerProvider.overlay("files-overlay", PRIORITY, settings -> of(settings, true)));
+        ListerProvider.overlay(
+            "files-overlay",
+            PRIORITY,
+            settings -> of(settings, true).map(files -> preview.apply(files, settings))));
   }
 
   private static Optional<ListerSource> of(Settings settings, boolean overlay) {
@@ -63,15 +70,15 @@ public final class FileSource implements ListerSource {
   }
 
   @Override
-  public void layOver(ListerSource base) {
-    this.base = base;
+  public void layOver(Listers cluster) {
+    beneath = cluster;
   }
 
   /** An object without a namespace goes where {@code kubectl apply} would put it. */
   @Override
   public String defaultNamespace() {
     return namespace
-        .or(() -> Optional.ofNullable(base).map(ListerSource::defaultNamespace))
+        .or(() -> Optional.ofNullable(beneath).map(Listers::defaultNamespace))
         .orElse("default");
   }
 
@@ -107,7 +114,7 @@ public final class FileSource implements ListerSource {
         sink,
         () -> {
           ListerSink.Relist relist = sink.relist();
-          read.list(kind, fields, namespace, relist);
+          read.list(kind, fields, namespace, beneath == null, relist);
           relist.commit();
         });
   }
