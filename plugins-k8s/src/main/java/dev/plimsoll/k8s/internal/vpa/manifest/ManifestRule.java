@@ -47,6 +47,9 @@ public final class ManifestRule implements AuditRule {
           "deletionTimestamp",
           "deletionGracePeriodSeconds");
 
+  /** The source of files that lie over a cluster, which is then known to have no other CRDs. */
+  private static final String OVERLAY = "files-overlay";
+
   private final Listers listers;
   private final Map<Object, CrdSchema> compiled = new ConcurrentHashMap<>();
 
@@ -106,7 +109,7 @@ public final class ManifestRule implements AuditRule {
    * @param absent whether there is none, as opposed to one that could not be read
    */
   private List<Problem> byKnownSchema(KubeObject vpa, boolean absent) {
-    if (absent && listers.coverage().isExhaustive()) {
+    if (absent && vpa.source().equals(OVERLAY)) {
       return List.of(
           new Problem(
               "neither the cluster nor the files have its CRD", "Install the autoscaler first."));
