@@ -186,6 +186,9 @@ record ReportCommand(Report report) implements Command {
     } else {
       sources.withoutStorage();
     }
+    if (report.is(Report.Trait.WHOLE_CLUSTER) && readsObjects()) {
+      return sources.readObjects(!readsStorage()).inWholeStore();
+    }
     return readsObjects()
         ? sources
             .readObjects(!readsStorage())

@@ -46,6 +46,8 @@ public final class Report {
   public enum Trait {
     /** It covers every namespace unless told otherwise, and not just the kubeconfig's own. */
     ALL_NAMESPACES,
+    /** It needs the objects of every namespace, so {@link Option#NAMESPACE} only picks its rows. */
+    WHOLE_CLUSTER,
     /** It names files on the user's machine, so it has a command but no route. */
     LOCAL,
     /** It is costly or needs arguments, so a server runs it only for a request. */
