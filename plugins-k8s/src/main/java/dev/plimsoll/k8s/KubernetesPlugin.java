@@ -2,8 +2,10 @@ package dev.plimsoll.k8s;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.api.k8s.PendingPods;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.api.k8s.UsageOf;
@@ -15,6 +17,8 @@ import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
 import dev.plimsoll.k8s.internal.node.UsageSource;
 import dev.plimsoll.k8s.internal.preview.PreviewSource;
+import dev.plimsoll.k8s.internal.scheduling.DrainResolver;
+import dev.plimsoll.k8s.internal.scheduling.PendingResolver;
 import dev.plimsoll.k8s.internal.server.ServerSource;
 import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
 import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
@@ -116,7 +120,9 @@ public final class KubernetesPlugin implements Plugin {
             ResolverProvider.of(
                 UsageOf.class,
                 context -> context.settings().get(UsageSource.SETTING).resolver(context)),
-            ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new));
+            ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new),
+            ResolverProvider.of(PendingPods.class, PendingResolver::new),
+            ResolverProvider.of(DrainOf.class, DrainResolver::new));
     return Stream.of(general, VpaGraph.providers(), KatalystResolvers.providers())
         .flatMap(List::stream)
         .toList();

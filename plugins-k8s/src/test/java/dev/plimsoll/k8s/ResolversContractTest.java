@@ -12,9 +12,12 @@ import static dev.plimsoll.k8s.Scenes.web;
 import static dev.plimsoll.k8s.Scenes.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.api.k8s.PendingPods;
+import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.ReplicasOf;
@@ -25,6 +28,7 @@ import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
+import dev.plimsoll.api.k8s.vpa.ProposedRequests;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.feed.RelationOf;
@@ -39,6 +43,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +134,19 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
         example(
             new NodeSummaryOf("a"),
             node -> assertThat(node.resources().get("cpu").requests()).hasToString("400m")),
+        example(new PendingPods(), pending -> assertThat(pending).isEmpty()),
+        example(
+            new DrainOf(List.of("a")),
+            moved ->
+                assertThat(moved)
+                    .extracting(Placement::fits)
+                    .containsExactly(Optional.of(false), Optional.of(false))),
+        example(
+            new ProposedRequests(),
+            byPod ->
+                assertThat(byPod.values())
+                    .extracting(requests -> requests.get("cpu"))
+                    .containsExactly(Quantity.parse("300m"), Quantity.parse("300m"))),
         example(new AutoscalerOf(POD), is("v")),
         example(
             new ExplanationOf(POD),

@@ -161,7 +161,7 @@ class UsageTest {
     try (Plimsoll plimsoll = host(source).start()) {
       assertThat(figures(plimsoll, "n")).isEqualTo(expected);
       assertThat(Hosts.codes(plimsoll.resolve(new NodeSummaryOf("n"))))
-          .containsExactly(UsageOf.NO_USAGE);
+          .isEqualTo(source.equals("none") ? List.of() : List.of(UsageOf.NO_USAGE));
       assertThat(figures(plimsoll, "empty")).isEqualTo("0/12 0/34 0/? 0/?");
     }
   }

@@ -155,6 +155,20 @@ public final class ApiServer implements AutoCloseable {
             scratch.path("controllers.log")));
   }
 
+  /** Starts kube-scheduler, which binds pods to nodes although no kubelet runs them. */
+  public void startScheduler() {
+    controllers.add(
+        Child.start(
+            List.of(
+                Programs.require("kube-scheduler"),
+                "--kubeconfig=" + kubeconfig(),
+                "--secure-port=0",
+                "--leader-elect=false",
+                "--kube-api-qps=1000",
+                "--kube-api-burst=1000"),
+            scratch.path("scheduler.log")));
+  }
+
   /** Returns the JSON at a path such as {@code /api/v1/pods}, as the administrator. */
   public String get(String path) {
     return send("GET", path, "");

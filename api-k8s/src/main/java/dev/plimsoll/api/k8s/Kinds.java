@@ -10,6 +10,9 @@ public final class Kinds {
   /** Nodes. */
   public static final ResourceKind NODE = ResourceKind.of("", "Node");
 
+  /** Namespaces. */
+  public static final ResourceKind NAMESPACE = ResourceKind.of("", "Namespace");
+
   /** Replication controllers. */
   public static final ResourceKind REPLICATION_CONTROLLER =
       ResourceKind.of("", "ReplicationController");

@@ -21,6 +21,33 @@ public interface NodeSummary {
   /** Returns its pods. */
   List<Pod> pods();
 
+  /** Returns whether its Ready condition is true, or nothing if it has no such condition. */
+  default Optional<Boolean> ready() {
+    return Optional.empty();
+  }
+
+  /** Returns false if it is cordoned. */
+  default boolean schedulable() {
+    return true;
+  }
+
+  /** Returns its taints. */
+  default List<Taint> taints() {
+    return List.of();
+  }
+
+  /** A mark on a node that repels the pods which do not tolerate it. */
+  interface Taint {
+    /** Returns its key. */
+    String key();
+
+    /** Returns its value, which may be empty. */
+    String value();
+
+    /** Returns {@code NoSchedule}, {@code PreferNoSchedule} or {@code NoExecute}. */
+    String effect();
+  }
+
   /** One resource on a node. */
   interface Amounts {
     /** Returns what the node has, if it says. */

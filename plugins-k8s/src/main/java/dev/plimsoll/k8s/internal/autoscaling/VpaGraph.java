@@ -10,6 +10,7 @@ import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
+import dev.plimsoll.api.k8s.vpa.ProposedRequests;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.AuditRule;
 import dev.plimsoll.k8s.internal.vpa.Code;
@@ -74,6 +75,10 @@ public final class VpaGraph {
             ExplanationOf.class,
             (graph, question) -> graph.pods.with(question.pod(), graph::explain)),
         provider(PodsOfAutoscaler.class, (graph, question) -> graph.podsOf(question.autoscaler())),
+        provider(
+            ProposedRequests.class,
+            (graph, question) ->
+                new Proposals(graph.resolvers, graph.pods).of(graph.kubernetes, graph.katalyst)),
         provider(
             AuditOf.class,
             (graph, question) ->

@@ -10,6 +10,8 @@ import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodResourcesMemo;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.internal.scheduling.NodeState;
+import dev.plimsoll.k8s.internal.scheduling.Taint;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -22,6 +24,7 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.Resolvers;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,7 +51,13 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
   private static final String PODS = "pods";
 
   private record Summary(
-      String name, OptionalLong podCapacity, Map<String, Amounts> resources, List<Pod> pods)
+      String name,
+      OptionalLong podCapacity,
+      Map<String, Amounts> resources,
+      List<Pod> pods,
+      Optional<Boolean> ready,
+      boolean schedulable,
+      List<Taint> taints)
       implements NodeSummary {}
 
   private record Totals(
@@ -76,7 +85,7 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
     resolvers = context;
     nodes =
         new AnyKind(
-            context.listers(), kind -> Projection.of("status.capacity", "status.allocatable"));
+            context.listers(), kind -> NodeState.FIELDS.and(Projection.of("status.capacity")));
     nodes.lister(Kinds.NODE);
     pods =
         context
@@ -95,10 +104,11 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
         pods.by(Index.NODE, node.name()).stream()
             .flatMap(pod -> share(pod, node.name(), reasons).stream())
             .toList();
+    reasons.remove(UsageSource.NOT_ASKED);
     Map<String, Quantity> capacity =
         ResourceLists.inWholeUnits(ResourceLists.read(node.field("status.capacity")));
-    Map<String, Quantity> allocatable =
-        ResourceLists.inWholeUnits(ResourceLists.read(node.field("status.allocatable")));
+    NodeState state = NodeState.of(node);
+    Map<String, Quantity> allocatable = state.allocatable();
     Map<String, Quantity> requests = total(shares, NodeSummary.Pod::requests);
     Map<String, Quantity> limits = total(shares, NodeSummary.Pod::limits);
     Map<String, Quantity> used = total(shares, NodeSummary.Pod::used);
@@ -128,7 +138,14 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
             .mapToLong(room -> room.amount().longValue())
             .findFirst();
     return Resolution.<NodeSummary>of(
-            new Summary(node.name(), podCapacity, Collections.unmodifiableMap(resources), shares))
+            new Summary(
+                node.name(),
+                podCapacity,
+                Collections.unmodifiableMap(resources),
+                shares,
+                state.ready(),
+                !state.cordoned(),
+                List.copyOf(state.taints())))
         .withReasons(List.copyOf(reasons));
   }
 

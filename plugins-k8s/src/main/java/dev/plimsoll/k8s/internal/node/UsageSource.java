@@ -5,6 +5,7 @@ import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
@@ -26,6 +27,7 @@ public enum UsageSource {
               text -> Names.parse(UsageSource.class, text))
           .withDefault("metrics");
 
+  static final Reason NOT_ASKED = new Reason(UsageOf.NO_USAGE, "usage was not asked for", "");
   static final String EPHEMERAL_STORAGE = "ephemeral-storage";
   static final String STORAGE = "storage";
 
@@ -36,7 +38,7 @@ public enum UsageSource {
           new KubeletUsage(
               context.listers(), context.settings().get(KubernetesSettings.POLL_INTERVAL));
       case DECLARED -> new DeclaredUsage(context.listers());
-      case NONE -> question -> Resolution.none(UsageOf.NO_USAGE, "usage was not asked for");
+      case NONE -> question -> Resolution.none(NOT_ASKED);
     };
   }
 

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.vpa.kubernetes;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.k8s.internal.resources.DisruptionBudgets;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.vpa.Code;
 import dev.plimsoll.k8s.internal.vpa.Findings;
@@ -9,13 +10,10 @@ import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.k8s.internal.vpa.Target;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
 import java.util.Optional;
@@ -54,15 +52,7 @@ final class Disruption {
     this.controllers = controllers;
     this.pods = pods;
     this.thresholds = thresholds;
-    budgets =
-        listers.lister(
-            ResourceKind.of("policy", "PodDisruptionBudget"),
-            Projection.of(
-                "spec.selector",
-                "spec.unhealthyPodEvictionPolicy",
-                "status.disruptionsAllowed",
-                "status.currentHealthy",
-                "status.desiredHealthy"));
+    budgets = listers.lister(DisruptionBudgets.KIND, DisruptionBudgets.FIELDS);
   }
 
   /** The updater sees no others. */
@@ -138,7 +128,7 @@ final class Disruption {
             : budgets.inNamespace(pod.namespace()).stream()
                 .filter(
                     budget ->
-                        Lenient.read(budget, Disruption::selector)
+                        Lenient.read(budget, DisruptionBudgets::selector)
                             .answer()
                             .flatMap(selector -> selector)
                             .filter(selector -> selector.matches(pod.labels()))
@@ -153,7 +143,11 @@ final class Disruption {
                   + "."));
     }
     return covering.stream()
-        .filter(budget -> !Lenient.read(budget, same -> allows(budget, pod)).answer().orElse(true))
+        .filter(
+            budget ->
+                !Lenient.read(budget, same -> DisruptionBudgets.allows(budget, pod, 0))
+                    .answer()
+                    .orElse(true))
         .findFirst()
         .map(
             budget ->
@@ -163,30 +157,9 @@ final class Disruption {
   }
 
   void findMalformed(Findings findings) {
-    budgets.all().forEach(budget -> findings.check(budget, () -> selector(budget)));
-  }
-
-  /** An empty selector covers every pod, and a missing one none. */
-  private static Optional<LabelSelector> selector(KubeObject budget) {
-    return Optional.of(budget.field("spec.selector"))
-        .filter(Value::isPresent)
-        .map(LabelSelector::from);
-  }
-
-  private static boolean allows(KubeObject budget, KubeObject pod) {
-    boolean ready =
-        pod.field("status.conditions").elements().stream()
-            .anyMatch(
-                c ->
-                    c.get("type").text().equals("Ready")
-                        && c.get("status").scalar().orElse("").equals("True"));
-    long desired = budget.field("status.desiredHealthy").integer().orElse(0);
-    boolean sparesUnready =
-        budget.field("spec.unhealthyPodEvictionPolicy").text().equals("AlwaysAllow")
-            || (desired > 0
-                && budget.field("status.currentHealthy").integer().orElse(0) >= desired);
-    return budget.field("status.disruptionsAllowed").integer().orElse(1) > 0
-        || (!ready && sparesUnready);
+    budgets
+        .all()
+        .forEach(budget -> findings.check(budget, () -> DisruptionBudgets.selector(budget)));
   }
 
   private int count(ObjectRef owner, boolean pending) {

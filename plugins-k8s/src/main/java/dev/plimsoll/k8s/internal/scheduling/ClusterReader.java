@@ -1,0 +1,48 @@
+package dev.plimsoll.k8s.internal.scheduling;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Projection;
+
+/**
+ * Declares what scheduling reads, and takes snapshots of it. The fields are kept for as long as the
+ * host runs, so make one only when a question needs it. Thread-safe.
+ */
+public final class ClusterReader {
+  private static final Projection POD_FIELDS =
+      Pod.FIELDS
+          .and(PodResources.FIELDS)
+          .and(Projection.annotations(Snapshot.MIRROR))
+          .and(
+              Projection.of(
+                  "spec.nodeName",
+                  "status.nominatedNodeName",
+                  "status.conditions.type",
+                  "status.conditions.status"));
+
+  private final Listers listers;
+  private final Lister nodes;
+  private final Lister pods;
+  private final Lister namespaces;
+  private final Storage storage;
+
+  public ClusterReader(Listers listers) {
+    this.listers = listers;
+    nodes = listers.lister(Kinds.NODE, NodeState.FIELDS);
+    pods = listers.lister(Kinds.POD, POD_FIELDS);
+    namespaces = listers.lister(Kinds.NAMESPACE, Projection.NONE);
+    storage = new Storage(listers);
+  }
+
+  /** Reads the cluster as it would be with only the pods that belong to their nodes. */
+  public EmptyNodes emptyNodes() {
+    return new EmptyNodes(read());
+  }
+
+  Snapshot read() {
+    pods.start();
+    return new Snapshot(listers, nodes.all(), pods.all(), namespaces, storage);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.plimsoll.k8s.internal.scheduling;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
+import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A required node affinity, which a node meets if it meets every requirement of any one term. */
+record NodeSelector(List<List<Requirement>> terms) {
+  static final NodeSelector ANY = new NodeSelector(List.of(List.of()));
+
+  private static final List<String> OPERATORS =
+      List.of("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt");
+  private static final Pattern INTEGER = Pattern.compile("[+-]?\\d{1,18}");
+
+  /** A condition on one label or, if {@code onName}, on the node's name. */
+  record Requirement(boolean onName, String key, String operator, List<String> values) {
+    static Requirement of(Value expression, boolean onName) {
+      String operator = expression.get("operator").text();
+      if (!OPERATORS.contains(operator)) {
+        throw expression.get("operator").malformed("is not one of " + String.join(", ", OPERATORS));
+      }
+      return new Requirement(
+          onName,
+          expression.get("key").text(),
+          operator,
+          expression.get("values").elements().stream()
+              .map(one -> one.scalar().orElse(""))
+              .toList());
+    }
+
+    boolean isMetBy(NodeState node) {
+      String actual = onName ? node.name() : node.labels().get(key);
+      return switch (operator) {
+        case "In" -> actual != null && values.contains(actual);
+        case "NotIn" -> actual == null || !values.contains(actual);
+        case "Exists" -> actual != null;
+        case "DoesNotExist" -> actual == null;
+        default -> actual != null && isBeyondBound(actual);
+      };
+    }
+
+    private boolean isBeyondBound(String actual) {
+      if (values.size() != 1
+          || !INTEGER.matcher(values.get(0)).matches()
+          || !INTEGER.matcher(actual).matches()) {
+        return false;
+      }
+      int order = Long.compare(Long.parseLong(actual), Long.parseLong(values.get(0)));
+      return operator.equals("Gt") ? order > 0 : order < 0;
+    }
+
+    @Override
+    public String toString() {
+      return key + " " + operator + (values.isEmpty() ? "" : " " + values);
+    }
+  }
+
+  /** Reads a selector. A missing one admits every node, and an empty term admits none. */
+  static NodeSelector of(Value selector) {
+    if (!selector.isPresent()) {
+      return ANY;
+    }
+    List<List<Requirement>> terms = new ArrayList<>();
+    for (Value term : selector.get("nodeSelectorTerms").elements()) {
+      List<Requirement> all = new ArrayList<>();
+      term.get("matchExpressions").elements().forEach(one -> all.add(Requirement.of(one, false)));
+      term.get("matchFields").elements().forEach(one -> all.add(Requirement.of(one, true)));
+      if (!all.isEmpty()) {
+        terms.add(List.copyOf(all));
+      }
+    }
+    return new NodeSelector(List.copyOf(terms));
+  }
+
+  /** Reads a pod's {@code nodeSelector}. */
+  static NodeSelector ofLabels(Value labels) {
+    List<Requirement> all = new ArrayList<>();
+    labels
+        .textMembers()
+        .forEach((key, value) -> all.add(new Requirement(false, key, "In", List.of(value))));
+    return new NodeSelector(List.of(List.copyOf(all)));
+  }
+
+  /** The scheduler matches a volume's affinity against a node's labels alone. */
+  NodeSelector ignoringNames() {
+    return new NodeSelector(
+        terms.stream().map(term -> term.stream().filter(one -> !one.onName).toList()).toList());
+  }
+
+  boolean admits(NodeState node) {
+    for (List<Requirement> term : terms) {
+      if (meetsAll(term, node)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean meetsAll(List<Requirement> term, NodeState node) {
+    for (Requirement requirement : term) {
+      if (!requirement.isMetBy(node)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns, in words, what a node lacks for the term that it comes nearest to. */
+  String unmetBy(NodeState node) {
+    return terms.stream()
+        .map(term -> term.stream().filter(one -> !one.isMetBy(node)).toList())
+        .min(comparingInt(List::size))
+        .map(unmet -> unmet.stream().map(Requirement::toString).collect(joining(" and ")))
+        .orElse("an empty term");
+  }
+}

@@ -1,0 +1,32 @@
+package dev.plimsoll.k8s.internal.scheduling;
+
+import dev.plimsoll.api.k8s.NodeSummary;
+import dev.plimsoll.spi.lister.Value;
+
+/** A node's taint. */
+public record Taint(String key, String value, String effect) implements NodeSummary.Taint {
+  static final Taint UNSCHEDULABLE =
+      new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
+
+  static Taint of(Value taint) {
+    return new Taint(
+        taint.get("key").text(),
+        taint.get("value").scalar().orElse(""),
+        taint.get("effect").text());
+  }
+
+  /** The third effect, PreferNoSchedule, only lowers a node's score. */
+  boolean forbidsScheduling() {
+    return effect.equals("NoSchedule") || effect.equals("NoExecute");
+  }
+
+  /** Kubernetes sets and removes the taints under its own prefix as a node's conditions change. */
+  boolean isTemporary() {
+    return key.startsWith("node.kubernetes.io/");
+  }
+
+  @Override
+  public String toString() {
+    return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;
+  }
+}

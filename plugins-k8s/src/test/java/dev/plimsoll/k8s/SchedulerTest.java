@@ -1,0 +1,169 @@
+package dev.plimsoll.k8s;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.plimsoll.api.k8s.DrainOf;
+import dev.plimsoll.api.k8s.PendingPods;
+import dev.plimsoll.api.k8s.Placement;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.testkit.ApiServer;
+import dev.plimsoll.testkit.RealServers;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Has kube-scheduler judge our predictions. Every situation is built and predicted before the
+ * scheduler starts, so that it starts with all of them in view. {@code -Dsituations=N} sets the
+ * number with a pending pod, and there is a drain for every four of those.
+ */
+@RealServers({"etcd", "kube-apiserver", "kube-scheduler"})
+class SchedulerTest {
+  private static final Logger LOG = System.getLogger(SchedulerTest.class.getName());
+  private static final int SITUATIONS = Integer.getInteger("situations", 200);
+  private static final int FIRST_DRAIN_SEED = 1_000_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private static ApiServer api;
+  private static List<Placement> pending;
+  private static Map<Situation, List<Placement>> drains;
+
+  @BeforeAll
+  static void predictAndThenStartTheScheduler(ApiServer server) {
+    api = server;
+    for (String name : Situation.NAMESPACES) {
+      post(
+          "/api/v1/namespaces",
+          "{'metadata': {'name': '%s', 'labels': {'colour': '%1$s'}}}".formatted(name));
+    }
+    String classes = "/apis/scheduling.k8s.io/v1/priorityclasses";
+    post(classes, "{'metadata': {'name': 'urgent'}, 'value': 9}");
+    post(classes, "{'metadata': {'name': 'patient'}, 'value': 9, 'preemptionPolicy': 'Never'}");
+    IntStream.range(0, SITUATIONS)
+        .parallel()
+        .forEach(seed -> new Situation(server, seed).addPending());
+    List<Situation> drained =
+        IntStream.range(0, SITUATIONS / 4)
+            .parallel()
+            .mapToObj(seed -> new Situation(server, FIRST_DRAIN_SEED + seed))
+            .toList();
+    drained.parallelStream().forEach(Situation::addMovable);
+
+    try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
+      pending = whole(plimsoll.resolve(new PendingPods()));
+      List<Placement> moves =
+          whole(plimsoll.resolve(new DrainOf(drained.stream().map(Situation::firstNode).toList())));
+      drains = new LinkedHashMap<>();
+      drained.forEach(
+          one ->
+              drains.put(one, moves.stream().filter(move -> one.owns(move.pod().name())).toList()));
+    }
+    drained.parallelStream().forEach(Situation::drain);
+    api.startScheduler();
+  }
+
+  @Test
+  void aPendingPodFitsIfAndOnlyIfTheSchedulerBindsIt() {
+    assertThat(pending).hasSize(SITUATIONS);
+    SoftAssertions softly = new SoftAssertions();
+    for (Placement placement : pending) {
+      if (placement.fits().isPresent()) {
+        Value pod = decided(placement.pod());
+        softly
+            .assertThat(isBound(pod))
+            .as(() -> describe(placement, pod))
+            .isEqualTo(placement.fits().get());
+        softly
+            .assertThat(pod.at("status.nominatedNodeName").text())
+            .as(() -> describe(placement, pod))
+            .isEmpty();
+      }
+    }
+    softly.assertAll();
+
+    Map<String, Long> verdicts = tally(pending);
+    LOG.log(Level.INFO, "pending pods: " + verdicts);
+    assertThat(verdicts.get("true")).isGreaterThan(SITUATIONS / 4);
+    assertThat(verdicts.get("false")).isGreaterThan(SITUATIONS / 4);
+    assertThat(verdicts.get("null")).isLessThan(SITUATIONS / 8);
+  }
+
+  @Test
+  void theSchedulerAcceptsEachPlacementOfADrainAndRefusesTheStuckPods() {
+    List<Placement> all = drains.values().stream().flatMap(List::stream).toList();
+    int longest = drains.values().stream().mapToInt(List::size).max().orElseThrow();
+    for (int step = 0; step < longest; step++) {
+      List<Placement> made = new ArrayList<>();
+      for (Map.Entry<Situation, List<Placement>> drain : drains.entrySet()) {
+        List<Placement> moves = drain.getValue();
+        // What follows an undecided pod was judged with that pod in place, which cannot be
+        // arranged.
+        if (step < moves.size()
+            && moves.subList(0, step + 1).stream().allMatch(move -> move.fits().isPresent())) {
+          drain.getKey().replace(moves.get(step).pod().name(), moves.get(step).node());
+          made.add(moves.get(step));
+        }
+      }
+      for (Placement move : made) {
+        Value pod = decided(move.pod());
+        assertThat(pod.at("spec.nodeName").scalar())
+            .as(() -> describe(move, pod))
+            .isEqualTo(move.node());
+      }
+    }
+    LOG.log(Level.INFO, "pods of " + drains.size() + " drains: " + tally(all));
+    assertThat(tally(all).get("true")).isGreaterThan(drains.size());
+    assertThat(tally(all).get("false")).isGreaterThan(drains.size() / 2);
+  }
+
+  /** Waits until the scheduler has bound a pod or refused it, and returns the pod. */
+  private static Value decided(ObjectRef ref) {
+    String path = "/api/v1/namespaces/" + ref.namespace() + "/pods/" + ref.name();
+    return await()
+        .atMost(PATIENCE)
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .until(
+            () -> Hosts.json(api.get(path)),
+            pod -> isBound(pod) || !pod.at("status.conditions").elements().isEmpty());
+  }
+
+  private static boolean isBound(Value pod) {
+    return pod.at("spec.nodeName").isPresent();
+  }
+
+  private static String describe(Placement placement, Value pod) {
+    return "%s%n%s%n%s".formatted(placement, pod.get("spec").json(), pod.get("status").json());
+  }
+
+  private static Map<String, Long> tally(List<Placement> placements) {
+    return placements.stream()
+        .collect(
+            groupingBy(one -> String.valueOf(one.fits().orElse(null)), TreeMap::new, counting()));
+  }
+
+  private static List<Placement> whole(Resolution<List<Placement>> resolution) {
+    assertThat(resolution.reasons()).isEmpty();
+    return resolution.answer().orElseThrow();
+  }
+
+  private static void post(String path, String json) {
+    api.send("POST", path, json.replace('\'', '"'));
+  }
+}
