@@ -39,6 +39,14 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
 
+  # Capacity: quotas, and where a pod's volumes let it run. It reads disruption budgets too.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, persistentvolumes, resourcequotas]
+    verbs: [list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [csinodes]
+    verbs: [list, watch]
+
   # Autoscalers, and what stands in their way.
   - apiGroups: [autoscaling.k8s.io]
     resources: [verticalpodautoscalers]

@@ -44,6 +44,7 @@ class ManifestsIT {
     api.apply(Files.readString(Path.of("src/test/resources/add-ons.yaml")));
     Sample.applyTo(api);
     api.apply(Files.readString(Path.of("src/test/resources/autoscalers.yaml")));
+    api.apply(Files.readString(Path.of("src/test/resources/pending.yaml")));
     api.kubectl(
         "annotate", "deployment/storefront", "-n", "shop", "spd.katalyst.kubewharf.io/enable=true");
     api.kubectl(
@@ -112,6 +113,8 @@ class ManifestsIT {
         assertThat(served.get("health", probe.required("path").asString())).contains("ok");
       }
       assertThat(served.api("nodes").required("nodes")).hasSize(3);
+      assertThat(served.api("capacity?by=namespace").required("complete").asBoolean()).isTrue();
+      assertThat(served.api("capacity/pending").findValuesAsString("name")).contains("with-volume");
       assertThat(served.api("replicas").required("complete").asBoolean()).isFalse();
 
       allowRollouts();

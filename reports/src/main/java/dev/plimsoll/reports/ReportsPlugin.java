@@ -1,6 +1,8 @@
 package dev.plimsoll.reports;
 
 import dev.plimsoll.api.k8s.WasteOf;
+import dev.plimsoll.reports.internal.capacity.CapacityReport;
+import dev.plimsoll.reports.internal.capacity.PendingReport;
 import dev.plimsoll.reports.internal.node.NodesReport;
 import dev.plimsoll.reports.internal.storage.DiffReport;
 import dev.plimsoll.reports.internal.storage.UsageReport;
@@ -33,6 +35,8 @@ public final class ReportsPlugin implements Plugin {
         DiffReport.REPORT,
         WasteReport.REPORT,
         NodesReport.REPORT,
+        CapacityReport.REPORT,
+        PendingReport.REPORT,
         ReplicasReport.REPORT,
         OwnersReport.REPORT,
         ExplainReport.REPORT,

@@ -67,6 +67,7 @@ public final class EndToEnd {
         size.storage(scratch.resolve("snapshot"));
         size.storageThroughApi();
         size.nodes();
+        size.capacity();
         size.others();
         measured.put(pods, size);
       }
@@ -216,6 +217,60 @@ public final class EndToEnd {
           printed(InformerPeer.class, "weigh") / pods,
           kept / pods,
           atLeast(30));
+    }
+
+    void capacity() throws Exception {
+      Callable<Run> nodes = commands.plimsoll("nodes", "-o", "json");
+      for (String by : List.of("zone", "workload")) {
+        String name = "capacity --by " + by;
+        Pair grouped = race(name, commands.plimsoll("capacity", "--by", by, "-o", "json"), nodes);
+        checkState(grouped.ours.json().at("/total/podCount").asInt() == pods);
+        table.add(
+            name + "; ours : nodes",
+            SECONDS,
+            grouped.ours.seconds(),
+            grouped.peer.seconds(),
+            atMost(1.1));
+        table.add(
+            name + ", CPU; ours : nodes",
+            SECONDS,
+            grouped.ours.cpuSeconds(),
+            grouped.peer.cpuSeconds(),
+            NONE);
+      }
+
+      String name = "capacity --without a zone";
+      Pair drained =
+          race(
+              name,
+              commands.plimsoll(
+                  "capacity", "--without", "topology.kubernetes.io/zone=zone-0", "-o", "json"),
+              nodes);
+      long placed =
+          drained
+              .ours
+              .json()
+              .get("pods")
+              .valueStream()
+              .filter(pod -> pod.get("fits").asBoolean(false))
+              .count();
+      checkState(
+          placed
+              == (long) drained.ours.json().get("without").size()
+                  * pods
+                  / Generator.nodesFor(pods));
+      table.add(
+          name + "; ours : nodes and 5 s",
+          SECONDS,
+          drained.ours.seconds(),
+          drained.peer.seconds() + 5,
+          atMost(1));
+      table.add(
+          name + ", CPU; ours : nodes",
+          SECONDS,
+          drained.ours.cpuSeconds(),
+          drained.peer.cpuSeconds(),
+          NONE);
     }
 
     void others() throws Exception {

@@ -12,14 +12,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What a process took, by GNU time, and what it printed. */
-record Run(double seconds, double residentMegabytes, String output) {
+record Run(double seconds, double cpuSeconds, double residentMegabytes, String output) {
   /** Runs a command that sees no cluster but the one in the variables given. */
   static Run of(Map<String, String> variables, Path scratch, List<String> command)
       throws IOException, InterruptedException {
-    Path resident = scratch.resolve("resident");
+    Path usage = scratch.resolve("usage");
     Path out = scratch.resolve("out");
     Path err = scratch.resolve("err");
-    List<String> timed = new ArrayList<>(List.of("time", "-f", "%M", "-o", resident.toString()));
+    List<String> timed = new ArrayList<>(List.of("time", "-f", "%M %U %S", "-o", usage.toString()));
     timed.addAll(command);
     ProcessBuilder builder =
         isolated(variables, timed).redirectOutput(out.toFile()).redirectError(err.toFile());
@@ -31,8 +31,10 @@ record Run(double seconds, double residentMegabytes, String output) {
     if (status != 0) {
       throw new IOException(command + " ended with " + status + ":\n" + Files.readString(err));
     }
-    long kibibytes = Long.parseLong(Files.readString(resident).strip());
-    return new Run(seconds, kibibytes * 1024 / 1e6, Files.readString(out));
+    String[] figures = Files.readString(usage).strip().split(" ", -1);
+    long kibibytes = Long.parseLong(figures[0]);
+    double cpuSeconds = Double.parseDouble(figures[1]) + Double.parseDouble(figures[2]);
+    return new Run(seconds, cpuSeconds, kibibytes * 1024 / 1e6, Files.readString(out));
   }
 
   static ProcessBuilder isolated(Map<String, String> variables, List<String> command) {
@@ -51,6 +53,7 @@ record Run(double seconds, double residentMegabytes, String output) {
             .get(runs.size() / 2);
     return new Run(
         middle.seconds,
+        middle.cpuSeconds,
         runs.stream().mapToDouble(Run::residentMegabytes).max().orElseThrow(),
         middle.output);
   }

@@ -29,6 +29,10 @@ record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
                 .column("podCount", Unit.COUNT, line -> line.node.podCount())
                 .column("podsWithoutUsage", Unit.COUNT, line -> line.node.podsWithoutUsage())
                 .column("resource", Unit.TEXT, NodeLine::resource))
+        .column("usedIsPartial", Unit.TEXT, NodeLine::isUsedPartial)
+        .column("ready", Unit.TEXT, line -> line.node.ready())
+        .column("schedulable", Unit.TEXT, line -> line.node.schedulable())
+        .column("taints", Unit.TEXT, line -> line.node.spelledTaints())
         .about(line -> line.node.ref());
   }
 
@@ -62,6 +66,10 @@ record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
     return amount
         .filter(known -> known.signum() > 0 || amounts.allocatable().isPresent())
         .map(Quantity::amount);
+  }
+
+  boolean isUsedPartial() {
+    return node.partlyUsed().contains(resource);
   }
 
   ResourceUnit unit() {

@@ -1,5 +1,7 @@
 package dev.plimsoll.reports.internal.node;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummary.Amounts;
 import dev.plimsoll.api.k8s.Quantity;
@@ -8,21 +10,32 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 
-/** One node, or the sum of all, with its pods only if they are to be shown. */
-record NodeRow(
+/**
+ * One node, or the sum of all, with its pods only if they were asked for.
+ *
+ * @param partlyUsed the resources whose usage is known for some of its pods, but not for all
+ * @param schedulable nothing for the sum, and for a node that could not be read
+ */
+public record NodeRow(
     String name,
     int podCount,
     int podsWithoutUsage,
     OptionalLong podCapacity,
     Map<String, Amounts> resources,
+    Set<String> partlyUsed,
+    Optional<Boolean> ready,
+    Optional<Boolean> schedulable,
+    List<NodeSummary.Taint> taints,
     List<NodeSummary.Pod> pods,
     List<Reason> reasons) {
   /** Spare room is summed node by node, since one node's cannot make up for another's shortfall. */
@@ -44,8 +57,20 @@ record NodeRow(
         (int) pods.stream().filter(pod -> pod.used().isEmpty()).count(),
         resolution.answer().map(NodeSummary::podCapacity).orElse(OptionalLong.empty()),
         resolution.answer().map(NodeSummary::resources).orElse(Map.of()),
+        partlyUsed(pods),
+        resolution.answer().flatMap(NodeSummary::ready),
+        resolution.answer().map(NodeSummary::schedulable),
+        resolution.answer().map(NodeSummary::taints).orElse(List.of()),
         withPods ? pods : List.of(),
         resolution.reasons());
+  }
+
+  private static Set<String> partlyUsed(List<NodeSummary.Pod> pods) {
+    Map<String, Integer> known = new HashMap<>();
+    pods.forEach(
+        pod -> pod.used().keySet().forEach(resource -> known.merge(resource, 1, Integer::sum)));
+    known.values().removeIf(count -> count == pods.size());
+    return Set.copyOf(known.keySet());
   }
 
   static NodeRow total(List<NodeRow> nodes) {
@@ -63,8 +88,61 @@ record NodeRow(
         nodes.stream().mapToInt(NodeRow::podsWithoutUsage).sum(),
         nodes.stream().flatMapToLong(node -> node.podCapacity.stream()).reduce(Long::sum),
         resources,
+        resources.entrySet().stream()
+            .filter(sum -> sum.getValue().used().isPresent())
+            .map(Map.Entry::getKey)
+            .filter(resource -> nodes.stream().anyMatch(node -> node.lacksUsageOf(resource)))
+            .collect(toSet()),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
         List.of(),
         List.of());
+  }
+
+  private boolean lacksUsageOf(String resource) {
+    return partlyUsed.contains(resource)
+        || (podCount > 0
+            && Optional.ofNullable(resources.get(resource)).flatMap(Amounts::used).isEmpty());
+  }
+
+  /** Returns whether new pods can count on it. One that reports no readiness is taken as ready. */
+  public boolean isUsable() {
+    return ready.orElse(true) && schedulable.orElse(false);
+  }
+
+  boolean hasTooManyPods() {
+    return podCount > podCapacity.orElse(Long.MAX_VALUE);
+  }
+
+  /** Returns a word for each thing that keeps new pods off it. */
+  List<String> marks() {
+    List<String> marks = new ArrayList<>();
+    if (!ready.orElse(true)) {
+      marks.add("NotReady");
+    }
+    if (!schedulable.orElse(true)) {
+      marks.add("Cordoned");
+    }
+    if (taints.stream().anyMatch(taint -> !taint.effect().equals("PreferNoSchedule"))) {
+      marks.add("Tainted");
+    }
+    if (schedulable.isPresent() && hasTooManyPods()) {
+      marks.add("TooManyPods");
+    }
+    return marks;
+  }
+
+  /** Returns its taints as kubectl spells them. */
+  List<String> spelledTaints() {
+    return taints.stream()
+        .map(
+            taint ->
+                taint.key()
+                    + (taint.value().isEmpty() ? "" : "=" + taint.value())
+                    + ":"
+                    + taint.effect())
+        .toList();
   }
 
   private static Amounts total(List<NodeRow> nodes, String resource) {

@@ -5,15 +5,9 @@ import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.reports.internal.operand.ObjectOperand;
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.Lister;
-import dev.plimsoll.spi.lister.Listers;
-import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Gauge;
@@ -23,19 +17,11 @@ import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
-import dev.plimsoll.spi.resolver.Reason;
-import dev.plimsoll.spi.resolver.Resolvers;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.TreeSet;
 
 /** {@code plimsoll nodes}: its declaration and its JSON. */
 public final class NodesReport {
-  /** Usage may take a request to each node, so several nodes are asked about at once. */
-  private static final int AT_ONCE = 16;
-
   private static final Option<String> NAME =
       Option.operand("name", "One node. Without it, all that -l leaves.")
           .withLabel("[NAME]")
@@ -67,15 +53,7 @@ public final class NodesReport {
           .is(Report.Trait.ALL_NAMESPACES)
           .asks(NodeSummaryOf.class)
           .asks(UsageOf.class)
-          .options(
-              NAME,
-              PODS,
-              ORDER,
-              Option.SELECTOR,
-              Option.forSetting(
-                      "usage", "usage.source", "metrics (the default), kubelet, declared or none.")
-                  .withLabel("SOURCE")
-                  .withChoices(List.of("metrics", "kubelet", "declared", "none")))
+          .options(NAME, PODS, ORDER, Option.SELECTOR, NodeSurvey.USAGE)
           .gauge(
               Gauge.of("plimsoll_node_pods", "Pods that have not finished.", "pods", "node")
                   .from("nodes"))
@@ -97,16 +75,7 @@ public final class NodesReport {
   }
 
   private static Result run(Arguments arguments, ReportContext context) {
-    Listers listers = context.listers();
-    boolean excerpt = !listers.coverage().isExhaustive();
-    Lister podLister = listers.lister(Kinds.POD, Projection.NONE).start();
-    if (excerpt
-        && !arguments.isRemote()
-        && listers.lister(Kinds.NODE, Projection.NONE).all().isEmpty()) {
-      throw new PlimsollException(
-          PlimsollException.Code.INVALID_INPUT,
-          "the files have no nodes; add the output of `kubectl get nodes -o json`");
-    }
+    NodeSurvey survey = NodeSurvey.start(arguments, context);
     List<KubeObject> chosen =
         !arguments.has(NAME)
             ? context.selection().all(Kinds.NODE)
@@ -118,27 +87,9 @@ public final class NodesReport {
                             .named(Kinds.NODE, name.replaceFirst("^(no|nodes?)/", "")))
                 .distinct()
                 .toList();
-    // This throws if pods cannot be listed, in which case no figure can be given.
-    List<KubeObject> pods = podLister.all();
-    pods.forEach(
-        pod -> pod.defect().ifPresent(defect -> context.incomplete(Reason.malformed(pod, defect))));
-    listers
-        .namespace()
-        .ifPresent(
-            only ->
-                context.incomplete(
-                    new Reason(
-                        Reason.UNAVAILABLE,
-                        "only the pods of namespace " + only + " are counted",
-                        "")));
-
     boolean withPods = arguments.get(PODS);
     List<NodeRow> nodes =
-        new NodeOrder(arguments.get(ORDER)).sort(summarise(context, chosen, withPods));
-    nodes.stream()
-        .flatMap(node -> node.reasons().stream())
-        .filter(reason -> !reason.code().equals(UsageOf.NO_USAGE))
-        .forEach(context::incomplete);
+        new NodeOrder(arguments.get(ORDER)).sort(survey.summarise(chosen, withPods));
     Result result =
         Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(nodes))
             .withFields(
@@ -152,32 +103,26 @@ public final class NodesReport {
                     .column("node", Unit.TEXT, NodeRow::name)
                     .column("pods", Unit.COUNT, node -> node.ifKnown(node.podCount())))
             .withGaugeTable("amounts", NodeLine.gauges(nodes));
-    return new Excerpts(context).withPodNamespaces(result);
-  }
-
-  private static List<NodeRow> summarise(
-      Resolvers resolvers, List<KubeObject> nodes, boolean withPods) {
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, DaemonThreads.named("nodes"));
-    try {
-      List<CompletableFuture<NodeRow>> rows = new ArrayList<>();
-      for (KubeObject node : nodes) {
-        rows.add(
-            CompletableFuture.supplyAsync(
-                () ->
-                    NodeRow.of(
-                        node.name(), resolvers.resolve(new NodeSummaryOf(node.name())), withPods),
-                threads));
-      }
-      return rows.stream().map(CompletableFuture::join).toList();
-    } finally {
-      threads.shutdownNow();
-    }
+    return survey.withHints(result);
   }
 
   private static Fields json(NodeRow node, boolean withPods) {
     Fields json =
-        new Fields().put("name", node.name()).putAll(figures(node)).put("reasons", node.reasons());
+        new Fields()
+            .put("name", node.name())
+            .put("ready", node.ready())
+            .put("schedulable", node.schedulable())
+            .put("taints", Lists.transform(node.taints(), NodesReport::json))
+            .putAll(figures(node))
+            .put("reasons", node.reasons());
     return withPods ? json.put("pods", Lists.transform(node.pods(), pod -> json(node, pod))) : json;
+  }
+
+  private static Fields json(NodeSummary.Taint taint) {
+    return new Fields()
+        .put("key", taint.key())
+        .put("value", Fields.unlessEmpty(taint.value()))
+        .put("effect", taint.effect());
   }
 
   private static Fields json(NodeRow node, NodeSummary.Pod pod) {
@@ -199,6 +144,7 @@ public final class NodesReport {
         .put("podCount", node.ifKnown(node.podCount()))
         .put("podCapacity", node.podCapacity())
         .put("podsWithoutUsage", node.ifKnown(node.podsWithoutUsage()))
+        .put("partialUsage", new TreeSet<>(node.partlyUsed()))
         .put("resources", resources);
   }
 }

@@ -6,7 +6,7 @@ import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.report.View;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code plimsoll nodes}, for a person: a line for each node and each resource that is in play. */
@@ -30,13 +30,27 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
             .filter(line -> view.isWide() || line.isInPlay())
             .toList();
     Table<NodeLine> table = table(lines, total.podsWithoutUsage() < total.podCount());
+    if (nodes.stream().anyMatch(node -> !node.marks().isEmpty())) {
+      table = withMarks(table, view.hasHeadings());
+    }
     (withPods ? view.table(table) : view.rows(table)).gap();
     if (lines.stream()
         .flatMap(line -> Stream.of(line.requested(), line.limited(), line.used()))
         .anyMatch(share -> share.orElse(0.0) > 1)) {
       view.line("! is overcommitted: more than the node has.");
     }
-    if (total.podsWithoutUsage() > 0) {
+    if (lines.stream().anyMatch(NodeLine::isUsedPartial)) {
+      view.line("+ is usage that covers only some of the pods.");
+    }
+    long unusable = nodes.stream().filter(node -> !node.isUsable()).count();
+    if (unusable > 0 && nodes.size() > 1) {
+      view.line(
+          "The total includes the room of %d unusable %s, which `plimsoll capacity` leaves out."
+              .formatted(unusable, unusable == 1 ? "node" : "nodes"));
+    }
+    // With no source of usage, there is no reason to give and nothing is amiss.
+    if (total.podsWithoutUsage() > 0
+        && nodes.stream().anyMatch(node -> !node.reasons().isEmpty())) {
       view.line(
           "Usage is not known for %s of %s pods."
               .formatted(
@@ -72,7 +86,9 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
             .column(
                 "requests",
                 Unit.COUNT,
-                line -> line.unit().human(line.amounts().requests()) + percent(line.requested()))
+                line ->
+                    line.unit().human(line.amounts().requests())
+                        + ResourceUnit.percent(line.requested()))
             .column("", Unit.TEXT, line -> Unit.bar(line.requested().orElse(0.0), BAR))
             .column(
                 "unrequested",
@@ -82,7 +98,9 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
             .column(
                 "limits",
                 Unit.COUNT,
-                line -> line.unit().human(line.amounts().limits()) + percent(line.limited()));
+                line ->
+                    line.unit().human(line.amounts().limits())
+                        + ResourceUnit.percent(line.limited()));
     return !withUsage
         ? table
         : table
@@ -91,8 +109,24 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
                 Unit.COUNT,
                 line ->
                     line.amounts().used().map(line.unit()::human).orElse("-")
-                        + percent(line.used()))
+                        + (line.isUsedPartial() ? "+" : "")
+                        + ResourceUnit.percent(line.used()))
             .column("", Unit.TEXT, line -> Unit.bar(line.used().orElse(0.0), BAR));
+  }
+
+  /** A person sees the marks once for each node, and a script on every line. */
+  private static Table<NodeLine> withMarks(Table<NodeLine> table, boolean once) {
+    Predicate<NodeLine> shown = line -> !once || line.resource().equals("cpu");
+    return table
+        .column(
+            "status",
+            Unit.TEXT,
+            line -> shown.test(line) ? String.join(",", line.node().marks()) : "")
+        .column(
+            "taints",
+            Unit.TEXT,
+            line -> shown.test(line) ? String.join(",", line.node().spelledTaints()) : "")
+        .wide();
   }
 
   private Table<PodLine> pods() {
@@ -117,11 +151,5 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
   private static String podCount(NodeRow node) {
     return node.podCount()
         + (node.podCapacity().isPresent() ? "/" + node.podCapacity().getAsLong() : "");
-  }
-
-  private static String percent(Optional<Double> share) {
-    String number =
-        share.map(known -> known > 99.99 ? ">99x" : Math.round(100 * known) + "%").orElse("");
-    return "%6s%s".formatted(number, share.orElse(0.0) > 1 ? "!" : " ");
   }
 }

@@ -2,25 +2,32 @@ package dev.plimsoll.reports.internal.node;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.report.Unit;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Optional;
 
 /** What a resource is counted in. */
-enum ResourceUnit {
+public enum ResourceUnit {
   NANOCORES,
   BYTES,
   COUNT;
 
-  static ResourceUnit of(String resource) {
+  private static final BigDecimal GIBIBYTE = BigDecimal.valueOf(1 << 30);
+
+  public static ResourceUnit of(String resource) {
     if (resource.equals("cpu")) {
       return NANOCORES;
     }
-    return resource.matches("memory|(ephemeral-)?storage|hugepages-.*") ? BYTES : COUNT;
+    return List.of("memory", "ephemeral-storage", "storage").contains(resource)
+            || resource.startsWith("hugepages-")
+        ? BYTES
+        : COUNT;
   }
 
   /** Returns the share that one amount is of another; infinite if there is some and no room. */
-  static Optional<Double> share(Optional<Quantity> part, Optional<Quantity> whole) {
+  public static Optional<Double> share(Optional<Quantity> part, Optional<Quantity> whole) {
     return part.flatMap(
         some ->
             whole.map(
@@ -30,7 +37,7 @@ enum ResourceUnit {
                         : some.amount().doubleValue() / room.amount().doubleValue()));
   }
 
-  BigInteger exact(Quantity amount) {
+  public BigInteger exact(Quantity amount) {
     return amount
         .amount()
         .movePointRight(this == NANOCORES ? 9 : 0)
@@ -38,7 +45,29 @@ enum ResourceUnit {
         .toBigInteger();
   }
 
-  String human(Quantity amount) {
+  /** Returns an amount as a spreadsheet wants it: in cores, in GiB to six places, or as a count. */
+  public BigDecimal forSpreadsheet(Quantity amount) {
+    BigDecimal value =
+        this == BYTES ? amount.amount().divide(GIBIBYTE, 6, RoundingMode.HALF_UP) : amount.amount();
+    return value.stripTrailingZeros();
+  }
+
+  public String spreadsheetName() {
+    return switch (this) {
+      case NANOCORES -> "cores";
+      case BYTES -> "GiB";
+      case COUNT -> "count";
+    };
+  }
+
+  /** Returns a share to follow an amount, at a fixed width, and marked if it is above the whole. */
+  public static String percent(Optional<Double> share) {
+    String number =
+        share.map(known -> known > 99.99 ? ">99x" : Math.round(100 * known) + "%").orElse("");
+    return "%6s%s".formatted(number, share.orElse(0.0) > 1 ? "!" : " ");
+  }
+
+  public String human(Quantity amount) {
     return switch (this) {
       case NANOCORES -> Unit.CORES.format(amount.amount());
       case BYTES ->

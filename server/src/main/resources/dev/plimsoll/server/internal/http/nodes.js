@@ -6,6 +6,17 @@ function shareOf(resource, figure, of) {
   return ({resources: {[resource]: amounts}}) => amounts?.[of] && amounts[figure] !== null ? amounts[figure] / amounts[of] : null;
 }
 
+/** Says what keeps new pods off a node. */
+function marksOf(node) {
+  return [
+    node.ready === false && 'not ready',
+    node.schedulable === false && 'cordoned',
+    node.taints.some((taint) => taint.effect !== 'PreferNoSchedule') && 'tainted',
+    node.podCapacity !== null && node.podCount > node.podCapacity && 'too many pods',
+  ].filter(Boolean).join(', ');
+}
+
+const USAGE_COLUMNS = {'CPU used': 'cpu', 'Memory used': 'memory'};
 const NODE_COLUMNS = {
   'Node': (node) => node.name,
   'Pods': (node) => node.podCount,
@@ -26,13 +37,20 @@ function showNodes(nodes = nodeView.nodes) {
         nodeView.order = title;
         showNodes();
       }}, title)));
-  const cells = (node) => Object.values(NODE_COLUMNS).map((column, index) => index < 2 ? column(node) : shareCell(column(node)));
+  const cells = (node) => [nameCell(node), node.podCount, ...Object.entries(NODE_COLUMNS).slice(2).map(([title, column]) =>
+    shareCell(column(node), node.partialUsage.includes(USAGE_COLUMNS[title])))];
   byId('node-list').replaceChildren(table(head, matching.slice(0, MOST_NODES).map(cells)),
       matching.length > MOST_NODES ? el('p', {className: 'faint'}, `The first ${MOST_NODES} of ${count(matching.length)}.`) : '');
 }
 
-function shareCell(share) {
-  return share === null ? el('span', {className: 'faint'}, 'not known') : el('div', {}, percent(share), bar([share > 1 ? 'over' : 'live', share]));
+function nameCell(node) {
+  const marks = marksOf(node);
+  return marks ? el('div', {}, node.name, el('div', {className: 'warning'}, marks)) : node.name;
+}
+
+function shareCell(share, partial) {
+  if (share === null) return el('span', {className: 'faint'}, 'not known');
+  return el('div', {}, percent(share), partial && el('span', {className: 'faint'}, ' (partial)'), bar([share > 1 ? 'over' : 'live', share]));
 }
 
 byId('node-filter').oninput = () => showNodes();

@@ -1,0 +1,133 @@
+package dev.plimsoll.reports.internal.capacity;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.NodeSummaryOf;
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.api.k8s.vpa.ProposedRequests;
+import dev.plimsoll.reports.internal.node.NodeRow;
+import dev.plimsoll.reports.internal.node.NodeSurvey;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.ReportContext;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Severity;
+import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * {@code plimsoll capacity}. It declares only the questions of {@code nodes}, since a server keeps
+ * the fields of every declared question. An option that needs another question asks it before any
+ * pod is read, so that pods are still listed once.
+ */
+public final class CapacityReport {
+  private static final Option<Grouping> BY =
+      Option.of(
+              Setting.of(
+                      "by",
+                      "pool (the default), zone, node-label:KEY, namespace, workload or label:KEY.",
+                      Grouping::parse)
+                  .withDefault("pool"))
+          .withLabel("GROUP")
+          .withChoices(Grouping.CHOICES);
+  private static final Option<Boolean> WITH_VPA =
+      Option.flag("with-vpa", "Add what would be requested if every recommendation were applied.");
+
+  public static final Report REPORT = declare();
+
+  private CapacityReport() {}
+
+  private static Report declare() {
+    Report.Builder report =
+        Report.named("capacity", "Shows the room by pool or by team, and whether nodes can go.")
+            .reads(Report.Source.OBJECTS)
+            .is(Report.Trait.ALL_NAMESPACES, Report.Trait.WHOLE_CLUSTER)
+            .partOf("nodes")
+            .asks(NodeSummaryOf.class)
+            .asks(UsageOf.class)
+            .options(
+                BY,
+                WITH_VPA,
+                DrainReport.WITHOUT,
+                Option.SELECTOR,
+                Option.NAMESPACE,
+                NodeSurvey.USAGE)
+            .failOn(Report.FailOn.NEVER)
+            .example("", "Each pool's room, and the largest pod that still fits")
+            .example(
+                "--by label:team -o csv", "Each team's share in cores and GiB, for a spreadsheet")
+            .example("--with-vpa", "What the autoscalers' recommendations would save")
+            .example("--without worker-1,worker-2", "Whether these nodes' pods fit on the others")
+            .example("--without topology.kubernetes.io/zone=a", "The same for a whole zone");
+    PoolGauges.ALL.forEach(report::gauge);
+    return report.from(CapacityReport::run);
+  }
+
+  private static Result run(Arguments arguments, ReportContext context) {
+    if (!arguments.has(DrainReport.WITHOUT)) {
+      return groups(arguments, context);
+    }
+    for (Option<?> option : List.of(BY, WITH_VPA, Option.SELECTOR)) {
+      if (arguments.has(option)) {
+        throw PlimsollException.invalidArgument(
+            "--"
+                + option.name()
+                + " does not go with --without, which takes names or a selector of its own");
+      }
+    }
+    return DrainReport.run(arguments, context);
+  }
+
+  private static Result groups(Arguments arguments, ReportContext context) {
+    Grouping by = arguments.get(BY);
+    Optional<String> namespace = arguments.find(Option.NAMESPACE);
+    if (by.isOfNodes() && namespace.isPresent()) {
+      throw PlimsollException.invalidArgument(
+          "nodes hold the pods of every namespace; give -n with --by namespace, workload or"
+              + " label:KEY");
+    }
+    boolean withVpa = arguments.get(WITH_VPA);
+    Optional<Resolution<Map<ObjectRef, Map<String, Quantity>>>> proposals =
+        withVpa ? Optional.of(context.resolve(new ProposedRequests())) : Optional.empty();
+    proposals.ifPresent(asked -> asked.reasons().forEach(context::incomplete));
+
+    NodeSurvey survey = NodeSurvey.start(arguments, context);
+    PodGroups names = PodGroups.start(by, context);
+    boolean withQuotas = by.kind() == Grouping.Kind.NAMESPACE;
+    if (withQuotas) {
+      Quota.lister(context).start();
+    }
+    List<KubeObject> nodes = context.selection().all(Kinds.NODE);
+    List<NodeRow> rows = survey.summarise(nodes, withVpa || !by.isOfNodes());
+
+    Grouper grouper = new Grouper(by, proposals);
+    Groups groups =
+        by.isOfNodes()
+            ? grouper.ofNodes(nodes, rows)
+            : grouper.ofPods(
+                rows,
+                one -> namespace.map(one::equals).orElse(true),
+                names,
+                withQuotas ? Quota.byNamespace(context) : Optional.empty());
+    Table<GroupLine> table = groups.spreadsheet();
+    boolean overflows = table.rows().stream().anyMatch(line -> line.overflows().orElse(false));
+    Result result =
+        Result.of(table)
+            .withFields(groups.toJson())
+            .withView(new GroupsView(groups)::write)
+            .withSeverity(
+                overflows ? Severity.ERROR : Severity.NONE,
+                groups.proposals() == Groups.Proposals.UNKNOWN
+                    ? List.of("the autoscalers could not all be read")
+                    : List.of());
+    return survey.withHints(by.isOfNodes() ? PoolGauges.addTo(result, groups) : result);
+  }
+}
