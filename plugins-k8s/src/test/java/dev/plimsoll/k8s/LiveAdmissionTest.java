@@ -382,7 +382,7 @@ class LiveAdmissionTest {
       assertThat(audit.reasons()).isEmpty();
       assertThat(audit.answer().orElseThrow().skipped())
           .extracting(Reason::code)
-          .containsExactlyInAnyOrder("QuotasUnknown", "ScaledObjectsUnknown");
+          .containsExactlyInAnyOrder("NodesUnknown", "QuotasUnknown", "ScaledObjectsUnknown");
       assertThat(findings(plimsoll)).contains("TooFewReplicas v");
     }
   }

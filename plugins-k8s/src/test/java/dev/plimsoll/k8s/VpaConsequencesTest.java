@@ -5,6 +5,7 @@ import static dev.plimsoll.k8s.Scenes.findings;
 import static dev.plimsoll.k8s.Scenes.kvpa;
 import static dev.plimsoll.k8s.Scenes.limitRange;
 import static dev.plimsoll.k8s.Scenes.object;
+import static dev.plimsoll.k8s.Scenes.pod;
 import static dev.plimsoll.k8s.Scenes.ref;
 import static dev.plimsoll.k8s.Scenes.vpa;
 import static dev.plimsoll.k8s.Scenes.web;
@@ -77,6 +78,14 @@ class VpaConsequencesTest {
     return object("v1", "ResourceQuota", "name: q", "spec: {" + spec + "}");
   }
 
+  private static String node(String name, String memory, String spec) {
+    return object(
+        "v1",
+        "Node",
+        "name: " + name + ", labels: {pool: " + name + "}",
+        "spec: {" + spec + "}, status: {capacity: {cpu: 4, memory: " + memory + "}}");
+  }
+
   private static String scaledObject(String trigger) {
     return object(
         "keda.sh/v1alpha1",
@@ -108,7 +117,38 @@ class VpaConsequencesTest {
                 .replace(
                     "name: a, labels",
                     "name: a, annotations: {vpaCpuStartupBoost/app: '{}'}, labels");
+    String large = vpa("v", "", "memory: 3Gi");
+    String agent = pod("agent", "requests: {memory: 2Gi}").replace("app: web", "app: agent");
+    String tainted =
+        node("a", "2Gi", "") + node("b", "8Gi", "taints: [{key: gpu, effect: NoSchedule}]");
     return Stream.of(
+        arguments(web(SIZED) + large + node("a", "2Gi", ""), "EVICT [FitsNoNode]", "FitsNoNode v"),
+        arguments(
+            web(SIZED) + large + node("a", "2Gi", "") + node("b", "4Gi", "unschedulable: true"),
+            "EVICT []",
+            ""),
+        arguments(
+            web(SIZED) + large + node("a", "4Gi", "") + agent.replace("web-1", "other"),
+            "EVICT []",
+            ""),
+        arguments(
+            web(SIZED) + large + node("a", "4Gi", "") + agent.replace("ReplicaSet", "DaemonSet"),
+            "EVICT [FitsNoNode]",
+            "FitsNoNode v"),
+        arguments(web(SIZED) + large + tainted, "EVICT [FitsNoNode]", "FitsNoNode v"),
+        arguments(
+            web(SIZED).replace("nodeName: a,", "nodeName: a, tolerations: [{operator: Exists}],")
+                + large
+                + tainted,
+            "EVICT []",
+            ""),
+        arguments(web(SIZED) + large + node("b", "2Gi", ""), "EVICT [NodesUnknown]", ""),
+        arguments(
+            web("requests: {memory: 3Gi}").replace("nodeName: a,", "")
+                + large
+                + node("a", "2Gi", ""),
+            "ON_CREATE [FitsNoNode, PodExcluded]",
+            "FitsNoNode v"),
         arguments(
             squeezed + podMax + alsoRecommending(vpa("v", "", "memory: 100Mi"), side),
             "EVICT [EvictionLoop]",
@@ -244,6 +284,13 @@ class VpaConsequencesTest {
     String kruise = web.replace("apps/v1", "apps.kruise.io/v1beta1");
     return Stream.of(
         arguments(web + unapplied(atLeast), "", ""),
+        arguments(web + unapplied(atLeast) + node("a", "900Mi", ""), "FitsNoNode", "1Gi of memory"),
+        arguments(
+            web.replace("containers:", "nodeSelector: {pool: b}, containers:")
+                + unapplied(atLeast)
+                + node("a", "900Mi", ""),
+            "",
+            ""),
         arguments(
             web + unapplied(atLeast.replace("app,", "app, controlledValues: RequestsOnly,")),
             "RequestAboveLimit",

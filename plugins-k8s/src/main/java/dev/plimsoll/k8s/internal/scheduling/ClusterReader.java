@@ -2,9 +2,11 @@ package dev.plimsoll.k8s.internal.scheduling;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
+import java.util.List;
 
 /**
  * Declares what scheduling reads, and takes snapshots of it. The fields are kept for as long as the
@@ -38,7 +40,8 @@ public final class ClusterReader {
 
   /** Reads the cluster as it would be with only the pods that belong to their nodes. */
   public EmptyNodes emptyNodes() {
-    return new EmptyNodes(read());
+    List<KubeObject> staying = pods.all().stream().filter(Snapshot::belongsToNode).toList();
+    return new EmptyNodes(new Snapshot(listers, nodes.all(), staying, namespaces, storage));
   }
 
   Snapshot read() {

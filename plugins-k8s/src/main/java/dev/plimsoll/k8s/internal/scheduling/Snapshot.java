@@ -32,12 +32,16 @@ final class Snapshot {
   record Entry(KubeObject object, String node, boolean terminating, Resolution<Pod> pod) {
     /** Returns whether it is a DaemonSet's pod or a static one, which no drain moves. */
     boolean belongsToNode() {
-      return object.annotation(MIRROR).isPresent()
-          || object
-              .controller()
-              .filter(owner -> owner.kind().equals("DaemonSet") || owner.kind().equals("Node"))
-              .isPresent();
+      return Snapshot.belongsToNode(object);
     }
+  }
+
+  static boolean belongsToNode(KubeObject object) {
+    return object.annotation(MIRROR).isPresent()
+        || object
+            .controller()
+            .filter(owner -> owner.kind().equals("DaemonSet") || owner.kind().equals("Node"))
+            .isPresent();
   }
 
   private final Storage storage;

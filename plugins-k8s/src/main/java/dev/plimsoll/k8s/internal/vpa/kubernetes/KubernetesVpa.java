@@ -47,6 +47,7 @@ public final class KubernetesVpa implements Autoscaler {
   final Updater updater;
   final Hpas hpas;
   final Quotas quotas;
+  final NodeFit nodeFit;
   private final Listers listers;
   private final Lister limitRanges;
   private final Boosts boosts;
@@ -67,6 +68,7 @@ public final class KubernetesVpa implements Autoscaler {
             new Admission(listers, thresholds.namespace()));
     hpas = new Hpas(listers);
     quotas = new Quotas(listers, pods);
+    nodeFit = new NodeFit(listers);
     boosts = new Boosts(listers);
     now = () -> listers.coverage().moment().orElseGet(context.clock()::instant);
   }
@@ -132,6 +134,7 @@ public final class KubernetesVpa implements Autoscaler {
     List<Reason> reasons = Recommender.gaps(vpa, shape);
     reasons.addAll(refusals);
     reasons.addAll(overQuota);
+    reasons.addAll(nodeFit.of(next));
 
     // The updater makes its own choice, among the VPAs that update or boost.
     Instant moment = now.get();

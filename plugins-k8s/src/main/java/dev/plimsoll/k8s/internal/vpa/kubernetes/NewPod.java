@@ -38,7 +38,10 @@ record NewPod(KubeObject model, Value spec, PodShape shape, Set<String> sized) {
           "resources",
           "overhead",
           "activeDeadlineSeconds",
-          "priorityClassName");
+          "priorityClassName",
+          "nodeSelector",
+          "tolerations",
+          "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
 
   static final Projection POD_FIELDS =
       Projection.of(SPEC_FIELDS.stream().map(field -> "spec." + field).toArray(String[]::new));

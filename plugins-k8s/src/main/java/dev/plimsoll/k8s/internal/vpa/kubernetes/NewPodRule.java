@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Checks the pods that a VPA's workload will make, where one pod's explanation cannot tell: all of
- * them together against the quotas and, if there are none yet, the one that its template gives.
+ * Checks the pods that a VPA's workload will make: each against the nodes, and all together against
+ * the quotas. If there are none yet, it follows the one that the template gives.
  */
 public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
   /** These stand for any recommendation, however small, since 0 would mean that there is none. */
@@ -52,9 +52,18 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
                         .answer()
                         .stream())
             .toList();
-    return replacements.isEmpty()
-        ? List.of()
-        : cluster.quotas.ofAll(replacements, workload.replicas());
+    if (replacements.isEmpty()) {
+      return List.of();
+    }
+    List<Reason> reasons = new ArrayList<>(cluster.quotas.ofAll(replacements, workload.replicas()));
+    replacements.forEach(pod -> reasons.addAll(fit(pod)));
+    return reasons;
+  }
+
+  private List<Reason> fit(NewPod pod) {
+    return !pod.sized().isEmpty() && cluster.nodeFit.hasNoNodes()
+        ? List.of(NodeFit.NO_NODES)
+        : cluster.nodeFit.of(pod);
   }
 
   private NewPod replacement(KubeObject pod, Vpa vpa, LimitRanges ranges) {
@@ -100,6 +109,7 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
       pod.evictionLoop(vpa, any -> true, ranges).ifPresent(reasons::add);
     }
     reasons.addAll(cluster.quotas.ofTemplate(pod, workload.replicas()));
+    reasons.addAll(fit(pod));
     return reasons;
   }
 

@@ -1,0 +1,165 @@
+package dev.plimsoll.k8s.internal.vpa.kubernetes;
+
+import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
+
+import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.Placement;
+import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.internal.scheduling.ClusterReader;
+import dev.plimsoll.k8s.internal.scheduling.EmptyNodes;
+import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.spi.lister.Index;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * Whether a new pod has room on any node that it may run on, were that empty but for DaemonSets.
+ *
+ * Any thread may ask, one at a time. Reading every node for each pod would be quadratic, so one
+ * reading is kept, with its verdicts, for twenty times as long as it took and at least a second. An
+ * answer may therefore lag a change of nodes by that much.
+ */
+final class NodeFit {
+  private static final String CHECK = "whether new pods fit on a node";
+  private static final int REST = 20;
+  private static final Index<Boolean> ALL = node -> List.of(true);
+
+  static final Reason NO_NODES =
+      Code.NODES_UNKNOWN.because(
+          CHECK + " was not checked, since no nodes were read",
+          "Include the nodes in what is read.");
+
+  /** All that a verdict depends on, so that replicas share one. */
+  private record Query(
+      ObjectRef owner,
+      Map<String, Object> spec,
+      Map<String, Quantity> requests,
+      Set<String> sized) {}
+
+  private record Reading(EmptyNodes nodes, Map<Query, List<Reason>> verdicts, long expiresAt) {}
+
+  private final Listers listers;
+  private final Lister nodes;
+  private final ClusterReader reader;
+  private @Nullable Reading last;
+
+  NodeFit(Listers listers) {
+    this.listers = listers;
+    nodes = listers.lister(Kinds.NODE, Projection.NONE);
+    reader = new ClusterReader(listers);
+  }
+
+  /** Returns whether the nodes can be read, and there are none. */
+  boolean hasNoNodes() {
+    return count().answer().equals(Optional.of(0));
+  }
+
+  private Resolution<Integer> count() {
+    return Code.NODES_UNKNOWN.ifUnreadable(CHECK, () -> nodes.count(ALL, true));
+  }
+
+  /** Returns {@code FitsNoNode}, {@code NodesUnknown} if the nodes cannot be read, or nothing. */
+  List<Reason> of(NewPod pod) {
+    String node = pod.spec().get("nodeName").scalar().orElse("");
+    Map<String, Quantity> requests = Quota.Charge.of(pod).amounts().requests();
+    if (pod.sized().isEmpty() || (!node.isEmpty() && !outgrows(pod, requests))) {
+      return List.of();
+    }
+    Resolution<Integer> count = count();
+    if (count.answer().orElse(0) == 0) {
+      return count.reasons();
+    }
+    if (!node.isEmpty() && !listers.coverage().isExhaustive() && nodes.get("", node).isEmpty()) {
+      return List.of(
+          Code.NODES_UNKNOWN.because(
+              CHECK + " was not checked for pods whose nodes are not in the files",
+              NO_NODES.fix()));
+    }
+    return verdict(
+        new Query(
+            pod.owner(),
+            constraints(pod.spec()),
+            ResourceLists.inWholeUnits(requests),
+            pod.sized()));
+  }
+
+  /** A pod that needs no more than the one that it replaces has room where that one is. */
+  private static boolean outgrows(NewPod pod, Map<String, Quantity> requests) {
+    Map<String, Quantity> before = Quota.Charge.of(pod.model()).amounts().requests();
+    return pod.sized().stream()
+        .anyMatch(resource -> amount(requests, resource).compareTo(amount(before, resource)) > 0);
+  }
+
+  /** Volumes are left out, since placing them takes the right to read three more types. */
+  private static Map<String, Object> constraints(Value spec) {
+    Map<String, Object> kept = new HashMap<>();
+    spec.get("nodeSelector").json().ifPresent(labels -> kept.put("nodeSelector", labels));
+    spec.get("tolerations").json().ifPresent(tolerations -> kept.put("tolerations", tolerations));
+    spec.at("affinity.nodeAffinity")
+        .json()
+        .ifPresent(terms -> kept.put("affinity", Map.of("nodeAffinity", terms)));
+    return kept;
+  }
+
+  private synchronized List<Reason> verdict(Query query) {
+    long start = System.nanoTime();
+    if (last == null || start - last.expiresAt > 0) {
+      EmptyNodes read = reader.emptyNodes();
+      long end = System.nanoTime();
+      last =
+          new Reading(
+              read, new HashMap<>(), end + Math.max(SECONDS.toNanos(1), REST * (end - start)));
+    }
+    EmptyNodes empty = last.nodes;
+    return last.verdicts.computeIfAbsent(query, same -> judge(query, empty));
+  }
+
+  private static List<Reason> judge(Query query, EmptyNodes nodes) {
+    Placement placement = nodes.judge(query.owner, Value.of(query.spec), query.requests);
+    if (placement.fits().orElse(true)) {
+      return List.of();
+    }
+    // If no node would take it at any size, as when its pool is scaled to zero, VPA is not at
+    // fault.
+    Map<String, Quantity> others = new HashMap<>(query.requests);
+    others.keySet().removeAll(query.sized);
+    if (!nodes.judge(query.owner, Value.of(query.spec), others).fits().orElse(true)) {
+      return List.of(
+          Code.NODES_UNKNOWN.because(
+              CHECK + " was not checked for pods that none of today's nodes would take at any size",
+              ""));
+    }
+    return List.of(
+        Code.FITS_NO_NODE.because(
+            "a new pod of %s would request %s, and no node that it may run on has room for that even when empty but for DaemonSets"
+                .formatted(
+                    query.owner,
+                    query.sized.stream()
+                        .map(resource -> amount(query.requests, resource) + " of " + resource)
+                        .collect(joining(" and "))),
+            "Set maxAllowed to what a node can hold, or add larger nodes."
+                + placement
+                    .nearestMiss()
+                    .map(
+                        node ->
+                            " Nearest is "
+                                + node
+                                + ": "
+                                + String.join(" ", placement.smallestChange()))
+                    .orElse("")));
+  }
+}
