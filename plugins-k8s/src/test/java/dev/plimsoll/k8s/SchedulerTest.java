@@ -37,7 +37,7 @@ class SchedulerTest {
   private static final Logger LOG = System.getLogger(SchedulerTest.class.getName());
   private static final int SITUATIONS = Integer.getInteger("situations", 200);
   private static final int FIRST_DRAIN_SEED = 1_000_000;
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private static ApiServer api;
   private static List<Placement> pending;
@@ -50,6 +50,12 @@ class SchedulerTest {
       post(
           "/api/v1/namespaces",
           "{'metadata': {'name': '%s', 'labels': {'colour': '%1$s'}}}".formatted(name));
+      // The scheduler does not even try a pod whose device claim is missing.
+      if (api.get("/apis").contains("\"resource.k8s.io/v1\"")) {
+        post(
+            "/apis/resource.k8s.io/v1/namespaces/" + name + "/resourceclaims",
+            "{'metadata': {'name': 'gpu'}, 'spec': {}}");
+      }
     }
     String classes = "/apis/scheduling.k8s.io/v1/priorityclasses";
     post(classes, "{'metadata': {'name': 'urgent'}, 'value': 9}");
