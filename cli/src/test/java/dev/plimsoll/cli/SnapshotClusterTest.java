@@ -195,6 +195,12 @@ class SnapshotClusterTest {
     ObjectNode live = (ObjectNode) run(command + " -o json").json();
     ObjectNode stored = (ObjectNode) run(command + " -o json --snapshot " + snapshot).json();
     assertThat(stored.toString()).contains(inIt);
+    // A snapshot does not hold the API server's version, so a report that needs it assumes it.
+    JsonNode version = live.at("/assumptions/kubernetes.version");
+    if (!version.isMissingNode()) {
+      live.withObject("/assumptions")
+          .put("kubernetes.version", version.asString() + " (assumed, as the source tells none)");
+    }
     assertThat(stored).isEqualTo(live);
   }
 
