@@ -124,7 +124,9 @@ class LiveCommandsIT {
     etcd.etcdctl("snapshot", "save", file("cluster.db").toString());
     machine.administer("chmod", "a+r", "cluster.db");
     assertThat(
-            recording("backup").run(plimsoll, "nodes", "--snapshot=cluster.db", "-o", "json").quietly())
+            recording("backup")
+                .run(plimsoll, "nodes", "--snapshot=cluster.db", "-o", "json")
+                .quietly())
         .contains("node-gpu");
   }
 
