@@ -127,6 +127,29 @@ class PreviewTest {
   }
 
   @Test
+  void aReleaseTakesRoomPodByPodAndWhatIsLeftOverIsPending() throws IOException {
+    api.apply(
+        """
+        {apiVersion: v1, kind: Node, metadata: {name: a, labels: {disk: ssd}},
+         status: {allocatable: {cpu: 2, memory: 4Gi, pods: 110}, conditions: [{type: Ready, status: "True"}]}}
+        ---
+        {apiVersion: v1, kind: Pod, metadata: {name: other, namespace: kube-public},
+         spec: {nodeName: a, containers: [{name: app, image: a, resources: {requests: {cpu: 500m}}}]}}
+        """);
+    String release =
+        WEB.replace("cpu: 0.1", "cpu: 0.6")
+            .replace("spec: {containers", "spec: {tolerations: [{operator: Exists}], containers");
+
+    Run capacity = preview("capacity --usage none -o json", release);
+    assertThat(capacity.json().at("/total/resources/cpu/requests").asLong())
+        .isEqualTo(1_700_000_000L);
+    assertThat(capacity.json().get("podsWithoutNode").asInt()).isEqualTo(1);
+    Run pending = preview("capacity pending -o json", release);
+    assertThat(pending.column("pods", "name")).containsExactly("web-new-2");
+    assertThat(pending.column("pods", "fits")).containsExactly("false");
+  }
+
+  @Test
   void newKeepsOnlyWhatTheChangeBringsAtTheLineToMend() throws IOException {
     assertThat(preview("vpa audit --fail-on never -o json", WEB + HPA).column("findings", "code"))
         .contains("TargetMissing", "HpaConflict");

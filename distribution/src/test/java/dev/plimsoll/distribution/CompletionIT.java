@@ -15,7 +15,7 @@ class CompletionIT {
   private final Path home;
 
   CompletionIT(@TempDir Path folder) throws IOException {
-    machine = Machine.in(folder);
+    machine = Machine.in(folder).withJava();
     home = machine.install(Archive.PORTABLE, "my tools").getParent().getParent();
   }
 

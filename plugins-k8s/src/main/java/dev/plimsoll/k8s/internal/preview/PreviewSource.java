@@ -15,6 +15,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -84,7 +85,9 @@ public final class PreviewSource implements ListerSource {
     try {
       ListerSink.Relist relist = sink.relist();
       if (kind.anyVersion().equals(Kinds.POD)) {
-        addPodsOfWorkloads(relist);
+        List<Manifest> pods = podsOfWorkloads();
+        (fields.covers(Binding.FIELDS) ? Binding.of(pods, cluster.orElseThrow()) : pods)
+            .forEach(pod -> pod.addTo(relist));
       }
       applied(kind, fields).forEach(object -> object.result().addTo(relist));
       relist.commit();
@@ -93,13 +96,14 @@ public final class PreviewSource implements ListerSource {
     }
   }
 
-  private void addPodsOfWorkloads(ListerSink.Relist relist) {
+  private List<Manifest> podsOfWorkloads() {
+    List<Manifest> pods = new ArrayList<>();
     for (ResourceKind kind : Rollout.KINDS) {
       for (Applied workload : applied(kind, Rollout.LIVE_FIELDS)) {
         try {
           // A dump's ReplicaSets are their Deployment's business.
           if (!workload.manifest().json().at("metadata.ownerReferences").isPresent()) {
-            new Rollout(workload, cluster.orElseThrow()).pods().forEach(pod -> pod.addTo(relist));
+            pods.addAll(new Rollout(workload, cluster.orElseThrow()).pods());
           }
         } catch (MalformedException e) {
           throw new PlimsollException(
@@ -109,6 +113,7 @@ public final class PreviewSource implements ListerSource {
         }
       }
     }
+    return pods;
   }
 
   private List<Applied> applied(ResourceKind kind, Projection fields) {

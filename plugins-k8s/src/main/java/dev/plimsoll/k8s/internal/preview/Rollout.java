@@ -21,8 +21,8 @@ import java.util.Optional;
 
 /**
  * What applying one workload's manifest does to its pods. If the template changes, every pod is
- * replaced; if only the count does, pods are added or removed. New pods are not scheduled yet,
- * except a DaemonSet's, whose nodes are fixed.
+ * replaced; if only the count does, pods are added or removed. Only a DaemonSet's new pods have
+ * nodes yet; {@link Binding} finds the others'.
  */
 record Rollout(Applied workload, Listers cluster) {
   static final List<ResourceKind> KINDS =

@@ -85,8 +85,11 @@ public record PodResources(
   }
 
   public static PodResources of(KubeObject pod) {
-    Value spec = pod.field("spec");
-    Containers asked = Containers.of(spec, pod.field("status"), REQUESTS);
+    return of(pod.field("spec"), pod.field("status"));
+  }
+
+  public static PodResources of(Value spec, Value status) {
+    Containers asked = Containers.of(spec, status, REQUESTS);
     Map<String, Quantity> inSpec = containerRequests(spec);
     Map<String, Quantity> podLevel = podLevel(spec, REQUESTS);
     Map<String, Quantity> overhead = read(spec.get("overhead"));
@@ -113,7 +116,7 @@ public record PodResources(
 
     rules.replaceAll((resource, applied) -> Collections.unmodifiableSet(applied));
 
-    Map<String, Quantity> limits = Containers.of(spec, pod.field("status"), LIMITS).total();
+    Map<String, Quantity> limits = Containers.of(spec, status, LIMITS).total();
     limits.putAll(podLevel(spec, LIMITS));
     // Overhead must not turn "no limit" into one.
     limits.replaceAll(

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -77,6 +78,11 @@ final class Cluster {
     candidates.remove(Rank.of(node));
     index(pod, node);
     candidates.put(Rank.of(node), node);
+  }
+
+  /** Puts a pod on the node that it names, if there is one. */
+  void placeOn(Pod pod, String name) {
+    Optional.ofNullable(nodes.get(name)).ifPresent(node -> place(pod, node));
   }
 
   private void index(Pod pod, Node node) {

@@ -7,6 +7,7 @@ import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Declares what scheduling reads, and takes snapshots of it. The fields are kept for as long as the
@@ -42,6 +43,13 @@ public final class ClusterReader {
   public EmptyNodes emptyNodes() {
     List<KubeObject> staying = pods.all().stream().filter(Snapshot::belongsToNode).toList();
     return new EmptyNodes(new Snapshot(listers, nodes.all(), staying, namespaces, storage));
+  }
+
+  /** Reads the cluster as it would be without some pods, for new ones to be placed in. */
+  public Arrivals arrivals(Predicate<KubeObject> leaves) {
+    List<KubeObject> all = nodes.all();
+    List<KubeObject> staying = pods.all().stream().filter(leaves.negate()).toList();
+    return new Arrivals(new Snapshot(listers, all, staying, namespaces, storage));
   }
 
   Snapshot read() {

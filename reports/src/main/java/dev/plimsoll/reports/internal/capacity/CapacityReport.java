@@ -9,8 +9,11 @@ import dev.plimsoll.reports.internal.node.NodeRow;
 import dev.plimsoll.reports.internal.node.NodeSurvey;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
@@ -119,15 +122,32 @@ public final class CapacityReport {
                 withQuotas ? Quota.byNamespace(context) : Optional.empty());
     Table<GroupLine> table = groups.spreadsheet();
     boolean overflows = table.rows().stream().anyMatch(line -> line.overflows().orElse(false));
+    int waiting = podsWithoutNode(context, namespace);
     Result result =
         Result.of(table)
-            .withFields(groups.toJson())
+            .withFields(groups.toJson().put("podsWithoutNode", waiting))
             .withView(new GroupsView(groups)::write)
             .withSeverity(
                 overflows ? Severity.ERROR : Severity.NONE,
                 groups.proposals() == Groups.Proposals.UNKNOWN
                     ? List.of("the autoscalers could not all be read")
                     : List.of());
+    if (waiting > 0) {
+      result =
+          result.withWarning(
+              "the sums leave out %s without a node; `capacity pending` says why"
+                  .formatted(Placements.count(waiting, "pod")));
+    }
     return survey.withHints(by.isOfNodes() ? PoolGauges.addTo(result, groups) : result);
+  }
+
+  private static int podsWithoutNode(ReportContext context, Optional<String> namespace) {
+    Lister pods =
+        context.listers().lister(Kinds.POD, Projection.of("spec.nodeName", "status.phase"));
+    return (int)
+        pods.by(Index.NODE, "").stream()
+            .filter(pod -> namespace.map(pod.namespace()::equals).orElse(true))
+            .filter(pod -> pod.field("status.phase").scalar().orElse("Pending").equals("Pending"))
+            .count();
   }
 }
