@@ -104,6 +104,13 @@ final class CachedDocument<T> {
     return requireNonNull(copy);
   }
 
+  /** Sets about getting a first copy, for a follower to have one when the server falls silent. */
+  void prefetch() {
+    if (follow && copy == null) {
+      startRefresh();
+    }
+  }
+
   private Refresh startRefresh() {
     synchronized (refreshLock) {
       if (refresh == null || refresh.task.isDone()) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.server;
 
+import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
@@ -76,7 +77,12 @@ public final class ServerSource implements ListerSource {
 
   private Subscription start(Selection selection, Projection fields, ListerSink sink) {
     Decoder decoder = ProtobufDecoder.bestFor(selection.kind(), fields);
-    return threads.start(sink, new Reflector(this, selection, decoder, sink));
+    Subscription reflecting = threads.start(sink, new Reflector(this, selection, decoder, sink));
+    if (selection.kind().anyVersion().equals(Kinds.POD)) {
+      // The rules for pods go by the server's version.
+      version.prefetch();
+    }
+    return reflecting;
   }
 
   @Override
