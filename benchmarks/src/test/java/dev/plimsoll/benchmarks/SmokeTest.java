@@ -43,7 +43,7 @@ class SmokeTest {
 
     Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
 
-    assertThat(table.rows()).hasSize(17).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+    assertThat(table.rows()).hasSize(19).allSatisfy(row -> assertThat(row.ratio()).isFinite());
   }
 
   @Test
