@@ -183,6 +183,7 @@ class SnapshotClusterTest {
       value = {
         "nodes --pods --usage declared | storefront-1-b",
         "nodes --usage none -n ci | only the pods of namespace ci",
+        "capacity --by workload --usage none | shop/Deployment/storefront",
         "replicas -A --pods | \"kind\":\"Rollout\"",
         "replicas -n shop wd | \"replicas\":7",
         "owners -n shop pod/storefront-1-a | Deployment",
