@@ -20,7 +20,9 @@ public final class Main {
       case "jmh" ->
           System.out.println(
               JmhSuite.run(
-                  JmhSuite.Sizes.FULL, new CommandLineOptions(rest.toArray(String[]::new))));
+                  JmhSuite.Sizes.FULL,
+                  new CommandLineOptions(rest.toArray(String[]::new)),
+                  System.err::println));
       case "end-to-end" ->
           System.out.println(
               new EndToEnd(

@@ -3,6 +3,7 @@ package dev.plimsoll.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.benchmarks.measure.Ratios;
+import dev.plimsoll.benchmarks.measure.Samples;
 import dev.plimsoll.benchmarks.process.EndToEnd;
 import dev.plimsoll.testkit.RealServers;
 import java.nio.file.Path;
@@ -10,30 +11,40 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs both suites at a toy size. It asserts that every row has figures, not what they are. */
 @Tag("slow")
 class SmokeTest {
   @Test
   void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
-    Ratios table =
-        JmhSuite.run(
-            new JmhSuite.Sizes(
-                new JmhSuite.Pair(1_000, 20_000),
-                new JmhSuite.Pair(10, 30),
-                new JmhSuite.Pair(300, 600)),
-            new OptionsBuilder()
-                .forks(0)
-                .warmupIterations(0)
-                .measurementIterations(1)
-                .measurementTime(TimeValue.milliseconds(10))
-                .verbosity(VerboseMode.SILENT)
-                .build());
+    assertThat(runOnce(new OptionsBuilder()).rows())
+        .hasSize(24)
+        .allSatisfy(row -> assertThat(row.second()).isPositive());
+  }
 
-    assertThat(table.rows()).hasSize(24).allSatisfy(row -> assertThat(row.second()).isPositive());
+  @Test
+  void aPatternThatNamesOneSideOfARowRunsBoth() throws RunnerException {
+    assertThat(runOnce(new OptionsBuilder().include("BusyReader").exclude("20,000")).rows())
+        .extracting(Ratios.Row::what)
+        .containsExactly("Update, 1,000 keys; busy reader : none");
+  }
+
+  private static Ratios runOnce(ChainedOptionsBuilder options) throws RunnerException {
+    return JmhSuite.run(
+        new JmhSuite.Sizes(
+            new JmhSuite.Pair(1_000, 20_000),
+            new JmhSuite.Pair(10, 30),
+            new JmhSuite.Pair(300, 600)),
+        options
+            .forks(0)
+            .warmupIterations(0)
+            .measurementIterations(1)
+            .measurementTime(TimeValue.milliseconds(10))
+            .build(),
+        step -> {});
   }
 
   @Test
@@ -44,6 +55,19 @@ class SmokeTest {
     Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
 
     assertThat(table.rows()).hasSize(19).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+  }
+
+  @Test
+  void theErrorIsThatOfTheRatiosAndNotOfADriftInBothSides() {
+    Samples samples = new Samples();
+    samples.add(19, 10);
+    samples.add(40, 20);
+    samples.add(84, 40);
+    Ratios table = new Ratios();
+    table.add("drifting", "ns", samples, Ratios.Target.NONE);
+
+    // The logarithms' deviation is 0.05005, and Student's t for three is 4.303.
+    assertThat(table.toString()).containsSubsequence("40 ns", "20 ns", "±13.2%, n = 3");
   }
 
   @Test

@@ -23,8 +23,9 @@ public final class Ratios {
     }
   }
 
-  /** One comparison, in which the first figure is divided by the second. */
-  public record Row(String what, String unit, double first, double second, Target target) {
+  /** One comparison, in which the first figure is divided by the second. Its error may be empty. */
+  public record Row(
+      String what, String unit, double first, double second, String error, Target target) {
     public double ratio() {
       return first / second;
     }
@@ -35,8 +36,17 @@ public final class Ratios {
   /** Adds a row, unless a figure is NaN because its benchmark was not chosen. */
   public void add(String what, String unit, double first, double second, Target target) {
     if (!Double.isNaN(first) && !Double.isNaN(second)) {
-      rows.add(new Row(what, unit, first, second, target));
+      rows.add(new Row(what, unit, first, second, "", target));
     }
+  }
+
+  /** Adds a row that was measured several times, with its error and the number of pairs. */
+  public void add(String what, String unit, Samples samples, Target target) {
+    String error =
+        Double.isNaN(samples.error()) || samples.isNegligible()
+            ? ""
+            : String.format(Locale.ROOT, "±%.1f%%, n = %d", 100 * samples.error(), samples.count());
+    rows.add(new Row(what, unit, samples.first(), samples.second(), error, target));
   }
 
   public List<Row> rows() {
@@ -46,12 +56,16 @@ public final class Ratios {
   /** Returns it as Markdown that also reads well in a terminal. */
   @Override
   public String toString() {
+    boolean withErrors = rows.stream().anyMatch(row -> !row.error.isEmpty());
     String line =
         "| %-"
             + rows.stream().mapToInt(row -> row.what.length()).max().orElse(1)
-            + "s | %12s | %12s | %8s | %-14s |%n";
-    StringBuilder table = new StringBuilder(line.formatted("A : B", "A", "B", "A / B", "target"));
-    table.append(line.formatted("", "", "", "", "").replace(' ', '-'));
+            + "s | %12s | %12s | %8s |"
+            + (withErrors ? " %5$-16s |" : "")
+            + " %6$-14s |%n";
+    StringBuilder table =
+        new StringBuilder(line.formatted("A : B", "A", "B", "A / B", "error", "target"));
+    table.append(line.formatted("", "", "", "", "", "").replace(' ', '-'));
     for (Row row : rows) {
       table.append(
           line.formatted(
@@ -59,6 +73,7 @@ public final class Ratios {
               format(row.first) + " " + row.unit,
               format(row.second) + " " + row.unit,
               format(row.ratio()),
+              row.error,
               row.target.text + (row.target.test.test(row.ratio()) ? "" : ", missed")));
     }
     return table.toString();
