@@ -2,6 +2,7 @@ package dev.plimsoll.k8s;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.k8s.internal.KnownType;
@@ -105,28 +106,87 @@ class DecodersTest {
     }
   }
 
+  @Test
+  void watchesAndMetadataAreProtobufAndGiveWhatAListGives(ApiServer api, @TempDir Path folder)
+      throws IOException {
+    Hosts.define(api, Hosts.crd("Widget", "Namespaced", "name: v1"));
+    Map<ResourceKind, Projection> wanted =
+        Map.of(
+            ResourceKind.of("", "LimitRange"), Projection.of("spec", "metadata.creationTimestamp"),
+            ResourceKind.of("example.com", "Widget"), Projection.of("metadata.annotations"));
+    try (HttpRelay relay = new HttpRelay(api);
+        Plimsoll following = relayed(api, relay, folder).start()) {
+      wanted.forEach(
+          (kind, fields) -> assertThat(following.listers().lister(kind, fields).all()).isEmpty());
+      api.apply(
+          """
+          {apiVersion: v1, kind: LimitRange, metadata: {name: a, namespace: kube-public}, spec: {limits: [{type: Pod, max: {cpu: 1.5}}]}}
+          ---
+          {apiVersion: example.com/v1, kind: Widget, metadata: {name: a, labels: {b: c}, annotations: {d: é}}}
+          """);
+
+      try (Plimsoll listing = relayed(api, relay, folder).set("follow", "false").start()) {
+        wanted.forEach(
+            (kind, fields) -> {
+              List<KubeObject> listed = listing.listers().lister(kind, fields).all();
+              assertThat(listed).hasSize(1);
+              await()
+                  .atMost(Hosts.PATIENCE)
+                  .until(following.listers().lister(kind, fields)::all, listed::equals);
+            });
+      }
+      assertThat(relay.mediaTypes.entrySet())
+          .filteredOn(answer -> answer.getKey().matches(".*/(limitranges|widgets)\\?.*"))
+          .hasSizeGreaterThanOrEqualTo(4)
+          .allSatisfy(answer -> assertThat(answer.getValue()).contains("protobuf"));
+    }
+  }
+
   /** The table of messages has DeviceClass at v1 only, so this server stands for a newer one. */
   @Test
   @DisabledIfEnvironmentVariable(named = "KUBERNETES_TEST_VERSION", matches = ".+")
-  void whatProtobufCannotNameIsListedAsJson(Etcd etcd) {
+  void whatProtobufCannotNameIsReadAsJson(Etcd etcd, @TempDir Path folder) throws IOException {
     try (ApiServer api =
-        ApiServer.start(
-            etcd, "--runtime-config=resource.k8s.io/v1=false,resource.k8s.io/v1beta2=true")) {
+            ApiServer.start(
+                etcd, "--runtime-config=resource.k8s.io/v1=false,resource.k8s.io/v1beta2=true");
+        HttpRelay relay = new HttpRelay(api);
+        Plimsoll watching = relayed(api, relay, folder).start();
+        Plimsoll listing = Hosts.live(api.kubeconfig()).start()) {
+      // With a list in JSON, it is the watch that first meets the kind in protobuf.
+      relay.fault =
+          uri ->
+              Optional.of(uri)
+                  .filter(any -> uri.contains("limit="))
+                  .map(list -> new HttpRelay.Reply(200, api.get(list), List.of()));
+      assertThat(expressions(watching)).isEmpty();
       api.apply(
           "{apiVersion: resource.k8s.io/v1beta2, kind: DeviceClass, metadata: {name: gpu}, spec:"
               + " {selectors: [{cel: {expression: 'true'}}]}}");
-      try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
-        assertThat(
-                plimsoll
-                    .listers()
-                    .lister(
-                        ResourceKind.of("resource.k8s.io", "DeviceClass"), Projection.of("spec"))
-                    .all())
-            .flatExtracting(object -> object.field("spec.selectors").elements())
-            .extracting(selector -> selector.at("cel.expression").text())
-            .containsExactly("true");
-      }
+
+      assertThat(expressions(listing)).containsExactly("true");
+      await().atMost(Hosts.PATIENCE).until(() -> expressions(watching), List.of("true")::equals);
+      assertThat(relay.answered).filteredOn(request -> request.uri().contains("limit=")).hasSize(1);
     }
+  }
+
+  private static List<String> expressions(Plimsoll plimsoll) {
+    return plimsoll
+        .listers()
+        .lister(ResourceKind.of("resource.k8s.io", "DeviceClass"), Projection.of("spec"))
+        .all()
+        .stream()
+        .flatMap(object -> object.field("spec.selectors").elements().stream())
+        .map(selector -> selector.at("cel.expression").text())
+        .toList();
+  }
+
+  private static Plimsoll.Builder relayed(ApiServer api, HttpRelay relay, Path folder)
+      throws IOException {
+    relay.administer(api);
+    return Hosts.live(
+        Hosts.write(
+            folder.resolve("kubeconfig"),
+            Files.readString(api.kubeconfig()).replace(api.url(), relay.url())));
   }
 
   private static Object asListersKeepIt(Object json) {

@@ -18,7 +18,9 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,6 +43,10 @@ final class HttpRelay implements AutoCloseable {
   private record Upstream(String url, HttpClient client, Optional<String> token) {}
 
   final List<Answered> answered = new CopyOnWriteArrayList<>();
+
+  /** The media type of each answer that was passed on, by its request's path and query. */
+  final Map<String, String> mediaTypes = new ConcurrentHashMap<>();
+
   volatile UnaryOperator<String> rewrite = uri -> uri;
   volatile Function<String, Optional<Reply>> fault = uri -> Optional.empty();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -99,6 +105,7 @@ final class HttpRelay implements AutoCloseable {
           .firstValue(name)
           .ifPresent(value -> call.getResponseHeaders().set(name, value));
     }
+    mediaTypes.put(uri, response.headers().firstValue("Content-Type").orElse(""));
     answered.add(new Answered(uri, response.statusCode()));
     try (InputStream body = response.body()) {
       call.sendResponseHeaders(response.statusCode(), response.statusCode() == 304 ? -1 : 0);

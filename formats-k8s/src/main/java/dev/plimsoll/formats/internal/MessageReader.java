@@ -56,6 +56,15 @@ final class MessageReader implements ValueReader {
     }
   }
 
+  /** Throws {@link UnknownFieldException} for a kind or a version that is newer than the table. */
+  static MessageReader forLister(ResourceKind kind, Projection wanted) {
+    return of(
+        Schema.of(kind)
+            .orElseThrow(() -> new UnknownFieldException(kind + " at " + kind.version())),
+        wanted,
+        Audience.LISTER);
+  }
+
   static MessageReader of(Schema.Message message, Projection wanted, Audience audience) {
     return of(message, wanted, audience, 0);
   }

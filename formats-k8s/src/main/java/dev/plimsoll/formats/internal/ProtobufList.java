@@ -65,10 +65,7 @@ public final class ProtobufList {
         body,
         head,
         kind -> {
-          Schema.Message type =
-              Schema.of(kind)
-                  .orElseThrow(() -> new UnknownFieldException(kind + " at " + kind.version()));
-          MessageReader reader = MessageReader.of(type, fields, Audience.LISTER);
+          MessageReader reader = MessageReader.forLister(kind, fields);
           return item -> items.accept(Value.of(reader.read(item)));
         });
   }

@@ -4,7 +4,6 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
@@ -21,7 +20,7 @@ public final class ServedObjects {
   private static final String JSON = "application/json";
   private static final Set<String> STORED_AS_JSON =
       Set.of("apiextensions.k8s.io", "apiregistration.k8s.io");
-  private static final String ERROR = "ERROR";
+
   private static final int BUFFER = 1 << 14;
 
   /** Takes the objects of a list. */
@@ -60,10 +59,14 @@ public final class ServedObjects {
   public static void readWatch(InputStream body, ResourceKind kind, Events events)
       throws IOException {
     BufferedInputStream in = new BufferedInputStream(body, BUFFER);
-    if (peek(in) == '{') {
-      readJsonWatch(new RetainingStream(in), kind, events);
+    if (ProtobufWatch.isProtobuf(in)) {
+      ProtobufWatch.read(
+          in,
+          (type, object) ->
+              events.changed(type, ServedProtobuf.of(object.kind(), object.message())),
+          events::failed);
     } else {
-      readProtobufWatch(in, events);
+      readJsonWatch(new RetainingStream(in), kind, events);
     }
   }
 
@@ -107,7 +110,7 @@ public final class ServedObjects {
             type = parser.getString();
           } else if (!name.equals("object")) {
             parser.skipChildren();
-          } else if (type.equals(ERROR)) {
+          } else if (type.equals(ProtobufWatch.ERROR)) {
             events.failed(statusIn(in.takeObject(parser)));
           } else {
             events.changed(type, ServedJson.of(kind, in.takeObject(parser)));
@@ -116,27 +119,6 @@ public final class ServedObjects {
       }
     } catch (StreamReadException e) {
       throw undecodable();
-    }
-  }
-
-  /** Each event follows its length in four bytes, and holds its object in an envelope. */
-  private static void readProtobufWatch(BufferedInputStream in, Events events) throws IOException {
-    Schema.Message event = Schema.message("meta.v1.WatchEvent");
-    int typeTag = event.field("type").tag();
-    int objectTag = event.field("object").tag();
-    int rawTag = Schema.message(event.field("object").type()).field("raw").tag();
-    DataInputStream lengths = new DataInputStream(in);
-    Frames frames = new Frames(in);
-    while (peek(in) >= 0) {
-      Bytes frame = frames.next(lengths.readInt());
-      String type = frame.field(typeTag).text();
-      Bytes object = frame.field(objectTag).field(rawTag);
-      if (type.equals(ERROR)) {
-        events.failed(statusIn(object));
-      } else {
-        Envelope envelope = Envelope.open(object);
-        events.changed(type, ServedProtobuf.of(envelope.kind(), envelope.message()));
-      }
     }
   }
 
@@ -151,13 +133,6 @@ public final class ServedObjects {
             ? MessageReader.of(Schema.message("meta.v1.Status"), fields, Audience.STORAGE)
                 .read(Envelope.open(status).message())
             : TreeReader.readObject(status, fields));
-  }
-
-  private static int peek(BufferedInputStream in) throws IOException {
-    in.mark(1);
-    int next = in.read();
-    in.reset();
-    return next;
   }
 
   /** It has no cause, because a parser's exception quotes what it read. */

@@ -33,12 +33,14 @@ final class JsonDecoder implements Decoder {
 
   @Override
   public String accept(boolean list) {
+    return metadataOnly ? narrowed(ApiClient.JSON, list) + "," + ApiClient.JSON : ApiClient.JSON;
+  }
+
+  /** Returns the media type with which a format carries no more than metadata, if that will do. */
+  String narrowed(String mediaType, boolean list) {
     return metadataOnly
-        ? ApiClient.JSON
-            + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata"
-            + (list ? "List," : ",")
-            + ApiClient.JSON
-        : ApiClient.JSON;
+        ? mediaType + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata" + (list ? "List" : "")
+        : mediaType;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.server;
 
 import dev.plimsoll.formats.internal.ProtobufList;
+import dev.plimsoll.formats.internal.ProtobufWatch;
 import dev.plimsoll.formats.internal.UnknownFieldException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -12,13 +13,15 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Lists a built-in kind as protobuf, which the API server sends three times as fast as JSON. Its
- * watch stays JSON, since it carries little.
+ * Reads built-in kinds, and the metadata of any kind, as protobuf, which the API server sends three
+ * times as fast as JSON. A server that lacks protobuf answers in JSON.
  *
- * <p>A newer server may send a wanted field that has no name here. That list ends with an {@link
- * UnknownFieldException}, and every later one is asked for as JSON.
+ * <p>A newer server may send a wanted field that has no name here. That list or watch ends with an
+ * {@link UnknownFieldException}, and every later one is asked for as JSON.
  */
 final class ProtobufDecoder implements Decoder {
+  private static final Projection VERSION = Projection.of("metadata.resourceVersion");
+
   private final Projection fields;
   private final JsonDecoder json;
   private boolean needsJson;
@@ -28,17 +31,18 @@ final class ProtobufDecoder implements Decoder {
     this.json = json;
   }
 
-  /** Returns the decoder with which the wanted fields of a kind are listed fastest. */
+  /** Returns the decoder with which the wanted fields of a kind are read fastest. */
   static Decoder bestFor(ResourceKind kind, Projection fields) {
     JsonDecoder json = new JsonDecoder(fields);
-    return !json.isMetadataOnly() && ProtobufList.knows(kind)
+    return json.isMetadataOnly() || ProtobufList.knows(kind)
         ? new ProtobufDecoder(fields, json)
         : json;
   }
 
   @Override
   public String accept(boolean list) {
-    return (list && !needsJson ? ProtobufList.MEDIA_TYPE + "," : "") + json.accept(list);
+    return (needsJson ? "" : json.narrowed(ProtobufList.MEDIA_TYPE, list) + ",")
+        + json.accept(list);
   }
 
   @Override
@@ -57,7 +61,17 @@ final class ProtobufDecoder implements Decoder {
   }
 
   @Override
-  public void readWatch(InputStream body, BiConsumer<String, Value> events) {
-    json.readWatch(body, events);
+  public void readWatch(InputStream body, BiConsumer<String, Value> events) throws IOException {
+    BufferedInputStream stream = new BufferedInputStream(body);
+    if (needsJson || !ProtobufWatch.isProtobuf(stream)) {
+      json.readWatch(stream, events);
+      return;
+    }
+    try {
+      ProtobufWatch.read(stream, fields.and(VERSION), events);
+    } catch (UnknownFieldException e) {
+      needsJson = true;
+      throw e;
+    }
   }
 }

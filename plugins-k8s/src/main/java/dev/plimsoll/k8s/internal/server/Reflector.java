@@ -74,7 +74,11 @@ final class Reflector extends WatchLoop implements Runnable {
       list(found.get());
       return pollInterval;
     }
-    return watchUntilLost(found.get());
+    try {
+      return watchUntilLost(found.get());
+    } catch (UnknownFieldException e) {
+      return Duration.ZERO; // The watch goes on as JSON, from the event that could not be read.
+    }
   }
 
   @Override

@@ -1,0 +1,81 @@
+package dev.plimsoll.formats.internal;
+
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Value;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * Reads a watch in protobuf as it arrives. Each event follows its length in four bytes, and holds
+ * its object in an envelope.
+ */
+public final class ProtobufWatch {
+  static final String ERROR = "ERROR";
+
+  private static final Schema.Message EVENT = Schema.message("meta.v1.WatchEvent");
+  private static final int TYPE = EVENT.field("type").tag();
+  private static final int OBJECT = EVENT.field("object").tag();
+  private static final int RAW = Schema.message(EVENT.field("object").type()).field("raw").tag();
+
+  /** Takes the events of a watch, each of whose objects is valid only during the call. */
+  interface Events {
+    void changed(String type, Envelope object) throws IOException;
+  }
+
+  private ProtobufWatch() {}
+
+  /** Waits for a watch's first byte, and returns whether it begins a length. It stays unread. */
+  public static boolean isProtobuf(BufferedInputStream body) throws IOException {
+    return peek(body) <= Frames.LARGEST >> 24;
+  }
+
+  /**
+   * Passes on each event's type and the wanted fields of its object, until the stream ends. The
+   * object of an ERROR has the code and the message of its {@code Status}.
+   *
+   * @throws UnknownFieldException if only JSON can give all that is wanted
+   */
+  public static void read(
+      BufferedInputStream body, Projection fields, BiConsumer<String, Value> events)
+      throws IOException {
+    Map<ResourceKind, MessageReader> readers = new HashMap<>();
+    read(
+        body,
+        (type, object) -> {
+          MessageReader reader =
+              readers.computeIfAbsent(object.kind(), kind -> MessageReader.forLister(kind, fields));
+          events.accept(type, Value.of(reader.read(object.message())));
+        },
+        status -> events.accept(ERROR, status));
+  }
+
+  /** Passes on each object undecoded, and the status with which a watch fails. */
+  static void read(BufferedInputStream body, Events events, Consumer<Value> failure)
+      throws IOException {
+    DataInputStream lengths = new DataInputStream(body);
+    Frames frames = new Frames(body);
+    while (peek(body) >= 0) {
+      Bytes frame = frames.next(lengths.readInt());
+      String type = frame.field(TYPE).text();
+      Bytes object = frame.field(OBJECT).field(RAW);
+      if (type.equals(ERROR)) {
+        failure.accept(ServedObjects.statusIn(object));
+      } else {
+        events.changed(type, Envelope.open(object));
+      }
+    }
+  }
+
+  private static int peek(BufferedInputStream body) throws IOException {
+    body.mark(1);
+    int next = body.read();
+    body.reset();
+    return next;
+  }
+}
