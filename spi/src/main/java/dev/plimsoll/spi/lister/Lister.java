@@ -10,7 +10,12 @@ import java.util.Optional;
  *
  * <p>The first read starts it and waits, for {@code lister.sync-timeout} at most. If there is no
  * picture then, reads throw {@link PlimsollException}: "could not look" never reads as "none". A
- * type that does not exist is empty until it does. Core implements it; methods may be added.
+ * type that does not exist is empty until it does.
+ *
+ * <p>When nothing is followed, {@link #get}, {@link #select} and a look-up in {@link Index#NODE}
+ * may read only what they need. So call {@link #start} only if much of the type will be read.
+ *
+ * <p>Core implements it; methods may be added.
  */
 public interface Lister {
   /** Starts it without waiting, so that several can load at once. Returns this lister. */

@@ -73,7 +73,10 @@ final class ListerService {
   private Listers store(String name, ListerSource source) {
     return lifecycle.own(
         new ObjectStore(
-            name, lifecycle.own(source), settings.get(CoreSettings.LISTER_SYNC_TIMEOUT)));
+            name,
+            lifecycle.own(source),
+            settings.get(CoreSettings.LISTER_SYNC_TIMEOUT),
+            settings.get(Settings.FOLLOW)));
   }
 
   /** Returns the same cluster with nothing over it, if there is anything over it. */

@@ -12,6 +12,7 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 
@@ -51,6 +52,21 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
   public Subscription watchNamed(
       ResourceKind kind, String namespace, String name, Projection fields, ListerSink sink) {
     return guarded(kind, () -> source.watchNamed(kind, namespace, name, fields, sink));
+  }
+
+  @Override
+  public boolean canSelect() {
+    return guard.call("say whether it can select", source::canSelect);
+  }
+
+  @Override
+  public Subscription watchSelected(
+      ResourceKind kind,
+      String namespace,
+      Map<String, String> fieldSelector,
+      Projection fields,
+      ListerSink sink) {
+    return guarded(kind, () -> source.watchSelected(kind, namespace, fieldSelector, fields, sink));
   }
 
   @Override

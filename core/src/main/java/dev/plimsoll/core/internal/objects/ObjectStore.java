@@ -28,44 +28,54 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One cache for each type that anyone has asked for, over one source. */
+/**
+ * One cache for each type that anyone has asked for, over one source. When nothing is followed, a
+ * read that concerns a few objects asks the source for only a {@link Slice}.
+ */
 public final class ObjectStore implements Listers, AutoCloseable {
   private final String name;
   private final ListerSource source;
   private final Duration patience;
+  private final boolean follow;
   private final LossyInterner interner = new LossyInterner();
-  private final Map<ResourceKind, TypeCache> caches = new ConcurrentHashMap<>();
+  private final Map<ResourceKind, TypeCaches> caches = new ConcurrentHashMap<>();
+  private final Map<Named, TypeCaches> cachesOfNames = new ConcurrentHashMap<>();
 
-  private final Map<OneName, TypeCache> cachesOfNames = new ConcurrentHashMap<>();
+  /** A reader that wants all of one type, in all namespaces, will ask about much of the others. */
+  private volatile boolean askedForAll;
+
+  private record Named(ResourceKind kind, Slice slice) {}
 
   /** Creates a store whose objects say that they came from the provider of this name. */
-  public ObjectStore(String name, ListerSource source, Duration patience) {
+  public ObjectStore(String name, ListerSource source, Duration patience, boolean follow) {
     this.name = name;
     this.source = source;
     this.patience = patience;
+    this.follow = follow;
   }
 
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
     if (kind.version().isEmpty()) {
-      cache(kind).declare(fields);
+      caches(kind).declare(fields);
     }
-    return new View(kind, fields, kind.version().isEmpty() ? cache(kind) : null, "");
+    return new View(kind, fields, kind.version().isEmpty() ? caches(kind) : null, null);
   }
 
   @Override
   public Lister listerOfName(
       ResourceKind kind, String namespace, String objectName, Projection fields) {
-    TypeCache cache =
+    Slice only = Slice.ofName(namespace, objectName);
+    TypeCaches named =
         cachesOfNames.computeIfAbsent(
-            new OneName(kind, namespace, objectName),
-            only ->
-                newCache(
+            new Named(kind, only),
+            absent ->
+                newCaches(
                     kind,
                     (kept, sink) ->
                         source.watchNamed(kind, namespace, objectName, kept, only.filter(sink))));
-    cache.declare(fields);
-    return new View(kind, fields, cache, namespace);
+    named.declare(fields);
+    return new View(kind, fields, named, only);
   }
 
   @Override
@@ -106,9 +116,25 @@ public final class ObjectStore implements Listers, AutoCloseable {
         .toList();
   }
 
-  private TypeCache cache(ResourceKind kind) {
+  private TypeCaches caches(ResourceKind kind) {
     return caches.computeIfAbsent(
-        kind, absent -> newCache(kind, (kept, sink) -> source.watch(kind, kept, sink)));
+        kind, absent -> newCaches(kind, (kept, sink) -> source.watch(kind, kept, sink)));
+  }
+
+  private TypeCaches newCaches(
+      ResourceKind kind, BiFunction<Projection, ListerSink, Subscription> watchAll) {
+    return new TypeCaches(
+        newCache(kind, watchAll),
+        slice -> newCache(kind, (kept, sink) -> watch(kind, slice, kept, sink)));
+  }
+
+  private Subscription watch(ResourceKind kind, Slice slice, Projection kept, ListerSink sink) {
+    return source.watchSelected(
+        kind,
+        slice.namespace(),
+        slice.fieldSelector(),
+        kept.and(slice.fields()),
+        slice.filter(sink));
   }
 
   private TypeCache newCache(
@@ -116,64 +142,107 @@ public final class ObjectStore implements Listers, AutoCloseable {
     return new TypeCache(new StoredObject.Provenance(kind, name), startWatch, interner, patience);
   }
 
-  private Stream<TypeCache> allCaches() {
+  private Stream<TypeCaches> allCaches() {
     return Stream.concat(caches.values().stream(), cachesOfNames.values().stream());
   }
 
   @Override
   public void close() {
-    allCaches().forEach(TypeCache::close);
+    allCaches().forEach(TypeCaches::close);
   }
 
   private final class View implements Lister {
     private final ResourceKind kind;
     private final Projection fields;
-    private volatile @Nullable TypeCache cache;
+    private volatile @Nullable TypeCaches caches;
     private volatile boolean ready;
 
-    /** A namespace that the watch covers even if the source is confined to another; or empty. */
-    private final String ownNamespace;
+    /** What a lister of one name sees, even if the source is confined to another namespace. */
+    private final @Nullable Slice only;
 
-    View(ResourceKind kind, Projection fields, @Nullable TypeCache cache, String ownNamespace) {
+    View(ResourceKind kind, Projection fields, @Nullable TypeCaches caches, @Nullable Slice only) {
       this.kind = kind;
       this.fields = fields;
-      this.cache = cache;
-      this.ownNamespace = ownNamespace;
+      this.caches = caches;
+      this.only = only;
     }
 
     /**
      * A lister of the preferred version shares the watch of those that name none. Which version
      * that is may take a request to learn, so it is settled on first use.
      */
-    private TypeCache cache() {
-      TypeCache known = cache;
+    private TypeCaches caches() {
+      TypeCaches known = caches;
       if (known == null) {
         boolean preferred =
             type(kind.anyVersion()).map(type -> type.kind().equals(kind)).orElse(false);
-        known = ObjectStore.this.cache(preferred ? kind.anyVersion() : kind);
-        cache = known;
+        known = ObjectStore.this.caches(preferred ? kind.anyVersion() : kind);
+        caches = known;
       }
       return known;
     }
 
     private TypeCache ready() {
       if (!ready) {
-        cache().await(fields);
+        caches().whole().await(fields);
         ready = true;
       }
-      return cache();
+      return caches().whole();
+    }
+
+    /** Waits for the whole type, for a reader that wants all of it. */
+    private TypeCache everything() {
+      noteAskedForAll();
+      return ready();
+    }
+
+    private void noteAskedForAll() {
+      if (!askedForAll && only == null) {
+        askedForAll = true;
+      }
+    }
+
+    /** Waits for a cache that has at least this slice. */
+    private TypeCache having(Slice wanted) {
+      return ready || follow || only != null || !source.canSelect()
+          ? ready()
+          : awaitSlice(wanted).orElseGet(this::ready);
+    }
+
+    private Optional<TypeCache> awaitSlice(Slice wanted) {
+      Optional<ResourceType> type;
+      Optional<String> scope;
+      try {
+        type = type(kind);
+        scope = namespace();
+      } catch (PlimsollException e) {
+        // The whole type's watch meets the same failure, and shows it in its status.
+        return Optional.empty();
+      }
+      if (type.isEmpty() || (askedForAll && scope.isEmpty())) {
+        return Optional.empty();
+      }
+      Slice slice = type.get().namespaced() ? wanted : wanted.inAnyNamespace();
+      return slice.namespace().isEmpty() || scope.map(slice.namespace()::equals).orElse(true)
+          ? caches().awaitSlice(slice, scope.isPresent(), fields)
+          : Optional.empty();
+    }
+
+    private <K> TypeCache having(Index<K> index, K key) {
+      return !ready && index.equals(Index.NODE) ? having(Slice.ofNode((String) key)) : everything();
     }
 
     @Override
     public Lister start() {
-      cache().start(fields);
+      noteAskedForAll();
+      caches().whole().start(fields);
       return this;
     }
 
     @Override
     public SourceStatus status() {
-      return Optional.ofNullable(cache)
-          .flatMap(TypeCache::status)
+      return Optional.ofNullable(caches)
+          .flatMap(TypeCaches::status)
           .orElse(
               new SourceStatus(
                   kind.toString(), SourceStatus.State.SYNCING, "it starts when first read"));
@@ -181,12 +250,12 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     @Override
     public Optional<KubeObject> get(String namespace, String name) {
+      TypeCache cache = ready || name.isEmpty() ? ready() : having(Slice.ofName(namespace, name));
       Optional<KubeObject> found =
-          ready()
-              .read(
-                  table ->
-                      Optional.<KubeObject>ofNullable(table.get(namespace, name))
-                          .or(() -> Optional.ofNullable(table.get("", name))));
+          cache.read(
+              table ->
+                  Optional.<KubeObject>ofNullable(table.get(namespace, name))
+                      .or(() -> Optional.ofNullable(table.get("", name))));
       if (found.isEmpty()) {
         requireInScope(namespace);
       }
@@ -195,45 +264,47 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     @Override
     public List<KubeObject> all() {
-      return sorted(ObjectTable::all);
+      return sorted(everything(), ObjectTable::all);
     }
 
     @Override
     public List<KubeObject> select(String namespace, LabelSelector selector) {
       requireInScope(namespace);
-      return sorted(table -> table.select(namespace, selector));
+      return sorted(
+          having(Slice.ofNamespace(namespace)), table -> table.select(namespace, selector));
     }
 
     @Override
     public <K> List<KubeObject> by(Index<K> index, K key) {
-      return sorted(table -> table.by(index, key).stream());
+      return sorted(having(index, key), table -> table.by(index, key).stream());
     }
 
     @Override
     public <K> int count(Index<K> index, K key) {
-      return ready().read(table -> table.by(index, key).size());
+      return having(index, key).read(table -> table.by(index, key).size());
     }
 
     @Override
     public Subscription listen(Listener listener) {
-      return ready().listen(listener);
+      return everything().listen(listener);
     }
 
-    private List<KubeObject> sorted(Function<ObjectTable, Stream<StoredObject>> query) {
-      KubeObject[] found = ready().read(table -> query.apply(table).toArray(KubeObject[]::new));
+    private List<KubeObject> sorted(
+        TypeCache cache, Function<ObjectTable, Stream<StoredObject>> query) {
+      KubeObject[] found = cache.read(table -> query.apply(table).toArray(KubeObject[]::new));
       Arrays.sort(found, StoredObject.BY_NAME);
       return List.of(found);
     }
 
     private void requireInScope(String namespace) {
-      Optional<String> only = namespace();
-      if (only.isPresent()
-          && !only.get().equals(namespace)
-          && (ownNamespace.isEmpty() || !ownNamespace.equals(namespace))
+      Optional<String> scope = namespace();
+      if (scope.isPresent()
+          && !scope.get().equals(namespace)
+          && (only == null || namespace.isEmpty() || !only.namespace().equals(namespace))
           && type(kind).map(ResourceType::namespaced).orElse(false)) {
         throw new PlimsollException(
             PlimsollException.Code.UNAVAILABLE,
-            "only namespace " + only.get() + " is read, and not " + namespace);
+            "only namespace " + scope.get() + " is read, and not " + namespace);
       }
     }
   }

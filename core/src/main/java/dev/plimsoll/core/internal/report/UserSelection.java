@@ -98,6 +98,21 @@ record UserSelection(Listers listers, Report report, Arguments arguments) implem
     if (!labels().isEmpty()) {
       throw PlimsollException.invalidArgument("give either a name or -l, not both");
     }
+    return byKey(kind, name).orElseGet(() -> search(kind, name));
+  }
+
+  /** Gets the object without reading its type, if there is only one place where it can be. */
+  private Optional<KubeObject> byKey(ResourceKind kind, String name) {
+    Optional<String> namespace = isNamespaced(kind) ? namespace() : Optional.of("");
+    return namespace.flatMap(
+        one ->
+            listers
+                .lister(kind, Projection.NONE)
+                .get(one, name)
+                .filter(object -> object.namespace().equals(one)));
+  }
+
+  private KubeObject search(ResourceKind kind, String name) {
     List<KubeObject> found =
         inNamespace(kind, Projection.NONE).stream()
             .filter(object -> object.name().equals(name))
@@ -113,8 +128,7 @@ record UserSelection(Listers listers, Report report, Arguments arguments) implem
                   found.get(1).namespace()));
     }
     if (found.isEmpty()) {
-      Optional<String> namespace =
-          arguments.find(Option.NAMESPACE).or(listers::namespace).filter(any -> isNamespaced(kind));
+      Optional<String> namespace = namespace().filter(any -> isNamespaced(kind));
       throw notFound(
           "there is no "
               + kind.kind()
@@ -133,6 +147,10 @@ record UserSelection(Listers listers, Report report, Arguments arguments) implem
         .filter(any -> isNamespaced(kind))
         .map(lister::inNamespace)
         .orElseGet(lister::all);
+  }
+
+  private Optional<String> namespace() {
+    return arguments.find(Option.NAMESPACE).or(listers::namespace);
   }
 
   private LabelSelector labels() {

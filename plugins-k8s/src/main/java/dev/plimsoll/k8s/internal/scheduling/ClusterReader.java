@@ -2,11 +2,13 @@ package dev.plimsoll.k8s.internal.scheduling;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -41,8 +43,17 @@ public final class ClusterReader {
 
   /** Reads the cluster as it would be with only the pods that belong to their nodes. */
   public EmptyNodes emptyNodes() {
-    List<KubeObject> staying = pods.all().stream().filter(Snapshot::belongsToNode).toList();
-    return new EmptyNodes(new Snapshot(listers, nodes.all(), staying, namespaces, storage));
+    return emptied(nodes.all(), pods.all());
+  }
+
+  /** Like {@link #emptyNodes}, for a cluster of only this node. It reads no other. */
+  public Optional<EmptyNodes> emptyNode(String name) {
+    return nodes.get("", name).map(node -> emptied(List.of(node), pods.by(Index.NODE, name)));
+  }
+
+  private EmptyNodes emptied(List<KubeObject> someNodes, List<KubeObject> theirPods) {
+    List<KubeObject> staying = theirPods.stream().filter(Snapshot::belongsToNode).toList();
+    return new EmptyNodes(new Snapshot(listers, someNodes, staying, namespaces, storage));
   }
 
   /** Reads the cluster as it would be without some pods, for new ones to be placed in. */

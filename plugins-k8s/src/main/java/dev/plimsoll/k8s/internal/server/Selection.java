@@ -1,7 +1,10 @@
 package dev.plimsoll.k8s.internal.server;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.spi.lister.ResourceKind;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -10,15 +13,17 @@ import java.util.function.Supplier;
  *
  * @param namespace is asked for late, since the answer may have to be read from a kubeconfig
  */
-record Selection(ResourceKind kind, Supplier<Optional<String>> namespace, Optional<String> name) {
-
+record Selection(
+    ResourceKind kind, Supplier<Optional<String>> namespace, Map<String, String> fieldSelector) {
   /** Returns the path of a list or a watch, with the query that it needs besides. */
   String path(KnownType type, String query) {
+    String terms =
+        fieldSelector.entrySet().stream()
+            .map(term -> term.getKey() + "=" + term.getValue().replaceAll("[\\\\,=]", "\\\\$0"))
+            .collect(joining(","));
     return KnownType.path(type, namespace.get())
         + "?"
         + query
-        + name.map(text -> "metadata.name=" + text.replaceAll("[\\\\,=]", "\\\\$0"))
-            .map(selector -> "&fieldSelector=" + KnownType.escape(selector))
-            .orElse("");
+        + (terms.isEmpty() ? "" : "&fieldSelector=" + KnownType.escape(terms));
   }
 }

@@ -14,6 +14,7 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -65,14 +66,23 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    return start(new Selection(kind, this::namespace, Optional.empty()), fields, sink);
+    return start(new Selection(kind, this::namespace, Map.of()), fields, sink);
   }
 
   @Override
-  public Subscription watchNamed(
-      ResourceKind kind, String in, String name, Projection fields, ListerSink sink) {
+  public boolean canSelect() {
+    return true;
+  }
+
+  @Override
+  public Subscription watchSelected(
+      ResourceKind kind,
+      String in,
+      Map<String, String> fieldSelector,
+      Projection fields,
+      ListerSink sink) {
     Supplier<Optional<String>> where = in.isEmpty() ? this::namespace : () -> Optional.of(in);
-    return start(new Selection(kind, where, Optional.of(name)), fields, sink);
+    return start(new Selection(kind, where, fieldSelector), fields, sink);
   }
 
   private Subscription start(Selection selection, Projection fields, ListerSink sink) {

@@ -6,6 +6,7 @@ import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
@@ -35,19 +36,27 @@ public final class NodeSurvey {
   private final ReportContext context;
   private final Listers listers;
   private final Lister pods;
+  private final boolean ofOneNode;
 
-  private NodeSurvey(ReportContext context) {
+  private NodeSurvey(ReportContext context, boolean ofOneNode) {
     this.context = context;
+    this.ofOneNode = ofOneNode;
     listers = context.listers();
-    pods = listers.lister(Kinds.POD, Projection.NONE);
+    pods = listers.lister(Kinds.POD, Projection.of("spec.nodeName"));
   }
 
   /** Starts to list pods, with the fields that have been declared so far. */
   public static NodeSurvey start(Arguments arguments, ReportContext context) {
-    NodeSurvey survey = new NodeSurvey(context);
+    NodeSurvey survey = new NodeSurvey(context, false);
     survey.pods.start();
     requireNodes(arguments, context);
     return survey;
+  }
+
+  /** Returns a survey that reads the pods of only the node that it is asked about. */
+  static NodeSurvey ofOneNode(Arguments arguments, ReportContext context) {
+    requireNodes(arguments, context);
+    return new NodeSurvey(context, true);
   }
 
   /** Refuses files that have no nodes, of which every answer would mislead. */
@@ -68,7 +77,9 @@ public final class NodeSurvey {
    * @throws PlimsollException if pods cannot be listed, in which case no figure can be given
    */
   public List<NodeRow> summarise(List<KubeObject> nodes, boolean withPods) {
-    for (KubeObject pod : pods.all()) {
+    // In files, a malformed pod may have been meant for this node.
+    boolean byNode = ofOneNode && listers.coverage().isExhaustive();
+    for (KubeObject pod : byNode ? pods.by(Index.NODE, nodes.get(0).name()) : pods.all()) {
       pod.defect().ifPresent(defect -> context.incomplete(Reason.malformed(pod, defect)));
     }
     listers

@@ -75,7 +75,10 @@ public final class NodesReport {
   }
 
   private static Result run(Arguments arguments, ReportContext context) {
-    NodeSurvey survey = NodeSurvey.start(arguments, context);
+    NodeSurvey survey =
+        arguments.all(NAME).size() == 1
+            ? NodeSurvey.ofOneNode(arguments, context)
+            : NodeSurvey.start(arguments, context);
     List<KubeObject> chosen =
         !arguments.has(NAME)
             ? context.selection().all(Kinds.NODE)

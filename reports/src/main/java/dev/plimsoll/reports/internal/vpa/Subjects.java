@@ -24,7 +24,9 @@ import java.util.function.Predicate;
 record Subjects(ReportContext context) {
   /** Takes {@code TYPE/NAME}, a pod's name, or nothing for every pod in scope. */
   List<ObjectRef> pods(String what) {
-    lister(Kinds.POD).start();
+    if (what.isEmpty()) {
+      lister(Kinds.POD).start();
+    }
     try {
       lister(AutoscalerOf.VPA).all();
     } catch (PlimsollException e) {

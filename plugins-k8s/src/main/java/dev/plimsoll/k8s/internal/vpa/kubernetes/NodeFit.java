@@ -20,6 +20,7 @@ import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,9 +30,10 @@ import org.jspecify.annotations.Nullable;
 /*
  * Whether a new pod has room on any node that it may run on, were that empty but for DaemonSets.
  *
- * Any thread may ask, one at a time. Reading every node for each pod would be quadratic, so one
- * reading is kept, with its verdicts, for twenty times as long as it took and at least a second. An
- * answer may therefore lag a change of nodes by that much.
+ * Any thread may ask, one at a time. Most pods have room on the node that they are on, and then no
+ * other is read. Reading every node for each of the rest would be quadratic, so one reading is kept,
+ * with its verdicts, for twenty times as long as it took and at least a second. An answer may
+ * therefore lag a change of nodes by that much.
  */
 final class NodeFit {
   private static final String CHECK = "whether new pods fit on a node";
@@ -57,6 +59,11 @@ final class NodeFit {
   private final ClusterReader reader;
   private @Nullable Reading last;
 
+  /** Those that had room on the node of one of their replicas, within the last second. */
+  private final Set<Query> withRoom = new HashSet<>();
+
+  private long withRoomSince = System.nanoTime();
+
   NodeFit(Listers listers) {
     this.listers = listers;
     nodes = listers.lister(Kinds.NODE, Projection.NONE);
@@ -79,22 +86,49 @@ final class NodeFit {
     if (pod.sized().isEmpty() || (!node.isEmpty() && !outgrows(pod, requests))) {
       return List.of();
     }
+    Query query =
+        new Query(
+            pod.owner(),
+            constraints(pod.spec()),
+            ResourceLists.inWholeUnits(requests),
+            pod.sized());
+    boolean exhaustive = listers.coverage().isExhaustive();
+    if (!node.isEmpty() && exhaustive && hasRoomOn(node, query)) {
+      return List.of();
+    }
     Resolution<Integer> count = count();
     if (count.answer().orElse(0) == 0) {
       return count.reasons();
     }
-    if (!node.isEmpty() && !listers.coverage().isExhaustive() && nodes.get("", node).isEmpty()) {
+    if (!node.isEmpty() && !exhaustive && nodes.get("", node).isEmpty()) {
       return List.of(
           Code.NODES_UNKNOWN.because(
               CHECK + " was not checked for pods whose nodes are not in the files",
               NO_NODES.fix()));
     }
-    return verdict(
-        new Query(
-            pod.owner(),
-            constraints(pod.spec()),
-            ResourceLists.inWholeUnits(requests),
-            pod.sized()));
+    return verdict(query);
+  }
+
+  /** Returns false if that node refuses the pod, is gone or cannot be read. */
+  private synchronized boolean hasRoomOn(String node, Query query) {
+    long now = System.nanoTime();
+    if (now - withRoomSince > SECONDS.toNanos(1)) {
+      withRoom.clear();
+      withRoomSince = now;
+    }
+    if (!withRoom.contains(query)) {
+      Code.NODES_UNKNOWN
+          .ifUnreadable(CHECK, () -> reader.emptyNode(node))
+          .answer()
+          .flatMap(found -> found)
+          .filter(alone -> mayFit(alone.judge(query.owner, Value.of(query.spec), query.requests)))
+          .ifPresent(alone -> withRoom.add(query));
+    }
+    return withRoom.contains(query);
+  }
+
+  private static boolean mayFit(Placement placement) {
+    return placement.fits().orElse(true);
   }
 
   /** A pod that needs no more than the one that it replaces has room where that one is. */
@@ -130,14 +164,14 @@ final class NodeFit {
 
   private static List<Reason> judge(Query query, EmptyNodes nodes) {
     Placement placement = nodes.judge(query.owner, Value.of(query.spec), query.requests);
-    if (placement.fits().orElse(true)) {
+    if (mayFit(placement)) {
       return List.of();
     }
     // If no node would take it at any size, as when its pool is scaled to zero, VPA is not at
     // fault.
     Map<String, Quantity> others = new HashMap<>(query.requests);
     others.keySet().removeAll(query.sized);
-    if (!nodes.judge(query.owner, Value.of(query.spec), others).fits().orElse(true)) {
+    if (!mayFit(nodes.judge(query.owner, Value.of(query.spec), others))) {
       return List.of(
           Code.NODES_UNKNOWN.because(
               CHECK + " was not checked for pods that none of today's nodes would take at any size",
