@@ -25,6 +25,10 @@
       <artifactId>guice</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-testkit</artifactId>
       <scope>test</scope>

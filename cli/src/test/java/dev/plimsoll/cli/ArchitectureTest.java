@@ -34,7 +34,7 @@ class ArchitectureTest {
       delimiter = '|',
       value = {
         "spi |",
-        "core | com.google.inject.. jakarta.inject..",
+        "core | com.google.inject.. jakarta.inject.. com.google.common..",
         "formats | com.google.protobuf.. tools.jackson.. org.apache.commons.compress.."
             + " org.tukaani.xz io.airlift.compress..",
         "etcd | dev.plimsoll.formats.. io.etcd.jetcd.. io.grpc.. io.netty.."

@@ -124,18 +124,6 @@ class ListersTest {
     }
   }
 
-  @Test
-  void whatRepeatsIsHeldOnce() {
-    put(cluster, "a", "1", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80))));
-    put(cluster, "b", "2", Map.of("app", "web"), Map.of("ports", new ArrayList<>(List.of(80))));
-    try (Plimsoll plimsoll = start()) {
-      List<KubeObject> pods = plimsoll.listers().lister(POD, Projection.of("spec")).all();
-      assertThat(pods.get(0).labels()).isSameAs(pods.get(1).labels());
-      assertThat(pods.get(0).field("spec").json().orElseThrow())
-          .isSameAs(pods.get(1).field("spec").json().orElseThrow());
-    }
-  }
-
   /** Replaying the notifications must rebuild the picture, and each index must equal a scan. */
   @Property(seed = "1", tries = 100)
   void indexesAndNotificationsFollowEveryChange(@ForAll Random random) {

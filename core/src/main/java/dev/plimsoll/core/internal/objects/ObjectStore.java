@@ -281,7 +281,7 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     @Override
     public <K> int count(Index<K> index, K key) {
-      return having(index, key).read(table -> table.by(index, key).size());
+      return having(index, key).read(table -> table.count(index, key));
     }
 
     @Override

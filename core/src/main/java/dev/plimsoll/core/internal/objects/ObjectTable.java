@@ -8,77 +8,80 @@ import dev.plimsoll.spi.lister.MalformedException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one type, by namespace and name and by every index in use. Not thread-safe. */
 final class ObjectTable {
-  private record Label(String namespace, String key, String value) {}
+  /** Up to this many keys are searched faster in a list than in a set. */
+  private static final int FEW_KEYS = 16;
 
-  private static final Index<Label> LABELS =
+  private static final Index<String> NAMESPACE = object -> List.of(object.namespace());
+
+  /** Holds only each label's hash, since a selection checks all that it finds. */
+  private static final Index<Integer> LABELS =
       object -> {
-        List<Label> labels = new ArrayList<>();
+        List<Integer> hashes = new ArrayList<>();
         object
             .labels()
-            .forEach((key, value) -> labels.add(new Label(object.namespace(), key, value)));
-        return labels;
+            .forEach((key, value) -> hashes.add(labelHash(object.namespace(), key, value)));
+        return hashes;
       };
 
-  private final Map<String, Map<String, StoredObject>> byNamespace = new HashMap<>();
-  // By identity, since hashing an object by value would walk all its fields.
-  private final Map<Index<?>, Map<Object, Set<StoredObject>>> indexes = new HashMap<>();
+  private final Rows rows = new Rows();
+  private final Map<Index<?>, Postings> indexes = new LinkedHashMap<>();
 
   @Nullable StoredObject get(String namespace, String name) {
-    return byNamespace.getOrDefault(namespace, Map.of()).get(name);
+    int id = rows.idOf(namespace, name);
+    return id == Rows.ABSENT ? null : rows.get(id);
   }
 
   Stream<StoredObject> all() {
-    return byNamespace.values().stream().flatMap(names -> names.values().stream());
+    return IntStream.range(0, rows.end()).mapToObj(rows::get).filter(Objects::nonNull);
   }
 
-  /** Returns the object that it replaces. */
+  /** Returns the object that it replaces, which may equal it. */
   @Nullable StoredObject put(StoredObject object) {
-    StoredObject before =
-        byNamespace
-            .computeIfAbsent(object.namespace(), namespace -> new HashMap<>())
-            .put(object.name(), object);
-    if (before != null) {
-      unindex(before);
+    int id = rows.idOf(object.namespace(), object.name());
+    if (id == Rows.ABSENT) {
+      reindex(rows.add(object), null, object);
+      return null;
     }
-    indexes.forEach((index, buckets) -> index(object, index, buckets));
+    StoredObject before = rows.get(id);
+    if (!object.equals(before)) {
+      rows.set(id, object);
+      reindex(id, before, object);
+    }
     return before;
   }
 
   @Nullable StoredObject remove(String namespace, String name) {
-    StoredObject before = get(namespace, name);
-    if (before != null) {
-      byNamespace.computeIfPresent(
-          namespace,
-          (key, names) -> {
-            names.remove(name);
-            return names.isEmpty() ? null : names;
-          });
-      unindex(before);
+    int id = rows.idOf(namespace, name);
+    if (id == Rows.ABSENT) {
+      return null;
     }
+    StoredObject before = rows.get(id);
+    rows.remove(namespace, name);
+    reindex(id, before, null);
     return before;
   }
 
-  <K> Collection<StoredObject> by(Index<K> index, K key) {
-    return indexes
-        .computeIfAbsent(
-            index,
-            unbuilt -> {
-              Map<Object, Set<StoredObject>> buckets = new HashMap<>();
-              all().forEach(object -> index(object, index, buckets));
-              return buckets;
-            })
-        .getOrDefault(key, Set.of());
+  <K> int count(Index<K> index, K key) {
+    return postings(index).count(key);
+  }
+
+  <K> List<StoredObject> by(Index<K> index, K key) {
+    List<StoredObject> found = new ArrayList<>();
+    // An index that breaks its promise to be pure can leave a free id behind.
+    postings(index).forEach(key, id -> Optional.ofNullable(rows.get(id)).ifPresent(found::add));
+    return found;
   }
 
   /** Filters the smallest set that the index of labels can offer. */
@@ -87,43 +90,56 @@ final class ObjectTable {
         .map(
             label ->
                 label.getValue().stream()
-                    .map(value -> by(LABELS, new Label(namespace, label.getKey(), value)))
+                    .map(value -> labelHash(namespace, label.getKey(), value))
+                    .distinct()
                     .toList())
-        .min(comparingInt(buckets -> buckets.stream().mapToInt(Collection::size).sum()))
-        .orElseGet(() -> List.of(byNamespace.getOrDefault(namespace, Map.of()).values()))
-        .stream()
-        .flatMap(Collection::stream)
+        .min(comparingInt(hashes -> hashes.stream().mapToInt(hash -> count(LABELS, hash)).sum()))
+        .map(hashes -> hashes.stream().flatMap(hash -> by(LABELS, hash).stream()))
+        .map(found -> found.filter(object -> object.namespace().equals(namespace)).distinct())
+        .orElseGet(() -> by(NAMESPACE, namespace).stream())
         .filter(object -> selector.matches(object.labels()));
   }
 
-  private static void index(
-      StoredObject object, Index<?> index, Map<Object, Set<StoredObject>> buckets) {
-    keys(index, object)
-        .forEach(
-            key ->
-                buckets
-                    .computeIfAbsent(
-                        key, empty -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
-                    .add(object));
+  private static int labelHash(String namespace, String key, String value) {
+    return (namespace.hashCode() * 0x9E3779B9 + key.hashCode()) * 0x9E3779B9 + value.hashCode();
   }
 
-  private void unindex(StoredObject object) {
-    indexes.forEach(
-        (index, buckets) ->
-            keys(index, object)
-                .forEach(
-                    key ->
-                        buckets.computeIfPresent(
-                            key,
-                            (same, bucket) -> {
-                              bucket.remove(object);
-                              return bucket.isEmpty() ? null : bucket;
-                            })));
+  private Postings postings(Index<?> index) {
+    Postings postings = indexes.get(index);
+    if (postings == null) {
+      postings = new Postings();
+      for (int id = 0; id < rows.end(); id++) {
+        for (Object key : keys(index, rows.get(id))) {
+          postings.add(key, id);
+        }
+      }
+      indexes.put(index, postings);
+    }
+    return postings;
   }
 
-  private static Collection<?> keys(Index<?> index, StoredObject object) {
+  /** Most changes leave most keys as they were, and those cost no look-up. */
+  private void reindex(int id, @Nullable StoredObject before, @Nullable StoredObject after) {
+    for (Map.Entry<Index<?>, Postings> index : indexes.entrySet()) {
+      Collection<?> old = keys(index.getKey(), before);
+      Collection<?> current = keys(index.getKey(), after);
+      for (Object key : old) {
+        if (!current.contains(key)) {
+          index.getValue().remove(key, id);
+        }
+      }
+      for (Object key : current) {
+        if (!old.contains(key)) {
+          index.getValue().add(key, id);
+        }
+      }
+    }
+  }
+
+  private static Collection<?> keys(Index<?> index, @Nullable StoredObject object) {
     try {
-      return index.keys(object);
+      Collection<?> keys = object == null ? List.of() : index.keys(object);
+      return keys.size() > FEW_KEYS ? new HashSet<>(keys) : keys;
     } catch (RuntimeException e) {
       System.getLogger(ObjectTable.class.getName())
           .log(

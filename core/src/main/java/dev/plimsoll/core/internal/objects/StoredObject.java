@@ -1,34 +1,25 @@
 package dev.plimsoll.core.internal.objects;
 
-import static java.util.Comparator.comparing;
-
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.lister.Owner;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An object as the store keeps it. Everything but its name and UID is interned. */
-record StoredObject(
-    Provenance provenance,
-    String namespace,
-    String name,
-    String uid,
-    Map<String, String> labels,
-    List<Owner> owners,
-    Map<String, Object> fields,
-    @Nullable Origin writtenAt,
-    @Nullable String problem)
-    implements KubeObject {
+/**
+ * An object as the store keeps it: a template, and how it differs from that. The table holds those
+ * two and makes one of these for each read. Its labels and fields are {@link Branches}, which
+ * decode only the scalars that are asked for.
+ */
+final class StoredObject implements KubeObject {
   /** The kind and the source, as one value that all objects of a type share. */
   record Provenance(ResourceKind kind, String source) {}
 
@@ -44,87 +35,113 @@ record StoredObject(
           "metadata.ownerReferences");
 
   static final Comparator<KubeObject> BY_NAME =
-      comparing(KubeObject::namespace).thenComparing(KubeObject::name);
+      (one, other) -> {
+        int order = one.namespace().compareTo(other.namespace());
+        return order != 0 ? order : one.name().compareTo(other.name());
+      };
 
-  static StoredObject of(
-      Value json,
-      Provenance listed,
-      Projection fields,
-      @Nullable Origin origin,
-      LossyInterner interner) {
-    Value metadata = json.get("metadata");
-    String name =
-        metadata
-            .get("name")
-            .scalar()
-            .orElseThrow(() -> metadata.get("name").malformed("is missing"));
-    String namespace = interner.intern(metadata.get("namespace").scalar().orElse(""));
-    String apiVersion = json.get("apiVersion").text();
-    Provenance provenance =
-        apiVersion.isEmpty()
-            ? listed
-            : interner.intern(
-                new Provenance(ResourceKind.parse(apiVersion, listed.kind.kind()), listed.source));
-    Map<String, String> labels = Map.of();
-    List<Owner> owners = List.of();
-    String problem = null;
-    try {
-      labels = interner.copyTexts(metadata.get("labels").textMembers());
-      List<Owner> listedOwners = new ArrayList<>();
-      for (Value reference : metadata.get("ownerReferences").elements()) {
-        listedOwners.add(owner(reference, namespace, interner));
-      }
-      owners = interner.intern(List.copyOf(listedOwners));
-    } catch (MalformedException e) {
-      problem = e.getMessage();
-    }
-    return new StoredObject(
-        provenance,
-        namespace,
-        name,
-        metadata.get("uid").scalar().orElse(""),
-        labels,
-        owners,
-        interner.copyMembers((Map<?, ?>) json.json().orElseThrow(), fields),
-        origin,
-        problem);
+  final Template template;
+  final byte[] delta;
+
+  StoredObject(Template template, byte[] delta) {
+    this.template = template;
+    this.delta = delta;
   }
 
-  private static Owner owner(Value reference, String namespace, LossyInterner interner) {
-    return new Owner(
-        new ObjectRef(
-            interner.intern(reference.get("apiVersion").text()),
-            interner.intern(reference.get("kind").text()),
-            namespace,
-            reference.get("name").scalar().orElse(""),
-            reference.get("uid").scalar().orElse("")),
-        reference.get("controller").isTrue());
+  Object scalar(int position) {
+    return Delta.read(delta, template.scalars, position);
+  }
+
+  /** Returns whether a run of scalars here equals one in another object. */
+  boolean hasScalarsOf(StoredObject other, int from, int otherFrom, int count) {
+    if (template.equals(other.template) && from == otherFrom) {
+      return Delta.agree(delta, other.delta, from, from + count);
+    }
+    for (int i = 0; i < count; i++) {
+      if (!scalar(from + i).equals(other.scalar(otherFrom + i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override
   public ObjectRef ref() {
-    ResourceKind kind = provenance.kind;
-    return new ObjectRef(kind.apiVersion(), kind.kind(), namespace, name, uid);
+    Template.Header header = template.header;
+    return new ObjectRef(
+        header.apiVersion(), header.provenance().kind().kind(), header.namespace(), name(), uid());
+  }
+
+  @Override
+  public String namespace() {
+    return template.header.namespace();
+  }
+
+  @Override
+  public String name() {
+    return (String) scalar(Template.NAME);
+  }
+
+  String uid() {
+    return (String) scalar(Template.UID);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Labels are stored as texts.
+  public Map<String, String> labels() {
+    return (Map<String, String>) Branches.of(this, template.header.labels(), Template.FIRST_LABEL);
+  }
+
+  @Override
+  public List<Owner> owners() {
+    return template.header.owners();
+  }
+
+  @Override
+  public Optional<ObjectRef> controller() {
+    for (Owner owner : owners()) {
+      if (owner.controller()) {
+        return Optional.of(owner.ref());
+      }
+    }
+    return Optional.empty();
   }
 
   @Override
   public String source() {
-    return provenance.source;
+    return template.header.provenance().source();
   }
 
   @Override
   public Value field(String path) {
-    return path.isEmpty() ? Value.of(fields) : Value.of(fields).at(path);
+    Value fields =
+        Value.of(Branches.of(this, template.header.fields(), template.header.firstField()));
+    return path.isEmpty() ? fields : fields.at(path);
   }
 
   @Override
   public Optional<Origin> origin() {
-    return Optional.ofNullable(writtenAt);
+    return Optional.ofNullable(template.header.file())
+        .map(file -> new Origin(file, (Integer) scalar(Template.LINE)));
   }
 
   @Override
   public Optional<String> defect() {
-    return Optional.ofNullable(problem);
+    return Optional.ofNullable(template.header.problem());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StoredObject that
+        && (template.equals(that.template)
+            ? Arrays.equals(delta, that.delta)
+            : template.header.equals(that.template.header)
+                && hasScalarsOf(that, 0, 0, template.scalars.length));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * namespace().hashCode() + name().hashCode();
   }
 
   /** Leaves out the fields, which could be a Secret's. */

@@ -38,12 +38,16 @@ final class TypeCache implements AutoCloseable {
   private record Change(@Nullable StoredObject before, @Nullable StoredObject after) {}
 
   private final ResourceKind kind;
-  private final StoredObject.Provenance provenance;
+
   private final BiFunction<Projection, ListerSink, Subscription> startWatch;
-  private final LossyInterner interner;
+
   private final Duration patience;
   private final ObjectTable table = new ObjectTable();
   private final Object changes = new Object();
+
+  /** Guarded by the table, whose objects it consults. */
+  private final Packer packer;
+
   private final List<Lister.Listener> listeners = new CopyOnWriteArrayList<>();
 
   private Projection declared = Projection.NONE;
@@ -60,9 +64,9 @@ final class TypeCache implements AutoCloseable {
       LossyInterner interner,
       Duration patience) {
     this.kind = provenance.kind();
-    this.provenance = provenance;
+
     this.startWatch = startWatch;
-    this.interner = interner;
+    packer = new Packer(provenance, interner);
     this.patience = patience;
   }
 
@@ -200,12 +204,12 @@ final class TypeCache implements AutoCloseable {
       return new Relist() {
         @Override
         public void add(Value object) {
-          listed.put(reuse(StoredObject.of(object, provenance, fields, null, interner)));
+          gather(object, null, listed);
         }
 
         @Override
         public void add(Value object, Origin origin) {
-          listed.put(reuse(StoredObject.of(object, provenance, fields, origin, interner)));
+          gather(object, origin, listed);
         }
 
         @Override
@@ -229,16 +233,17 @@ final class TypeCache implements AutoCloseable {
     }
 
     /** An object that has not changed is not held twice during a relist. */
-    private StoredObject reuse(StoredObject object) {
-      return read(objects -> Optional.ofNullable(objects.get(object.namespace(), object.name())))
-          .filter(object::equals)
-          .orElse(object);
+    private void gather(Value json, @Nullable Origin origin, ObjectTable listed) {
+      synchronized (table) {
+        if (isCurrent()) {
+          listed.put(packer.pack(json, fields, origin, table::get));
+        }
+      }
     }
 
     @Override
     public void put(Value json) {
-      StoredObject object = StoredObject.of(json, provenance, fields, null, interner);
-      apply(made -> store(object, made));
+      apply(made -> store(packer.pack(json, fields, null, table::get), made));
     }
 
     @Override
@@ -247,8 +252,9 @@ final class TypeCache implements AutoCloseable {
     }
 
     private void store(StoredObject object, List<Change> made) {
-      if (!object.equals(table.get(object.namespace(), object.name()))) {
-        made.add(new Change(table.put(object), object));
+      StoredObject before = table.put(object);
+      if (!listeners.isEmpty() && !object.equals(before)) {
+        made.add(new Change(before, object));
       }
     }
 

@@ -1,0 +1,186 @@
+package dev.plimsoll.core.internal.objects;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes that say where an object's scalars differ from its template's. Equal scalars give equal
+ * bytes.
+ *
+ * <p>Each difference is its scalar's position in two bytes, a tag, the length of what follows in
+ * one byte, and the value; positions ascend. A text leaves out the start and the end that it shares
+ * with the template's, so a pod's name, node, address and times take a few bytes each.
+ */
+final class Delta {
+  static final byte[] NONE = {};
+
+  /** Past this, an object has too little in common with a template, and is slow to read. */
+  private static final int MOST_BYTES = 768;
+
+  private static final int HEAD = 4;
+  private static final int LONGEST_VALUE = 255;
+  private static final int UUID_CHARS = 36;
+
+  private static final byte TEXT = 0;
+  private static final byte ID = 1;
+  private static final byte INT = 2;
+  private static final byte LONG = 3;
+  private static final byte BOOLEAN = 4;
+
+  private Delta() {}
+
+  /** Makes deltas, in a buffer that it reuses. Not thread-safe. */
+  static final class Encoder {
+    private final ByteBuffer out = ByteBuffer.allocate(MOST_BYTES + HEAD + LONGEST_VALUE);
+
+    /** Returns null if the differences are too many, or one is of a kind that has no tag. */
+    byte @Nullable [] between(Object[] template, Object[] scalars) {
+      out.clear();
+      for (int i = 0; i < template.length; i++) {
+        if (!scalars[i].equals(template[i])
+            && (i > Character.MAX_VALUE
+                || !put(i, scalars[i], template[i])
+                || out.position() > MOST_BYTES)) {
+          return null;
+        }
+      }
+      return out.position() == 0 ? NONE : Arrays.copyOf(out.array(), out.position());
+    }
+
+    private boolean put(int position, Object value, Object base) {
+      out.putChar((char) position);
+      if (value instanceof String text) {
+        return putId(text) || putText(text, base instanceof String similar ? similar : "");
+      } else if (value instanceof Integer number) {
+        head(INT, Integer.BYTES).putInt(number);
+      } else if (value instanceof Long number) {
+        head(LONG, Long.BYTES).putLong(number);
+      } else if (value instanceof Boolean flag) {
+        head(BOOLEAN, 1).put((byte) (flag ? 1 : 0));
+      } else {
+        return false;
+      }
+      return true;
+    }
+
+    /** Only the spelling that {@link UUID#toString} gives back will do. */
+    private boolean putId(String text) {
+      if (text.length() != UUID_CHARS) {
+        return false;
+      }
+      long high = 0;
+      long low = 0;
+      for (int i = 0; i < UUID_CHARS; i++) {
+        char c = text.charAt(i);
+        int digit = c >= '0' && c <= '9' ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+        boolean dash = i == 8 || i == 13 || i == 18 || i == 23;
+        if (dash ? c != '-' : digit < 0) {
+          return false;
+        }
+        if (digit >= 0) {
+          high = high << 4 | low >>> 60;
+          low = low << 4 | digit;
+        }
+      }
+      head(ID, 2 * Long.BYTES).putLong(high).putLong(low);
+      return true;
+    }
+
+    private boolean putText(String text, String base) {
+      int shortest = Math.min(text.length(), base.length());
+      int prefix = 0;
+      while (prefix < Math.min(shortest, LONGEST_VALUE)
+          && text.charAt(prefix) == base.charAt(prefix)) {
+        prefix++;
+      }
+      int suffix = 0;
+      while (suffix < Math.min(shortest - prefix, LONGEST_VALUE)
+          && text.charAt(text.length() - 1 - suffix) == base.charAt(base.length() - 1 - suffix)) {
+        suffix++;
+      }
+      int length = 2 + text.length() - prefix - suffix;
+      if (length > LONGEST_VALUE) {
+        return false;
+      }
+      head(TEXT, length).put((byte) prefix).put((byte) suffix);
+      for (int i = prefix; i < text.length() - suffix; i++) {
+        if (text.charAt(i) > 0xFF) {
+          return false;
+        }
+        out.put((byte) text.charAt(i));
+      }
+      return true;
+    }
+
+    private ByteBuffer head(byte tag, int length) {
+      return out.put(tag).put((byte) length);
+    }
+  }
+
+  /** Returns one scalar of the object that a delta and its template make. */
+  static Object read(byte[] delta, Object[] template, int position) {
+    int at = seek(delta, 0, position);
+    return at < delta.length && positionAt(delta, at) == position
+        ? valueAt(delta, at, template[position])
+        : template[position];
+  }
+
+  /**
+   * Returns whether two deltas of one template agree on the scalars from one position to before
+   * another.
+   */
+  static boolean agree(byte[] one, byte[] other, int from, int to) {
+    int start = seek(one, 0, from);
+    int otherStart = seek(other, 0, from);
+    return Arrays.equals(
+        one, start, seek(one, start, to), other, otherStart, seek(other, otherStart, to));
+  }
+
+  /** Returns where the first difference at or after a position starts, or else the end. */
+  private static int seek(byte[] delta, int start, int position) {
+    int at = start;
+    while (at < delta.length && positionAt(delta, at) < position) {
+      at += HEAD + lengthAt(delta, at);
+    }
+    return at;
+  }
+
+  private static int positionAt(byte[] delta, int at) {
+    return (delta[at] & 0xFF) << 8 | (delta[at + 1] & 0xFF);
+  }
+
+  private static int lengthAt(byte[] delta, int at) {
+    return delta[at + 3] & 0xFF;
+  }
+
+  private static Object valueAt(byte[] delta, int at, Object base) {
+    int value = at + HEAD;
+    return switch (delta[at + 2]) {
+      case TEXT ->
+          textAt(
+              delta, value, lengthAt(delta, at) - 2, base instanceof String similar ? similar : "");
+      case ID -> new UUID(longAt(delta, value), longAt(delta, value + Long.BYTES)).toString();
+      case INT -> Integer.valueOf(ByteBuffer.wrap(delta).getInt(value));
+      case LONG -> Long.valueOf(longAt(delta, value));
+      default -> Boolean.valueOf(delta[value] != 0);
+    };
+  }
+
+  private static long longAt(byte[] delta, int at) {
+    return ByteBuffer.wrap(delta).getLong(at);
+  }
+
+  private static String textAt(byte[] delta, int at, int length, String base) {
+    int prefix = delta[at] & 0xFF;
+    int suffix = delta[at + 1] & 0xFF;
+    char[] text = new char[prefix + length + suffix];
+    base.getChars(0, prefix, text, 0);
+    for (int i = 0; i < length; i++) {
+      text[prefix + i] = (char) (delta[at + 2 + i] & 0xFF);
+    }
+    base.getChars(base.length() - suffix, base.length(), text, prefix + length);
+    return new String(text);
+  }
+}
