@@ -14,48 +14,43 @@ public final class Metadata {
   /** What must be declared of an object for {@link #of} to give all of it. */
   public static final Projection FIELDS = Projection.of("metadata.generateName");
 
-  private final ObjectRef ref;
+  // The object is far smaller than its name, its UID and its labels would be on their own.
+  private final KubeObject object;
   private final String generateName;
-  private final Map<String, String> labels;
+
   private final @Nullable Map<String, String> status;
   private final Map<String, List<String>> references;
 
   private Metadata(
-      ObjectRef ref,
+      KubeObject object,
       String generateName,
-      Map<String, String> labels,
       @Nullable Map<String, String> status,
       Map<String, List<String>> references) {
-    this.ref = ref;
+    this.object = object;
     this.generateName = generateName;
-    this.labels = labels;
+
     this.status = status;
     this.references = references;
   }
 
   /** Returns an object's identity and labels. */
   public static Metadata of(KubeObject object) {
-    return new Metadata(
-        object.ref(),
-        object.field("metadata.generateName").text(),
-        object.labels(),
-        null,
-        Map.of());
+    return new Metadata(object, object.field("metadata.generateName").text(), null, Map.of());
   }
 
   /** Returns a copy with a status, such as a pod's {@code podIP}. */
   public Metadata withStatus(Map<String, String> fields) {
-    return new Metadata(ref, generateName, labels, Map.copyOf(fields), references);
+    return new Metadata(object, generateName, Map.copyOf(fields), references);
   }
 
   /** Returns a copy that refers to other objects: their UIDs, by kind. */
   public Metadata withReferences(Map<String, List<String>> uids) {
-    return new Metadata(ref, generateName, labels, status, Map.copyOf(uids));
+    return new Metadata(object, generateName, status, Map.copyOf(uids));
   }
 
   /** Returns the object. */
   public ObjectRef ref() {
-    return ref;
+    return object.ref();
   }
 
   /** Returns the prefix that its name was made from, or empty. */
@@ -65,7 +60,7 @@ public final class Metadata {
 
   /** Returns its labels. */
   public Map<String, String> labels() {
-    return labels;
+    return object.labels();
   }
 
   /** Returns its status, if its kind has one here. */
@@ -81,20 +76,20 @@ public final class Metadata {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Metadata that
-        && ref.equals(that.ref)
+        && ref().equals(that.ref())
         && generateName.equals(that.generateName)
-        && labels.equals(that.labels)
+        && labels().equals(that.labels())
         && Objects.equals(status, that.status)
         && references.equals(that.references);
   }
 
   @Override
   public int hashCode() {
-    return ref.hashCode();
+    return ref().hashCode();
   }
 
   @Override
   public String toString() {
-    return ref + " " + labels + " " + references;
+    return ref() + " " + labels() + " " + references;
   }
 }

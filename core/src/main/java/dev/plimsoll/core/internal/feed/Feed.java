@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.core.MetadataFeed;
-import dev.plimsoll.core.internal.feed.Relatedness.PodAt;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.feed.Metadata;
@@ -177,7 +176,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
       private void mark(KubeObject object) {
         if (!related.nodes().isEmpty()) {
           List<PodAt> marked = new ArrayList<>();
-          for (PodAt at : podsOf.apply(object).stream().map(Feed::placeOf).toList()) {
+          for (PodAt at : podsOf.apply(object).stream().map(PodAt::of).toList()) {
             if (related.nodes().contains(at.node()) && dirty.add(at)) {
               marked.add(at);
             }
@@ -198,34 +197,27 @@ public final class Feed implements MetadataFeed, AutoCloseable {
 
   /** Unscheduled pods are indexed under the empty node name, and no subscriber gets them. */
   private void refreshNode(String node) {
-    requireNonNull(pods).by(Index.NODE, node).stream().map(Feed::placeOf).forEach(this::refresh);
+    requireNonNull(pods).by(Index.NODE, node).stream().map(PodAt::of).forEach(this::refresh);
   }
 
   private void refresh(PodAt at) {
     List<Metadata> objects = new ArrayList<>();
-    find(at)
-        .ifPresent(pod -> relations.values().forEach(kind -> objects.addAll(kind.relatedTo(pod))));
+    Optional<KubeObject> found = find(at);
+    found.ifPresent(pod -> relations.values().forEach(kind -> objects.addAll(kind.relatedTo(pod))));
     objects.removeIf(object -> object.ref().uid().isEmpty());
-    related.set(at, objects);
+    related.set(new PodAt(at.node(), found.orElse(at.pod())), objects);
   }
 
   private Optional<KubeObject> find(PodAt at) {
     try {
       return requireNonNull(pods)
-          .get(at.namespace(), at.name())
-          .filter(pod -> !at.node().isEmpty() && placeOf(pod).equals(at));
+          .get(at.pod().namespace(), at.pod().name())
+          .filter(pod -> !at.node().isEmpty() && PodAt.of(pod).node().equals(at.node()));
     } catch (PlimsollException e) {
       // A look-up can fail only if the pod is missing, since only then is the source asked.
       LOG.log(Level.DEBUG, "taking " + at + " to be gone", e);
       return Optional.empty();
     }
-  }
-
-  private static PodAt placeOf(KubeObject pod) {
-    return new PodAt(
-        pod.field("spec.nodeName").json().map(Object::toString).orElse(""),
-        pod.namespace(),
-        pod.name());
   }
 
   @Override

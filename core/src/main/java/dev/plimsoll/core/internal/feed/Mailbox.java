@@ -8,7 +8,7 @@ import dev.plimsoll.spi.feed.Metadata;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,15 +18,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /*
- * What one subscriber has been given, and what it has yet to be. The feed's thread offers states,
- * and any thread polls. An event is worked out only when polled, as the difference between the two,
- * so it is right however much was skipped, and neither map outgrows the node's objects.
+ * What one subscriber has yet to be told. The feed's thread offers changes, and any thread polls.
+ * Changes to one object merge into the state that the subscriber has and the one that it is owed. So
+ * an event is right however much was skipped, and a subscriber that keeps up holds nothing.
  */
 final class Mailbox implements MetadataFeed.Subscriber {
   private static final Logger LOG = System.getLogger(Mailbox.class.getName());
 
-  /** A null state means that the object is no longer related. */
-  private record Pending(@Nullable Metadata state, long since) {}
+  /** A null state means that the object is not related. The two differ. */
+  private record Pending(@Nullable Metadata given, @Nullable Metadata owed, long since) {}
 
   private record Delivery(Change change, Metadata object, Duration waited)
       implements MetadataFeed.Event {}
@@ -35,8 +35,8 @@ final class Mailbox implements MetadataFeed.Subscriber {
   private final Set<String> kinds;
   private final Runnable onReady;
   private final Consumer<Mailbox> onClose;
-  private final Map<String, Metadata> given = new HashMap<>();
-  private Map<String, Pending> pending = new LinkedHashMap<>();
+
+  private Map<RelatedObject<?>, Pending> pending = new LinkedHashMap<>();
   private boolean closed;
 
   Mailbox(String node, Set<String> kinds, Runnable onReady, Consumer<Mailbox> onClose) {
@@ -46,8 +46,8 @@ final class Mailbox implements MetadataFeed.Subscriber {
     this.onClose = onClose;
   }
 
-  void offer(Metadata object, boolean related) {
-    if (kinds.contains(object.ref().kind()) && note(object.ref().uid(), related ? object : null)) {
+  void offer(RelatedObject<?> object, @Nullable Metadata before, @Nullable Metadata after) {
+    if (kinds.contains(object.state.ref().kind()) && note(object, before, after)) {
       try {
         onReady.run();
       } catch (RuntimeException | Error e) {
@@ -59,16 +59,19 @@ final class Mailbox implements MetadataFeed.Subscriber {
   /**
    * Returns whether the mailbox was empty and now has an event, so that its reader must be woken.
    */
-  private synchronized boolean note(String uid, @Nullable Metadata state) {
-    if (closed || Objects.equals(given.get(uid), state)) {
-      pending.remove(uid);
+  private synchronized boolean note(
+      RelatedObject<?> object, @Nullable Metadata before, @Nullable Metadata after) {
+    Pending earlier = pending.get(object);
+    Pending merged =
+        earlier == null
+            ? new Pending(before, after, System.nanoTime())
+            : new Pending(earlier.given, after, earlier.since);
+    if (closed || Objects.equals(merged.given, merged.owed)) {
+      pending.remove(object);
       return false;
     }
     boolean wasEmpty = pending.isEmpty();
-    pending.merge(
-        uid,
-        new Pending(state, System.nanoTime()),
-        (earlier, later) -> new Pending(state, earlier.since));
+    pending.put(object, merged);
     return wasEmpty;
   }
 
@@ -77,20 +80,18 @@ final class Mailbox implements MetadataFeed.Subscriber {
     if (pending.isEmpty()) {
       return Optional.empty();
     }
-    String uid = pending.keySet().iterator().next();
-    Pending next = requireNonNull(pending.remove(uid));
+    Iterator<Pending> oldest = pending.values().iterator();
+    Pending next = oldest.next();
+    oldest.remove();
     if (pending.isEmpty()) {
       // A new map frees the large table that the subscriber's first snapshot needed.
       pending = new LinkedHashMap<>();
     }
     Duration waited = Duration.ofNanos(System.nanoTime() - next.since);
     return Optional.of(
-        next.state == null
-            ? new Delivery(Change.DELETE, requireNonNull(given.remove(uid)), waited)
-            : new Delivery(
-                given.put(uid, next.state) == null ? Change.CREATE : Change.UPDATE,
-                next.state,
-                waited));
+        next.owed == null
+            ? new Delivery(Change.DELETE, requireNonNull(next.given), waited)
+            : new Delivery(next.given == null ? Change.CREATE : Change.UPDATE, next.owed, waited));
   }
 
   @Override
@@ -101,7 +102,6 @@ final class Mailbox implements MetadataFeed.Subscriber {
       }
       closed = true;
       pending.clear();
-      given.clear();
     }
     onClose.accept(this);
   }

@@ -21,7 +21,7 @@ final class Payloads {
   private final LoadingCache<Metadata, ByteString> states =
       CacheBuilder.newBuilder()
           .weakKeys()
-          .maximumSize(10_000)
+          .maximumSize(2_000)
           .build(CacheLoader.from(Payloads::state));
 
   static String reason(MetadataFeed.Change change) {
