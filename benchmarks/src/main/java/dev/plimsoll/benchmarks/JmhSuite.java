@@ -102,7 +102,7 @@ final class JmhSuite {
 
   private void objects(Pair vpas, Pair pods) {
     Case indexed = Case.of(VpaBenchmark.class, "indexed");
-    growth("Pod to VPA", indexed, "vpas", vpas, atMost(2));
+    growth("Pod to VPA", indexed, "vpas", vpas, atMost(1.5));
     for (int count : vpas.both()) {
       rows.time(
           "Pod to VPA, %,d VPAs; linear scan : ours".formatted(count),
@@ -113,7 +113,23 @@ final class JmhSuite {
     // Ten times the objects would cost ten times as much; cache misses stay well within double.
     growth(
         "Replica look-up", Case.of(ReplicasBenchmark.class, "replicas"), "pods", pods, atMost(2));
-    growth("Store update", Case.of(StoreBenchmark.class, "update"), "pods", pods, atMost(2));
+    Case update =
+        Case.of(StoreBenchmark.class, "update").with("store", StoreBenchmark.Store.PLIMSOLL);
+    growth(
+        "Store update",
+        update.with("input", StoreBenchmark.Input.DECODED),
+        "pods",
+        pods,
+        atMost(2));
+    for (StoreBenchmark.Input input : StoreBenchmark.Input.values()) {
+      Case ours = update.with("input", input).with("pods", pods.large);
+      rows.time(
+          "Store update from %s, %,d pods; informer : ours"
+              .formatted(input == StoreBenchmark.Input.JSON ? "JSON" : "a decoded pod", pods.large),
+          ours.with("store", StoreBenchmark.Store.INFORMER),
+          ours,
+          atLeast(1));
+    }
     growth(
         "Feed fan-out to 10 nodes",
         Case.of(FeedBenchmark.class, "fanOut"),

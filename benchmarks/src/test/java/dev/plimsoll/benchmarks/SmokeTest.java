@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.Samples;
 import dev.plimsoll.benchmarks.process.EndToEnd;
+import dev.plimsoll.benchmarks.process.LargestCluster;
 import dev.plimsoll.testkit.RealServers;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +22,7 @@ class SmokeTest {
   @Test
   void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
     assertThat(runOnce(new OptionsBuilder()).rows())
-        .hasSize(24)
+        .hasSize(26)
         .allSatisfy(row -> assertThat(row.second()).isPositive());
   }
 
@@ -55,6 +56,13 @@ class SmokeTest {
     Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
 
     assertThat(table.rows()).hasSize(19).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+  }
+
+  @Test
+  void aGeneratedServerIsWeighedThroughARollout() throws Exception {
+    assertThat(LargestCluster.run(300).rows())
+        .hasSize(3)
+        .allSatisfy(row -> assertThat(row.first()).isPositive());
   }
 
   @Test

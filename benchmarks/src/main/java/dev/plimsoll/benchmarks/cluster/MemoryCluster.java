@@ -18,35 +18,47 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import tools.jackson.core.JsonParser;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A lister source that holds the generator's objects as text, and reports a change on the caller's
- * own thread, so that all of its cost is measured.
+ * A lister source that holds no objects, but generates a type's when it is listed. It reports a
+ * change on the caller's own thread, so that all of its cost is measured.
  */
-public final class MemoryCluster implements Generator.Target, ListerSource {
-  private final Random random = new Random(1);
+public final class MemoryCluster implements ListerSource {
+  private record Watch(Projection fields, ListerSink sink) {}
+
+  private final Consumer<Generator> recipe;
   private final Map<ResourceKind, ResourceType> types = new HashMap<>();
-  private final Map<ResourceKind, Map<String, String>> objects = new HashMap<>();
-  private final Map<ResourceKind, ListerSink> sinks = new ConcurrentHashMap<>();
-  private final Map<ResourceKind, Projection> wanted = new ConcurrentHashMap<>();
+  private final Map<ResourceKind, Watch> watches = new ConcurrentHashMap<>();
+
+  /** The recipe is followed again for each list. */
+  public MemoryCluster(Consumer<Generator> recipe) {
+    this.recipe = recipe;
+    forEach(
+        draft ->
+            types.computeIfAbsent(
+                draft.kind().anyVersion(),
+                any ->
+                    ResourceType.of(
+                        draft.kind(),
+                        BuiltInTypes.plural(any.kind()),
+                        !draft.namespace().isEmpty())));
+  }
 
   public static MemoryCluster of(int pods) {
-    MemoryCluster cluster = new MemoryCluster();
-    IntStream.range(0, pods / Generator.PODS_IN_NAMESPACE)
-        .forEach(new Generator(cluster)::addNamespace);
-    return cluster;
+    return new MemoryCluster(
+        generator ->
+            IntStream.range(0, pods / Generator.PODS_IN_NAMESPACE)
+                .forEach(generator::addNamespace));
   }
 
   /** Returns a builder with the Kubernetes plugin's resolvers over this source. */
@@ -54,33 +66,65 @@ public final class MemoryCluster implements Generator.Target, ListerSource {
     return Plimsoll.builder().plugin(new KubernetesPlugin()).plugin(new Offer(this));
   }
 
-  @Override
-  public String create(ResourceKind kind, String namespace, String json, String status) {
-    String uid = new UUID(random.nextLong(), random.nextLong()).toString();
-    ObjectNode object = (ObjectNode) JsonMapper.shared().readTree(json);
-    object.withObjectProperty("metadata").put("namespace", namespace).put("uid", uid);
-    if (!status.isEmpty()) {
-      object.set("status", JsonMapper.shared().readTree(status));
-    }
-    String plural = BuiltInTypes.plural(kind.kind());
-    types.putIfAbsent(kind.anyVersion(), ResourceType.of(kind, plural, !namespace.isEmpty()));
-    objects
-        .computeIfAbsent(kind.anyVersion(), any -> new LinkedHashMap<>())
-        .put(object.at("/metadata/name").asString(), object.toString());
-    return uid;
+  /** Goes through every object, as it was before any change. */
+  public void forEach(Consumer<Generator.Draft> action) {
+    recipe.accept(new Generator(to(action)));
   }
 
-  /** Returns an object with one more label, decoded as a watch would deliver it. */
-  public Value labelled(ResourceKind kind, String name, String value) {
-    String json = requireNonNull(requireNonNull(objects.get(kind)).get(name));
-    return decode(
-        json.replaceFirst("\"labels\":\\{", "$0\"version\":\"" + value + "\","),
-        requireNonNull(wanted.get(kind)));
+  /** Returns one type's objects, as they were before any change. */
+  public List<Generator.Draft> drafts(ResourceKind kind) {
+    List<Generator.Draft> drafts = new ArrayList<>();
+    forEach(
+        draft -> {
+          if (draft.kind().anyVersion().equals(kind)) {
+            drafts.add(draft);
+          }
+        });
+    return drafts;
+  }
+
+  /** Returns a target that gives objects the UIDs that they have here. */
+  public static Generator.Target to(Consumer<Generator.Draft> action) {
+    return draft -> {
+      action.accept(draft);
+      return uidOf(draft);
+    };
+  }
+
+  private static String uidOf(Generator.Draft draft) {
+    return UUID.nameUUIDFromBytes((draft.kind().kind() + "/" + draft.name()).getBytes(UTF_8))
+        .toString();
+  }
+
+  /** Returns an object as an API server would send it. */
+  public static String json(Generator.Draft draft) {
+    String status = draft.status().get();
+    StringBuilder json = new StringBuilder(draft.json());
+    if (!status.isEmpty()) {
+      json.insert(json.length() - 1, ", \"status\": " + status);
+    }
+    return json.insert(
+            json.indexOf("\"name\""),
+            "\"namespace\": \"" + draft.namespace() + "\", \"uid\": \"" + uidOf(draft) + "\", ")
+        .toString();
+  }
+
+  /** Decodes what is wanted of an object, as a watch would. Its type must have been listed. */
+  public Value decode(ResourceKind kind, byte[] json) {
+    return decode(json, requireNonNull(watches.get(kind)).fields);
   }
 
   /** Returns where a type's changes go, once it has been listed. */
   public ListerSink sink(ResourceKind kind) {
-    return requireNonNull(sinks.get(kind));
+    return requireNonNull(watches.get(kind)).sink;
+  }
+
+  /** Reports that an object was created or changed, if its type is watched. */
+  public void put(Generator.Draft draft) {
+    Watch watch = watches.get(draft.kind().anyVersion());
+    if (watch != null) {
+      watch.sink.put(decode(json(draft).getBytes(UTF_8), watch.fields));
+    }
   }
 
   @Override
@@ -96,15 +140,21 @@ public final class MemoryCluster implements Generator.Target, ListerSource {
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
     ListerSink.Relist list = sink.relist();
-    objects.getOrDefault(kind, Map.of()).values().forEach(json -> list.add(decode(json, fields)));
+    if (types.containsKey(kind)) {
+      forEach(
+          draft -> {
+            if (draft.kind().anyVersion().equals(kind)) {
+              list.add(decode(json(draft).getBytes(UTF_8), fields));
+            }
+          });
+    }
+    watches.put(kind, new Watch(fields, sink));
     list.commit();
-    sinks.put(kind, sink);
-    wanted.put(kind, fields);
     return () -> {};
   }
 
-  private static Value decode(String json, Projection fields) {
-    try (JsonParser parser = JsonTrees.parser(new ByteArrayInputStream(json.getBytes(UTF_8)))) {
+  private static Value decode(byte[] json, Projection fields) {
+    try (JsonParser parser = JsonTrees.parser(new ByteArrayInputStream(json))) {
       parser.nextToken();
       return Value.of(JsonTrees.read(parser, fields));
     }

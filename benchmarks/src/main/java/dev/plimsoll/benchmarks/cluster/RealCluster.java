@@ -80,7 +80,10 @@ public final class RealCluster implements AutoCloseable {
     namespaces = pods / Generator.PODS_IN_NAMESPACE;
   }
 
-  private String create(ResourceKind kind, String namespace, String json, String status) {
+  private String create(Generator.Draft draft) {
+    ResourceKind kind = draft.kind();
+    String namespace = draft.namespace();
+    String status = draft.status().get();
     String path =
         (kind.group().isEmpty() ? "/api/" : "/apis/")
             + kind.apiVersion()
@@ -88,11 +91,11 @@ public final class RealCluster implements AutoCloseable {
             + BuiltInTypes.plural(kind.kind());
     ObjectNode made =
         (ObjectNode)
-            JsonMapper.shared().readTree(api.send("POST", path + "?fieldManager=controller", json));
+            JsonMapper.shared()
+                .readTree(api.send("POST", path + "?fieldManager=controller", draft.json()));
     if (!status.isEmpty()) {
       made.withObjectProperty("status").setAll((ObjectNode) JsonMapper.shared().readTree(status));
-      String name = made.at("/metadata/name").asString();
-      api.send("PUT", path + "/" + name + "/status?fieldManager=kubelet", made.toString());
+      api.send("PUT", path + "/" + draft.name() + "/status?fieldManager=kubelet", made.toString());
     }
     return made.at("/metadata/uid").asString();
   }

@@ -9,6 +9,7 @@ import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.ListerSink;
+import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -36,7 +37,7 @@ public class FeedBenchmark {
   private final List<MetadataFeed.Subscriber> subscribers = new ArrayList<>();
   private Plimsoll plimsoll;
   private ListerSink sink;
-  private Shuffled<Flip> changes;
+  private Shuffled<Flip<Value>> changes;
 
   @Setup
   public void fill() {
@@ -52,10 +53,7 @@ public class FeedBenchmark {
                             Generator.node(n), Generator.RELATED_KINDS, () -> ready.add(n))));
     take(subscribers.size() * Generator.RELATED_TO_NODE);
     sink = cluster.sink(Kinds.DEPLOYMENT);
-    changes =
-        new Shuffled<>(
-            pods / Generator.REPLICAS,
-            n -> new Flip(cluster, Kinds.DEPLOYMENT, Generator.nameOf(n)));
+    changes = Flip.all(cluster, Kinds.DEPLOYMENT, json -> cluster.decode(Kinds.DEPLOYMENT, json));
     Heap.live();
   }
 

@@ -1,5 +1,7 @@
 package dev.plimsoll.benchmarks.objects;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
@@ -11,8 +13,16 @@ import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
-import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Projection;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.informers.impl.cache.CacheImpl;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -20,50 +30,101 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** Changes a label of a pod, in a store with the fields and the indexes that the server uses. */
+/**
+ * Changes a label of a pod, in a store with the fields that the server uses. Ours and fabric8's
+ * informer cache both have indexes by namespace, node, owner and label.
+ */
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class StoreBenchmark {
+  /** Whose store it is. */
+  public enum Store {
+    PLIMSOLL,
+    INFORMER
+  }
+
+  /** What an update starts from. */
+  public enum Input {
+    /** The tree or the object that each one's decoder made beforehand. */
+    DECODED,
+    /** The same JSON, which each one decodes as its watch would. */
+    JSON
+  }
+
   @Param("3000")
   public int pods;
 
-  private Plimsoll plimsoll;
-  private ListerSink sink;
-  private Shuffled<Flip> changes;
+  @Param public Store store;
+  @Param public Input input;
+
+  private Runnable update;
+  private Runnable closer = () -> {};
 
   @Setup
   public void fill() {
     MemoryCluster cluster = MemoryCluster.of(pods);
-    plimsoll =
+    update = store == Store.PLIMSOLL ? ours(cluster) : informers(cluster);
+    // From here on every pod has the label, so that each update is of the same kind.
+    IntStream.range(0, pods).forEach(n -> update.run());
+    Heap.live();
+  }
+
+  private Runnable ours(MemoryCluster cluster) {
+    Plimsoll plimsoll =
         cluster
             .builder()
             .expect(NodeSummaryOf.class)
             .expect(ExplanationOf.class)
             .expect(RelationOf.class)
             .start();
+    closer = plimsoll::close;
     Lister lister = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
+    lister.inNamespace(Generator.namespaceOf(0));
     lister.count(Index.NODE, "");
     lister.count(Index.OWNER_UID, "");
     lister.select(Generator.namespaceOf(0), LabelSelector.parse("app=none"));
-    sink = cluster.sink(Kinds.POD);
-    changes =
-        new Shuffled<>(
-            pods,
-            n ->
-                new Flip(
-                    cluster,
-                    Kinds.POD,
-                    Generator.podOf(n / Generator.REPLICAS, n % Generator.REPLICAS)));
-    Heap.live();
+    return updates(cluster, json -> cluster.decode(Kinds.POD, json), cluster.sink(Kinds.POD)::put);
+  }
+
+  private Runnable informers(MemoryCluster cluster) {
+    CacheImpl<Pod> cache = new CacheImpl<>();
+    cache.addIndexFunc("node", pod -> List.of(pod.getSpec().getNodeName()));
+    cache.addIndexFunc(
+        "owner",
+        pod ->
+            pod.getMetadata().getOwnerReferences().stream().map(OwnerReference::getUid).toList());
+    cache.addIndexFunc("label", StoreBenchmark::labelKeys);
+    KubernetesSerialization mapper = new KubernetesSerialization();
+    return updates(
+        cluster, json -> mapper.unmarshal(new String(json, UTF_8), Pod.class), cache::put);
+  }
+
+  private static List<String> labelKeys(Pod pod) {
+    List<String> keys = new ArrayList<>();
+    pod.getMetadata()
+        .getLabels()
+        .forEach(
+            (key, value) -> keys.add(pod.getMetadata().getNamespace() + "/" + key + "=" + value));
+    return keys;
+  }
+
+  private <T> Runnable updates(
+      MemoryCluster cluster, Function<byte[], T> decoder, Consumer<T> put) {
+    if (input == Input.DECODED) {
+      Shuffled<Flip<T>> changes = Flip.all(cluster, Kinds.POD, decoder);
+      return () -> put.accept(changes.next().next());
+    }
+    Shuffled<Flip<byte[]>> changes = Flip.all(cluster, Kinds.POD, json -> json);
+    return () -> put.accept(decoder.apply(changes.next().next()));
   }
 
   @Benchmark
   public void update() {
-    sink.put(changes.next().next());
+    update.run();
   }
 
   @TearDown
   public void close() {
-    plimsoll.close();
+    closer.run();
   }
 }

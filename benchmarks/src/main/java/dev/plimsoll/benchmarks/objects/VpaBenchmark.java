@@ -41,9 +41,11 @@ public class VpaBenchmark {
 
   @Setup
   public void fill() {
-    MemoryCluster cluster = new MemoryCluster();
-    Generator generator = new Generator(cluster);
-    IntStream.range(0, vpas).forEach(n -> generator.addWorkload(NAMESPACE, n, 1, true));
+    MemoryCluster cluster =
+        new MemoryCluster(
+            generator ->
+                IntStream.range(0, vpas)
+                    .forEach(n -> generator.addWorkload(NAMESPACE, n, 1, true)));
     plimsoll = cluster.builder().expect(AutoscalerOf.class).start();
     pods = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
     candidates =

@@ -17,11 +17,9 @@ import java.io.EOFException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One subscriber for each node, on a connection of its own, that asks as Falco's plugin does. */
 final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
@@ -34,8 +32,8 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
   private final int port;
   private final Consumer<String> onUpdate;
   private final List<ManagedChannel> channels = new ArrayList<>();
-  private final AtomicInteger owed = new AtomicInteger();
-  private final CompletableFuture<Integer> snapshots = new CompletableFuture<>();
+  private final Semaphore creates = new Semaphore(0);
+  private volatile @Nullable Throwable failure;
 
   /** The consumer gets the metadata of each object that is updated. */
   Agents(int port, Consumer<String> onUpdate) {
@@ -44,9 +42,7 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
   }
 
   /** Returns once every node has its whole first snapshot. */
-  void subscribe(int nodes, Duration patience)
-      throws ExecutionException, InterruptedException, TimeoutException {
-    owed.set(nodes * Generator.RELATED_TO_NODE);
+  void subscribe(int nodes, Duration patience) throws InterruptedException {
     for (int n = 0; n < nodes; n++) {
       ManagedChannel channel =
           Grpc.newChannelBuilderForAddress("127.0.0.1", port, InsecureChannelCredentials.create())
@@ -58,21 +54,31 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
       ClientCalls.asyncServerStreamingCall(
           channel.newCall(WATCH, CallOptions.DEFAULT), selector.build(), this);
     }
-    snapshots.get(patience.toSeconds(), SECONDS);
+    awaitCreates(nodes * Generator.RELATED_TO_NODE, patience);
   }
 
-  @Override
-  public void onNext(Wire.Event event) {
-    if (!event.getReason().equals("Create")) {
-      onUpdate.accept(event.getMeta());
-    } else if (owed.decrementAndGet() == 0) {
-      snapshots.complete(channels.size());
+  /** Returns once this many more objects have been created, over all nodes. */
+  void awaitCreates(int count, Duration patience) throws InterruptedException {
+    for (long left = patience.toSeconds(); !creates.tryAcquire(count, 1, SECONDS); left--) {
+      if (failure != null || left == 0) {
+        throw new IllegalStateException(
+            creates.availablePermits() + " of " + count + " objects came", failure);
+      }
     }
   }
 
   @Override
-  public void onError(Throwable failure) {
-    snapshots.completeExceptionally(failure);
+  public void onNext(Wire.Event event) {
+    if (event.getReason().equals("Create")) {
+      creates.release();
+    } else {
+      onUpdate.accept(event.getMeta());
+    }
+  }
+
+  @Override
+  public void onError(Throwable cause) {
+    failure = cause;
   }
 
   @Override
