@@ -291,6 +291,11 @@
         <artifactId>d3-hierarchy</artifactId>
         <version>3.1.2</version>
       </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>preact</artifactId>
+        <version>10.26.4</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -87,6 +87,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-plugins-etcd</artifactId>
       <scope>test</scope>

@@ -42,12 +42,13 @@ class ArchitectureTest {
         "api | ",
         "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
             + " tools.jackson.. com.networknt.. org.snakeyaml.. org.apache.hc..",
-        "testkit | org.junit..",
+        "testkit | org.junit.. tools.jackson..",
         "render | tools.jackson..",
         "reports | dev.plimsoll.formats dev.plimsoll.api.. tools.jackson.."
             + " com.google.common..",
         "server | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.reports org.bouncycastle.."
-            + " com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.. com.google..",
+            + " dev.plimsoll.api.. com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.."
+            + " com.google..",
         "cli | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.server com.jayway.jsonpath"
             + " picocli.. tools.jackson.. com.google.common.."
       })

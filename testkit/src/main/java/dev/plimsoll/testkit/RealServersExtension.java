@@ -1,5 +1,7 @@
 package dev.plimsoll.testkit;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.plimsoll.testkit.internal.Programs;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +27,7 @@ final class RealServersExtension implements ExecutionCondition, ParameterResolve
     if (missing.isEmpty()) {
       return ConditionEvaluationResult.enabled("the servers are installed");
     }
-    String why = Programs.howToGet(String.join(", ", missing));
+    String why = missing.stream().map(Programs::howToGet).collect(joining(". "));
     if (System.getenv("PLIMSOLL_REQUIRE_SERVERS") != null) {
       throw new IllegalStateException(why);
     }
@@ -33,9 +35,9 @@ final class RealServersExtension implements ExecutionCondition, ParameterResolve
         .getRoot()
         .getStore(NAMESPACE)
         .getOrComputeIfAbsent(
-            "skipped",
+            why,
             once -> {
-              System.err.println("*** TESTS ON REAL SERVERS ARE SKIPPED: " + why + " ***");
+              System.err.println("*** SOME TESTS ARE SKIPPED: " + why + " ***");
               return ConditionEvaluationResult.disabled(why);
             },
             ConditionEvaluationResult.class);

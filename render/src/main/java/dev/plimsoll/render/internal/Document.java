@@ -29,7 +29,7 @@ public final class Document {
         .putAll(result.fields());
   }
 
-  private static Fields of(SourceStatus source) {
+  public static Fields of(SourceStatus source) {
     return new Fields()
         .put("name", source.name())
         .put("state", source.state())

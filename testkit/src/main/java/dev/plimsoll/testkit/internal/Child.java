@@ -94,6 +94,13 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Like {@link #close}, and also ends the processes that it started. */
+  public void closeWithDescendants() {
+    List<ProcessHandle> descendants = process.descendants().toList();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+    close();
+  }
+
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

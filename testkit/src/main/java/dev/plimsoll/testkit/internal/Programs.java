@@ -51,6 +51,10 @@ public final class Programs {
         .or(() -> installed(name));
   }
 
+  private static boolean isFetched(String name) {
+    return name.startsWith("etcd") || name.startsWith("kube");
+  }
+
   private static Optional<Path> installed(String name) {
     return Installed.FOLDER.flatMap(folder -> in(folder.toString(), name));
   }
@@ -59,11 +63,16 @@ public final class Programs {
     return find(name).orElseThrow(() -> new IllegalStateException(howToGet(name))).toString();
   }
 
-  public static String howToGet(String names) {
+  /** Says how to get a program. Only those of etcd and Kubernetes can be fetched. */
+  public static String howToGet(String name) {
     return "cannot find "
-        + names
-        + "; add to PATH or KUBEBUILDER_ASSETS, or install micromamba, mamba or conda to have it"
-        + " fetched";
+        + name
+        + (isFetched(name)
+            ? "; add it to PATH or KUBEBUILDER_ASSETS, or install micromamba, mamba or conda to"
+                  + " have it fetched"
+            : "; install it so that it is on PATH under that name, on Debian with `apt-get install "
+                + (name.equals("promtool") ? "prometheus" : name)
+                + "`");
   }
 
   private static Optional<Path> in(@Nullable String folders, String name) {

@@ -8,6 +8,7 @@ import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.reports.internal.node.NodeRow;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +48,7 @@ final class Group {
   private final Optional<String> name;
   private final boolean ofNodes;
   private final Map<String, Sums> sums = new HashMap<>();
+  private final Set<String> selectors = new HashSet<>(1);
   private int nodes;
   private int usableNodes;
   private int podCount;
@@ -80,6 +82,16 @@ final class Group {
       usableNodes++;
       addRoom(node);
     }
+  }
+
+  /** Notes the label that put one of its nodes in it. */
+  void selectedBy(String selector) {
+    selectors.add(selector);
+  }
+
+  /** Returns the selector of its nodes, unless they have its name under different labels. */
+  Optional<String> selector() {
+    return selectors.stream().findAny().filter(any -> selectors.size() == 1);
   }
 
   private void addRoom(NodeRow node) {

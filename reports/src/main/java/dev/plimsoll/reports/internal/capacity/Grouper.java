@@ -33,7 +33,10 @@ final class Grouper {
   Groups ofNodes(List<KubeObject> nodes, List<NodeRow> rows) {
     for (int i = 0; i < rows.size(); i++) {
       NodeRow row = rows.get(i);
-      for (Group group : List.of(groupNamed(by.nameIn(nodes.get(i).labels())), total)) {
+      Map<String, String> labels = nodes.get(i).labels();
+      Group own = groupNamed(by.nameIn(labels));
+      own.selectedBy(by.selectorOf(labels));
+      for (Group group : List.of(own, total)) {
         group.add(row);
         row.pods().forEach(pod -> propose(group, pod));
       }

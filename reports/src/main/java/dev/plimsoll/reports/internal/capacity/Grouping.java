@@ -67,6 +67,15 @@ record Grouping(String text, Kind kind, List<String> keys) {
     return keys.stream().map(labels::get).filter(Objects::nonNull).findFirst();
   }
 
+  /** Returns the selector of the label that names the group, or of having none of them. */
+  String selectorOf(Map<String, String> labels) {
+    return keys.stream()
+        .filter(labels::containsKey)
+        .map(key -> key + "=" + labels.get(key))
+        .findFirst()
+        .orElseGet(() -> "!" + String.join(",!", keys));
+  }
+
   /** Returns the heading of the column of names. */
   String title() {
     return text.substring(Math.max(text.indexOf(':'), text.lastIndexOf('/')) + 1)

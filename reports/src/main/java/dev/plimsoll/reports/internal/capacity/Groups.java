@@ -127,7 +127,8 @@ record Groups(
       case WORKLOAD -> json.put("workload", group.name().map(workloads::get));
       case NAMESPACE ->
           json.put("quotas", quotas.map(any -> Lists.transform(quotasOf(group), Quota::toJson)));
-      case NODE_LABEL, POD_LABEL -> json;
+      case NODE_LABEL -> json.put("selector", group.selector());
+      case POD_LABEL -> json;
     };
   }
 

@@ -66,6 +66,9 @@ public final class NodesReport {
           .example("-L topology.kubernetes.io/zone", "Every node, with its zone")
           .from(NodesReport::run);
 
+  private static final Table<NodeLine> NODE_AMOUNTS = NodeLine.withAmounts(Table.of(List.of()));
+  private static final Table<PodLine> POD_AMOUNTS = PodLine.withAmounts(Table.of(List.of()));
+
   private NodesReport() {}
 
   private static Gauge amountGauge(String figure) {
@@ -129,20 +132,19 @@ public final class NodesReport {
   }
 
   private static Fields json(NodeRow node, NodeSummary.Pod pod) {
-    Table<PodLine> amounts = PodLine.withAmounts(Table.of(List.of()));
     Fields resources = new Fields();
     node.resources()
         .keySet()
         .forEach(
             resource ->
-                resources.put(resource, amounts.fieldsOf(new PodLine(node, pod, resource))));
+                resources.put(resource, POD_AMOUNTS.fieldsOf(new PodLine(node, pod, resource))));
     return Fields.of(pod.ref()).put("resources", resources);
   }
 
   private static Fields figures(NodeRow node) {
-    Table<NodeLine> amounts = NodeLine.withAmounts(Table.of(NodeLine.of(List.of(node))));
     Fields resources = new Fields();
-    amounts.rows().forEach(line -> resources.put(line.resource(), amounts.fieldsOf(line)));
+    NodeLine.of(List.of(node))
+        .forEach(line -> resources.put(line.resource(), NODE_AMOUNTS.fieldsOf(line)));
     return new Fields()
         .put("podCount", node.ifKnown(node.podCount()))
         .put("podCapacity", node.podCapacity())

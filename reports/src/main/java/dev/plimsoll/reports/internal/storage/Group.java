@@ -2,14 +2,12 @@ package dev.plimsoll.reports.internal.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.plimsoll.spi.internal.KeyText;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.storage.KeyPlace;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -49,21 +47,10 @@ record Group(
   }
 
   static Group ofKey(byte[] key, KeyPlace place) {
-    String name = spell(key);
+    String name = KeyText.of(key);
     String base64 =
         Arrays.equals(name.getBytes(UTF_8), key) ? "" : Base64.getEncoder().encodeToString(key);
     return new Group(name, place.resource(), place.namespace(), base64, Optional.empty(), "");
-  }
-
-  /** A key need not be text, so each byte that is not UTF-8 is written as {@code \xNN}. */
-  private static String spell(byte[] key) {
-    ByteBuffer in = ByteBuffer.wrap(key);
-    CharBuffer out = CharBuffer.allocate(4 * key.length);
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    while (decoder.decode(in, out, true).isError()) {
-      out.put("\\x%02x".formatted(in.get()));
-    }
-    return out.flip().toString();
   }
 
   /** Returns what a person calls it. */

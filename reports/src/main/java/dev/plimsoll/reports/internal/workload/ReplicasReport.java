@@ -2,6 +2,7 @@ package dev.plimsoll.reports.internal.workload;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Replicas;
@@ -115,7 +116,9 @@ public final class ReplicasReport {
     boolean folds = words.isEmpty() || words.equals(List.of("all"));
     return Result.of(table)
         .withFields(
-            new Fields().put("workloads", table.asFields()).put("truncated", table.isTruncated()))
+            new Fields()
+                .put("workloads", Lists.transform(table.rows(), table::fieldsOf))
+                .put("truncated", table.isTruncated()))
         .withView(view -> write(view, table, withPods, folds && !view.isWide()));
   }
 

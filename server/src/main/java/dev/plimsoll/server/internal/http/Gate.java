@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
+import com.sun.net.httpserver.HttpExchange;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
@@ -63,14 +64,22 @@ public final class Gate {
               offered(
                   requireNonNullElse(
                       exchange.getRequestHeaders().getFirst("Authorization"), "")))) {
-        exchange
-            .getResponseHeaders()
-            .set("WWW-Authenticate", "Basic realm=\"Plimsoll: the token is the password\"");
+        exchange.getResponseHeaders().set("WWW-Authenticate", challenge(exchange));
         Route.text(exchange, 401, "give the token, as a bearer token or as a password");
       } else {
         route.answer(exchange);
       }
     };
+  }
+
+  /**
+   * A browser holds a script's request while it asks for a password, so the page would not learn
+   * why.
+   */
+  private static String challenge(HttpExchange exchange) {
+    return exchange.getRequestHeaders().containsKey("X-Requested-With")
+        ? "Bearer"
+        : "Basic realm=\"Plimsoll: the token is the password\"";
   }
 
   /**

@@ -23,9 +23,11 @@ public final class Site implements Route {
   private static final String JSON = "application/json";
 
   private final Api api;
+  private final PageApi pageApi;
 
   public Site(Parts parts) {
     api = new Api(parts);
+    pageApi = new PageApi(parts);
   }
 
   @Override
@@ -40,7 +42,9 @@ public final class Site implements Route {
     }
     Optional<Fields> document;
     try {
-      document = api.answer(path, requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
+      QueryString query =
+          QueryString.parse(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
+      document = api.answer(path, query).or(() -> pageApi.answer(path, query));
     } catch (PlimsollException e) {
       switch (e.code()) {
         case INVALID_ARGUMENT -> fail(exchange, 400, new Reason("BadRequest", e.getMessage(), ""));

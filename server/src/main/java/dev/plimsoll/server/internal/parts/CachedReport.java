@@ -1,5 +1,6 @@
 package dev.plimsoll.server.internal.parts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -13,12 +14,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -27,17 +30,33 @@ import org.jspecify.annotations.Nullable;
  *
  * A result is kept for twenty times as long as it took, up to a minute: always fresh on a small
  * cluster, and never a large share of a core on a large one. If a run is slow or cannot reach a
- * source, the last result is given instead, marked as stale.
+ * source, the last result is given instead, marked as stale. The page only glances: it takes the
+ * last result with its age while the next is made, and comes back for that.
  */
 final class CachedReport {
+  /** The name of the source that marks a result as one to fall back on. */
+  static final String SOURCE = "cache";
+
   private static final int REST = 20;
   private static final long LONGEST_REST = SECONDS.toNanos(60);
   private static final long LEAST_PATIENCE = SECONDS.toNanos(2);
   private static final long PATIENCE_WITHOUT_RESULT = SECONDS.toNanos(5);
   private static final long LOOK_EVERY_MILLIS = 100;
+  private static final long GLANCE_MILLIS = 30;
+  private static final long FIRST_GLANCE_MILLIS = 500;
+  private static final long LONGEST_COSTLY_REST = SECONDS.toNanos(600);
 
   private record Answer(
-      Result result, Instant time, List<SourceStatus.State> states, long took, long expiresAt) {}
+      Result result,
+      Instant time,
+      List<SourceStatus.State> states,
+      long startedAt,
+      long took,
+      long rest) {
+    long age() {
+      return System.nanoTime() - startedAt;
+    }
+  }
 
   private record Run(CompletableFuture<Answer> answer, long startedAt) {}
 
@@ -45,6 +64,7 @@ final class CachedReport {
   private final Supplier<List<SourceStatus>> sources;
   private final Executor threads;
   private volatile @Nullable Answer last;
+  private volatile @Nullable PlimsollException lastFailure;
   private @Nullable Run current;
 
   CachedReport(Supplier<Result> report, Supplier<List<SourceStatus>> sources, Executor threads) {
@@ -57,6 +77,53 @@ final class CachedReport {
   Supplier<Result> request(Duration longest) {
     Run run = refresh();
     return () -> withPresentStates(await(run, longest.toNanos()));
+  }
+
+  /**
+   * Returns the newest result that there is within a moment, or nothing while the first is made.
+   *
+   * @throws PlimsollException as the newest run did, unless there is a result to fall back on
+   */
+  Optional<Glance> glance(Glance.Renewal renewal) {
+    Run run =
+        refresh(
+            switch (renewal) {
+              case USUAL -> Answer::rest;
+              case SPARING -> known -> Math.min(LONGEST_COSTLY_REST, REST * known.took);
+              case NOW -> known -> 0;
+            });
+    try {
+      Answer answer =
+          run.answer.get(last == null ? FIRST_GLANCE_MILLIS : GLANCE_MILLIS, MILLISECONDS);
+      return Optional.of(glanceAt(answer, answer.result, false));
+    } catch (TimeoutException e) {
+      return meanwhile(run);
+    } catch (ExecutionException e) {
+      Result stale = lastOr(failureOf(e.getCause()));
+      return Optional.of(glanceAt(requireNonNull(last), stale, false));
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  private Optional<Glance> meanwhile(Run run) {
+    PlimsollException failure =
+        isOverdue(run, Long.MAX_VALUE) ? unavailable("a source is slow to answer") : lastFailure;
+    if (failure != null) {
+      Result stale = lastOr(failure);
+      return Optional.of(glanceAt(requireNonNull(last), stale, true));
+    }
+    return Optional.ofNullable(last).map(known -> glanceAt(known, known.result, true));
+  }
+
+  private Glance glanceAt(Answer answer, Result result, boolean renewing) {
+    return new Glance(withPresentStates(result), Duration.ofNanos(answer.age()), renewing);
+  }
+
+  /** Returns how many rows its last result has, which stands for the memory that it holds. */
+  int rows() {
+    Answer known = last;
+    return known == null ? 0 : known.result.table().rows().size();
   }
 
   /** Runs it for the first time, and waits however long that takes. */
@@ -75,10 +142,16 @@ final class CachedReport {
     refresh();
   }
 
-  private synchronized Run refresh() {
+  private Run refresh() {
+    return refresh(Answer::rest);
+  }
+
+  private synchronized Run refresh(ToLongFunction<Answer> rest) {
     Answer known = last;
     long now = System.nanoTime();
-    if (known != null && now - known.expiresAt < 0 && known.states.equals(states())) {
+    if (known != null
+        && known.age() < known.took + rest.applyAsLong(known)
+        && known.states.equals(states())) {
       return new Run(CompletableFuture.completedFuture(known), now);
     }
     if (current == null || current.answer.isDone()) {
@@ -98,15 +171,16 @@ final class CachedReport {
       List<SourceStatus.State> states = states();
       Instant time = Instant.now();
       Result result = report.get();
-      long end = System.nanoTime();
-      long took = end - run.startedAt;
+      long took = System.nanoTime() - run.startedAt;
       // One slow run may have waited for a list or a silent server, which says nothing of its cost.
       Answer before = last;
       long rest = before == null ? 0 : Math.min(LONGEST_REST, REST * Math.min(took, before.took));
-      Answer answer = new Answer(result, time, states, took, end + rest);
+      Answer answer = new Answer(result, time, states, run.startedAt, took, rest);
       last = answer;
+      lastFailure = null;
       run.answer.complete(answer);
     } catch (RuntimeException e) {
+      lastFailure = failureOf(e);
       run.answer.completeExceptionally(e);
     } catch (Error e) {
       run.answer.completeExceptionally(e);
@@ -159,7 +233,7 @@ final class CachedReport {
     List<SourceStatus> marked = new ArrayList<>(known.result.sources());
     marked.add(
         new SourceStatus(
-            "cache",
+            SOURCE,
             SourceStatus.State.STALE,
             "this answer is from "
                 + known.time.truncatedTo(ChronoUnit.SECONDS)

@@ -2,9 +2,6 @@ package dev.plimsoll.server.internal.parts;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.core.ActivitySampler;
@@ -51,7 +48,6 @@ public final class Parts implements AutoCloseable {
 
   private static final Logger LOG = System.getLogger(Parts.class.getName());
   private static final Duration SAMPLE_EVERY = Duration.ofSeconds(2);
-  private static final int MOST_CACHED_REQUESTS = 32;
   private static final int MOST_RUNS_AT_ONCE = 32;
 
   /** What Falco's plugin asks for, and its chart may list. Other kinds start when asked for. */
@@ -83,12 +79,8 @@ public final class Parts implements AutoCloseable {
           DaemonThreads.named("reports"));
   private final Readiness readiness = new Readiness(threads);
   private final Map<Report, CachedReport> kept = new ConcurrentHashMap<>();
-  private final LoadingCache<Request, CachedReport> recent =
-      CacheBuilder.newBuilder()
-          .maximumSize(MOST_CACHED_REQUESTS)
-          .softValues()
-          .expireAfterAccess(Duration.ofMinutes(10))
-          .build(CacheLoader.from(request -> cache(request, requestThreads)));
+  private final RecentReports<Request> recent = new RecentReports<>();
+  private final LastSynced lastSynced = new LastSynced();
 
   /**
    * Works out what to serve, and reads nothing yet.
@@ -156,10 +148,11 @@ public final class Parts implements AutoCloseable {
   /** Starts the first read of each part, in the background. */
   public void start() {
     servedReports().forEach(plimsoll.reports()::prepare);
-    if (reads(Report.Source.STORAGE)) {
-      ActivitySampler sampler = plimsoll.storage().sampleActivity(SAMPLE_EVERY);
-      threads.execute(() -> sampleUntilClosed(sampler));
-    }
+    Optional<ActivitySampler> sampler =
+        reads(Report.Source.STORAGE)
+            ? Optional.of(plimsoll.storage().sampleActivity(SAMPLE_EVERY))
+            : Optional.empty();
+    threads.execute(() -> keepUpUntilClosed(sampler));
     served.forEach(
         (part, own) ->
             readiness.begin(
@@ -169,14 +162,18 @@ public final class Parts implements AutoCloseable {
                     : () -> warmUp(own)));
   }
 
-  private static void sampleUntilClosed(ActivitySampler sampler) {
-    try (sampler) {
+  private void keepUpUntilClosed(Optional<ActivitySampler> sampler) {
+    try {
       while (true) {
         Thread.sleep(SAMPLE_EVERY.toMillis());
-        sampler.sample();
+        sampler.ifPresent(ActivitySampler::sample);
+        lastSynced.note(sources());
+        recent.trim();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      sampler.ifPresent(ActivitySampler::close);
     }
   }
 
@@ -200,6 +197,24 @@ public final class Parts implements AutoCloseable {
    * @throws PlimsollException if the report is not served, or its part has not been read yet
    */
   public Supplier<Result> request(Report report, Arguments arguments, Duration longest) {
+    requireReady(report);
+    return cached(report, arguments).request(longest);
+  }
+
+  /**
+   * Returns a report's newest result without waiting long, or nothing while its first is made. The
+   * report may be the server's own, which has no route.
+   *
+   * @throws PlimsollException as {@link #request} does, and if the report fails
+   */
+  public Optional<Glance> glance(Report report, Arguments arguments, Glance.Renewal renewal) {
+    if (reports.contains(report)) {
+      requireReady(report);
+    }
+    return cached(report, arguments).glance(renewal).map(lastSynced::backdate);
+  }
+
+  private void requireReady(Report report) {
     Optional<Reason> obstacle =
         servedReports().contains(report)
             ? readiness.obstacle(report.part())
@@ -208,14 +223,16 @@ public final class Parts implements AutoCloseable {
     if (obstacle.isPresent()) {
       throw obstacle.get().toFailure();
     }
-    return cached(report, arguments).request(longest);
   }
 
+  /** Only a result that every scrape reads is kept for good. */
   private CachedReport cached(Report report, Arguments arguments) {
     Request request = new Request(report, arguments);
-    return arguments.equals(NO_ARGUMENTS) && !report.is(Report.Trait.ON_DEMAND)
+    return arguments.equals(NO_ARGUMENTS)
+            && !report.is(Report.Trait.ON_DEMAND)
+            && !report.gauges().isEmpty()
         ? kept.computeIfAbsent(report, first -> cache(request, threads))
-        : recent.getUnchecked(request);
+        : recent.get(request, first -> cache(request, requestThreads));
   }
 
   private CachedReport cache(Request request, Executor on) {

@@ -1,0 +1,110 @@
+package dev.plimsoll.server.internal.http;
+
+import com.google.common.collect.Lists;
+import dev.plimsoll.server.internal.page.Cells;
+import dev.plimsoll.server.internal.page.Excerpt;
+import dev.plimsoll.server.internal.page.Lookups;
+import dev.plimsoll.server.internal.page.Paging;
+import dev.plimsoll.server.internal.parts.Glance;
+import dev.plimsoll.server.internal.parts.Parts;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/**
+ * The routes under {@code /page}, which only the page uses and which may change with it. Each gives
+ * one page of one list, and answers at once: with the last result while a newer is made, or else
+ * with {@code pending}.
+ */
+final class PageApi {
+  private static final String ROOT = "/page/";
+
+  /**
+   * What lies behind a route.
+   *
+   * @param document gives the fields that hold the lists
+   */
+  private record Target(Report report, BiFunction<Result, Paging, Fields> document) {}
+
+  private final Parts parts;
+  private final Map<String, Target> targets = new HashMap<>();
+
+  PageApi(Parts parts) {
+    this.parts = parts;
+    for (Report report : parts.reports()) {
+      add("reports/", new Target(report, (result, paging) -> result.fields()));
+      add("tables/", new Target(report, Cells::of));
+    }
+    Lookups.beside(parts.servedReports())
+        .forEach(lookup -> add("", new Target(lookup, (result, paging) -> result.fields())));
+  }
+
+  private void add(String folder, Target target) {
+    targets.put(ROOT + folder + Api.routeOf(target.report), target);
+  }
+
+  /** Returns the document at a path, if there is such a route. */
+  Optional<Fields> answer(String path, QueryString query) {
+    if (path.equals(ROOT + "catalog")) {
+      return Optional.of(
+          new Fields().put("reports", Lists.transform(parts.servedReports(), PageApi::describe)));
+    }
+    return Optional.ofNullable(targets.get(path)).map(target -> answer(target, query));
+  }
+
+  private Fields answer(Target target, QueryString query) {
+    Report report = target.report;
+    Set<String> own = QueryString.parametersOf(report).keySet();
+    Paging paging = new Paging(query.only(Paging::isParameter).argumentsOf(Paging.DECLARATION));
+    Arguments arguments =
+        query.only(name -> own.contains(name) || !Paging.isParameter(name)).argumentsOf(report);
+    return parts
+        .glance(report, arguments, renewal(report, paging))
+        .map(
+            glance ->
+                head(glance)
+                    .putAll(Excerpt.of(target.document.apply(glance.result(), paging), paging)))
+        .orElseGet(() -> new Fields().put("pending", true));
+  }
+
+  private static Glance.Renewal renewal(Report report, Paging paging) {
+    if (paging.wantsFresh()) {
+      return Glance.Renewal.NOW;
+    }
+    return report.reads(Report.Source.STORAGE) ? Glance.Renewal.SPARING : Glance.Renewal.USUAL;
+  }
+
+  private static Fields head(Glance glance) {
+    return new Fields()
+        .put("ageSeconds", glance.age().toMillis() / 1e3)
+        .put("renewing", glance.renewing())
+        .put("behind", Excerpt.behind(glance.result()));
+  }
+
+  private static Fields describe(Report report) {
+    return new Fields()
+        .put("name", report.name())
+        .put("description", report.description())
+        .put("onDemand", report.is(Report.Trait.ON_DEMAND))
+        .put(
+            "parameters",
+            QueryString.parametersOf(report).entrySet().stream()
+                .filter(entry -> !Set.of(Option.SORT_BY, Option.TOP).contains(entry.getValue()))
+                .map(entry -> describe(entry.getKey(), entry.getValue()))
+                .toList());
+  }
+
+  private static Fields describe(String name, Option<?> option) {
+    return new Fields()
+        .put("name", name)
+        .put("description", option.description())
+        .put("takesValue", option.takesValue());
+  }
+}

@@ -1,0 +1,54 @@
+// One key, and the bytes of one object.
+
+import {useAnswer} from './answer.js';
+import {Command, kubectl, quoted} from './command.js';
+import {bytes} from './format.js';
+import {component, facts, fragment, tags} from './html.js';
+import {ObjectLink, link, useServesObjects} from './links.js';
+import {Panel} from './panel.js';
+import {deletedMark} from './storage-view.js';
+
+const {bdi, p} = tags;
+
+/** The keys that are no Kubernetes objects count towards a label in parentheses. */
+function objectOf({resource, namespace, key}) {
+  return resource.startsWith('(') ? null : {resource, namespace, name: key.slice(key.lastIndexOf('/') + 1)};
+}
+
+function figures(row, more) {
+  const {resource, namespace} = row;
+  return facts({
+    'Key': [bdi(row.key), deletedMark(row)],
+    'Value': row.objects === 0 ? 'None. Its history stays until etcd is compacted.' : bytes(row.valueBytes),
+    'History': row.historyBytes !== null && bytes(row.historyBytes),
+    'Written at revision': row.revision,
+    'Counted under': [
+      link({view: 'storage', resource}, resource),
+      namespace && [' › ', link({view: 'storage', resource, namespace}, namespace)]],
+    ...more,
+  });
+}
+
+const KeyPanel = component(({title, parameters, draw}) => Panel({
+  title,
+  answer: useAnswer('page/keys', parameters, {list: 'rows', limit: 1}),
+  draw: ({page: {rows: [row]}}) => row ? draw(row) : p({class: 'faint'}, 'The store has no such key.'),
+}));
+
+export function bytesPanel({resource, namespace = '', name}) {
+  return KeyPanel({title: 'Its bytes in etcd', parameters: {resource, namespace, name}, draw: figures});
+}
+
+export const KeyView = component(({address: {resource, namespace, key = ''}}) => {
+  const servesObjects = useServesObjects();
+
+  function draw(row) {
+    if (row.objects === 0) return figures(row);
+    const object = objectOf(row);
+    return fragment(
+        figures(row, {Object: object && servesObjects && ObjectLink({object, type: row.resource})}),
+        Command({text: object ? kubectl('get', object, '-o yaml --show-managed-fields') : `etcdctl get -- ${quoted(row.key)}`}));
+  }
+
+  return KeyPanel({title: 'One key', parameters: {resource, namespace, key}, draw});
+});

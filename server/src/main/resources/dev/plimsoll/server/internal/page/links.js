@@ -1,0 +1,34 @@
+// How one thing leads to another.
+
+import {hrefOf} from './address.js';
+import {useServes} from './answer.js';
+import {component, faint, fragment, tags} from './html.js';
+
+const {a, bdi} = tags;
+
+export const link = (address, ...children) => a({href: hrefOf(address)}, ...children);
+
+/** Returns a reference's kind with its group, as kubectl takes it. */
+export function typeOf({apiVersion = '', kind}) {
+  return apiVersion.includes('/') ? `${kind}.${apiVersion.split('/')[0]}` : kind;
+}
+
+export const fullName = ({namespace, name}) => namespace ? `${namespace}/${name}` : name;
+
+export const keyOfObject = (object) => `${typeOf(object)} ${fullName(object)}`;
+
+export const keyAddress = ({resource, namespace, key}) => ({view: 'key', resource, namespace: namespace ?? '', key});
+
+export const useServesObjects = () => ['nodes', 'vpa audit'].some(useServes());
+
+/** An object's name, which leads to it if this server has objects. `type` may be a resource. */
+export const ObjectLink = component(({object, type = typeOf(object), text = fullName(object)}) => {
+  const address = {view: 'object', type, namespace: object.namespace || null, name: object.name};
+  return useServesObjects() ? link(address, text) : bdi(text);
+});
+
+export const objectWithKind = (object) => fragment(faint(object.kind), ' ', ObjectLink({object}));
+
+export const podLink = (pod) => ObjectLink({object: pod, type: 'Pod'});
+
+export const nodeLink = (name) => ObjectLink({object: {name}, type: 'Node'});

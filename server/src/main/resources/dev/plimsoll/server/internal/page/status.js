@@ -1,0 +1,27 @@
+// Says whether the server answers, and whether its sources are current.
+
+import {useSecondsSince} from './age.js';
+import {useAnswer} from './answer.js';
+import {duration} from './format.js';
+import {component, tags} from './html.js';
+import {namesOf, sourceList} from './panel.js';
+
+const {details, summary} = tags;
+
+/** A tab that was hidden or asleep has heard nothing, and must not vouch for anything. */
+const LONGEST_SILENCE_SECONDS = 10;
+
+function verdict({data, failure}, silence) {
+  const since = data ? `Last heard ${duration(silence)} ago.` : '';
+  if (failure) return ['error', `${failure.message} ${since}`];
+  if (!data) return ['faint', 'Connecting…'];
+  if (silence > LONGEST_SILENCE_SECONDS) return ['warning', since];
+  const behind = data.sources.filter((source) => source.state !== 'synced');
+  return behind.length ? ['warning', `Not current: ${namesOf(behind)}`] : ['good', 'Every source is current'];
+}
+
+export const Status = component(() => {
+  const answer = useAnswer('api/v1/status');
+  const [tone, text] = verdict(answer, useSecondsSince(answer.trueAt));
+  return details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? []));
+});
