@@ -134,12 +134,22 @@ class ReportEverywhereTest {
 
   @Test
   @RealServers("chromium")
-  void itsTableIsOnThePage() throws Exception {
-    String page = Browser.render(served.url("http"), folder);
-    assertThat(page.substring(page.indexOf("<h2>pod-bytes</h2>")))
-        .contains(
-            "BYTES",
-            "<td>" + podBytes("-o json").column("rows", "name").get(0) + "</td>",
-            " KiB</td>");
+  void itsTableIsOnThePageToSortAndSearch() {
+    List<String> names = podBytes("-o json --sort-by name").column("rows", "name");
+    try (Browser browser = Browser.start()) {
+      browser.open(served.url("http")).click("pod-bytes").sees(names.size() + " rows", " KiB");
+      for (String first : List.of(names.get(0), names.get(names.size() - 1))) {
+        browser
+            .click("NAME")
+            .until(
+                first + " to come first",
+                () ->
+                    browser
+                        .evaluate("document.querySelector('tbody tr').innerText")
+                        .asString()
+                        .contains(first));
+      }
+      browser.click("Filter rows").type(" CHECKOUT").sees("1 row ", "checkout");
+    }
   }
 }

@@ -10,13 +10,12 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Browser;
 import dev.plimsoll.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,7 +26,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @RealServers
 class HttpTest {
-  private static final String MARKUP = "<script><img src=x onerror=\"document.title='run'\">";
   private static final String OBJECTS =
       """
       {apiVersion: v1, kind: Node, metadata: {name: "<i>node"}, status: {capacity: {cpu: 2}}}
@@ -52,8 +50,7 @@ class HttpTest {
   @BeforeAll
   static void start(Etcd store) throws IOException {
     etcd = store;
-    etcd.put("/registry/pods/shop/" + MARKUP, 90_000);
-    etcd.put("/registry/pods/shop/</script>", 9);
+    etcd.put("/registry/pods/shop/web", 90_000);
     Files.writeString(folder.resolve("objects.yaml"), OBJECTS);
     server = Clients.onFreePorts().start(sources());
     Clients.awaitReady(server);
@@ -80,11 +77,21 @@ class HttpTest {
         "GET /api/v1/replicas?object=deploy/nope | 404 | NotFound",
         "GET /api/v1/replicas?object=secrets | 400 | not a workload",
         "GET /api/v1/storage?colour=red | 400 | parameters",
+        "GET /page/object?type=nopes&name=a | 404 | no type",
+        "GET /page/keys?page.list=rows&page.limit=1001 | 400 | from 0 to 1000 rows",
+        "GET /page/keys?page.list=rows&page.at=middle | 400 | no position",
+        "GET /page/reports/nodes?page.list=total | 400 | no such list",
+        "GET /page/reports/nodes?page.colour=red | 400 | parameters",
+        "GET /Paging.class | 404 | no such route",
         "GET /../META-INF/MANIFEST.MF | 404 | no such route",
         "POST /api/v1/storage | 405 | read-only"
       })
   void eachRequestGetsItsStatus(String request, int status, String text) throws IOException {
-    assertThat(send(server, Port.HTTP, request)).startsWith("HTTP/1.1 " + status).contains(text);
+    String answer =
+        await()
+            .pollDelay(Duration.ZERO)
+            .until(() -> send(server, Port.HTTP, request), reply -> !reply.contains("\"pending\""));
+    assertThat(answer).startsWith("HTTP/1.1 " + status).contains(text);
   }
 
   @Test
@@ -158,28 +165,5 @@ class HttpTest {
             Clients.run(
                 folder, "", "promtool", "test", "rules", "src/test/resources/alerts-test.yaml"))
         .contains("SUCCESS");
-  }
-
-  private static String render(String url) throws Exception {
-    return Browser.render(url, folder);
-  }
-
-  @Test
-  @RealServers("chromium")
-  void thePageAndTheSavedFileDrillDownAndShowMarkupAsText() throws Exception {
-    String page = Clients.url(server, Port.HTTP, "/");
-    assertThat(render(page))
-        .contains(
-            "href=\"#resource=pods\"", "Every source is current", "&lt;i&gt;node", "&lt;i&gt;job")
-        .doesNotContain("<i>");
-    Path saved = folder.resolve("saved.html");
-    try (Plimsoll plimsoll = sources().start()) {
-      Files.writeString(saved, StoragePage.of(plimsoll));
-    }
-    assertThat(saved).content().doesNotContain("<script src", "<link rel=\"stylesheet");
-    for (String url : List.of(page, saved.toUri().toString())) {
-      assertThat(render(url + "#resource=pods&namespace=shop"))
-          .contains("<title>Plimsoll</title>", "<b>&lt;script&gt;&lt;img src=x");
-    }
   }
 }

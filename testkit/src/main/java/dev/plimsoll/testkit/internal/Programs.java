@@ -69,7 +69,7 @@ public final class Programs {
         + name
         + (isFetched(name)
             ? "; add it to PATH or KUBEBUILDER_ASSETS, or install micromamba, mamba or conda to"
-                  + " have it fetched"
+                + " have it fetched"
             : "; install it so that it is on PATH under that name, on Debian with `apt-get install "
                 + (name.equals("promtool") ? "prometheus" : name)
                 + "`");

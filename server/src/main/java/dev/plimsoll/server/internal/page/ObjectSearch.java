@@ -1,20 +1,28 @@
 package dev.plimsoll.server.internal.page;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** Finds nodes, pods, workloads and VPAs by name. It keeps one page of them. */
 final class ObjectSearch {
@@ -32,34 +40,56 @@ final class ObjectSearch {
   }
 
   private static Result run(Explorable kinds, Paging paging, ReportContext context) {
-    Listers listers = context.listers();
-    List<ResourceKind> searched =
-        listers.types().stream()
-            .filter(kinds::includes)
-            .map(type -> type.kind().anyVersion())
-            .distinct()
-            .sorted(
-                Comparator.<ResourceKind>comparingInt(GENERATED::indexOf)
-                    .thenComparing(ResourceKind::kind))
-            .toList();
-    searched.forEach(kind -> listers.lister(kind, Projection.NONE).start());
-    Words words = paging.filter();
+    Map<ResourceType, Lister> listers = start(kinds, context.listers());
     List<KubeObject> named = new ArrayList<>();
     List<KubeObject> others = new ArrayList<>();
-    for (ResourceKind kind : searched) {
-      try {
-        for (KubeObject object : listers.lister(kind, Projection.NONE).all()) {
-          String name = object.name();
-          if (words.occurIn(kind.kind() + "/" + name + " " + object.namespace() + "/" + name)) {
-            (words.lowerCase().contains(name) ? named : others).add(object);
+    listers.forEach(
+        (type, lister) -> {
+          Words words = withoutNamesOf(type, paging.filter());
+          try {
+            for (KubeObject object : lister.all()) {
+              String name = object.name();
+              if (words.occurIn(object.namespace() + "/" + name)) {
+                (words.lowerCase().contains(name) ? named : others).add(object);
+              }
+            }
+          } catch (PlimsollException e) {
+            context.incomplete(Reason.of(e));
           }
-        }
-      } catch (PlimsollException e) {
-        context.incomplete(Reason.of(e));
-      }
-    }
+        });
     others.addAll(0, named);
     return Lookups.resultOf(
         new Fields().put("rows", Page.of(Lists.transform(others, KubeObject::ref), paging)));
+  }
+
+  private static Map<ResourceType, Lister> start(Explorable kinds, Listers listers) {
+    Set<ResourceKind> seen = new HashSet<>();
+    Map<ResourceType, Lister> started = new LinkedHashMap<>();
+    listers.types().stream()
+        .filter(type -> kinds.includes(type) && seen.add(type.kind().anyVersion()))
+        .sorted(
+            comparing((ResourceType type) -> GENERATED.indexOf(type.kind().anyVersion()))
+                .thenComparing(ResourceType::name))
+        .forEach(
+            type ->
+                started.put(
+                    type, listers.lister(type.kind().anyVersion(), Projection.NONE).start()));
+    return started;
+  }
+
+  /** Both {@code vpa web} and {@code vpa/web} find the VPAs that have web in their names. */
+  private static Words withoutNamesOf(ResourceType type, Words words) {
+    Set<String> names = new HashSet<>(type.aliases());
+    names.addAll(List.of(type.plural(), type.name(), type.kind().kind().toLowerCase(Locale.ROOT)));
+    List<String> rest = new ArrayList<>();
+    for (String word : words.lowerCase()) {
+      String[] halves = word.split("/", 2);
+      if (!names.contains(halves[0])) {
+        rest.add(word);
+      } else if (halves.length == 2) {
+        rest.add(halves[1]);
+      }
+    }
+    return new Words(rest);
   }
 }

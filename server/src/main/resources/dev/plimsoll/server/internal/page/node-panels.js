@@ -25,7 +25,7 @@ function room(node) {
   ];
   return fragment(
       facts({
-        State: marks.length ? marks : 'It takes new pods.',
+        State: marks.length ? marks : 'Nothing keeps new pods off it.',
         Pods: podsOf(node),
         Taints: node.taints.length > 0 && node.taints.map((taint) => div(spelledTaint(taint))),
       }),

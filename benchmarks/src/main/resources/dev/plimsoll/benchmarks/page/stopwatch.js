@@ -1,0 +1,40 @@
+// Times what a click sets going, from its event to the end of the frame that has the last answer.
+// `window.measured` then gives that, with what was fetched and what is shown.
+
+/** The text of each answer by its URL, with the address that the page had when it asked. */
+const answers = new Map();
+const realFetch = fetch;
+
+window.fetch = async (url, options) => {
+  const address = location.href;
+  const response = await realFetch(url, options);
+  if (url.pathname.startsWith('/page/')) answers.set(url.href, {address, text: response.clone().text()});
+  return response;
+};
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+async function measure(start) {
+  await nextTask();
+  do await new Promise(requestAnimationFrame); while (document.querySelector('[aria-busy=true]'));
+  await nextTask();
+  const millis = performance.now() - start;
+  const texts = await Promise.all([...answers.values()].filter(({address}) => address === location.href).map(({text}) => text));
+  return {
+    millis,
+    bytes: texts.join('').length,
+    rowsFetched: texts.reduce((rows, text) => rows + (JSON.parse(text).page?.rows.length ?? 0), 0),
+    rowsShown: document.querySelectorAll('main tbody tr').length,
+    failure: document.querySelector('[role=alert]')?.innerText ?? '',
+  };
+}
+
+addEventListener('click', (event) => window.measured = measure(event.timeStamp));
+
+/** Fills the box that has the focus and presses Enter, in one step so that no pause in typing comes between. */
+window.enter = (text) => {
+  const start = performance.now();
+  document.activeElement.value = text;
+  document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}));
+  window.measured = measure(start);
+};

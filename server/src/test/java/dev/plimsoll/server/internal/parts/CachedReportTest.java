@@ -1,0 +1,80 @@
+package dev.plimsoll.server.internal.parts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Ticker;
+import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class CachedReportTest {
+  private static Result rows(int count) {
+    return Result.of(Table.of(Collections.nCopies(count, "row")));
+  }
+
+  @Test
+  void aGlanceTakesTheLastResultWhileTheNextIsMadeButNotOnceThatHasFailed() {
+    Deque<Runnable> runs = new ArrayDeque<>();
+    AtomicReference<Supplier<Result>> body = new AtomicReference<>(() -> rows(1));
+    CachedReport report = new CachedReport(() -> body.get().get(), List::of, runs::add);
+    assertThat(report.glance(Glance.Renewal.NOW)).isEmpty();
+    runs.remove().run();
+
+    body.set(
+        () -> {
+          throw new PlimsollException(PlimsollException.Code.INVALID_INPUT, "it has gone");
+        });
+    Glance meanwhile = report.glance(Glance.Renewal.NOW).orElseThrow();
+    assertThat(meanwhile.renewing()).isTrue();
+    assertThat(meanwhile.result().table().rows()).hasSize(1);
+
+    runs.remove().run();
+    assertThatThrownBy(() -> report.glance(Glance.Renewal.NOW)).hasMessage("it has gone");
+  }
+
+  @Test
+  void recentResultsAreBoundedByTheirRowsAndTheirAge() {
+    AtomicLong nanos = new AtomicLong();
+    RecentReports<String> recent =
+        new RecentReports<>(
+            new Ticker() {
+              @Override
+              public long read() {
+                return nanos.get();
+              }
+            });
+    List<String> made = new ArrayList<>();
+    Consumer<String> ask =
+        request -> {
+          recent
+              .get(
+                  request,
+                  first -> {
+                    made.add(first);
+                    return new CachedReport(
+                        () -> rows(RecentReports.MOST_ROWS), List::of, Runnable::run);
+                  })
+              .start();
+          recent.trim();
+        };
+
+    List.of("a", "a", "b", "c", "c", "a").forEach(ask);
+    assertThat(made).containsExactly("a", "b", "c", "a");
+
+    nanos.addAndGet(Duration.ofSeconds(61).toNanos());
+    ask.accept("a");
+    assertThat(made).containsExactly("a", "b", "c", "a", "a");
+  }
+}
