@@ -8,7 +8,7 @@ import dev.plimsoll.benchmarks.process.EndToEnd;
 import dev.plimsoll.benchmarks.process.LargestCluster;
 import dev.plimsoll.testkit.RealServers;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.RunnerException;
@@ -53,9 +53,13 @@ class SmokeTest {
   void everyCommandAgreesWithItsPeer() throws Exception {
     Path launcher = Path.of(System.getProperty("plimsoll.launcher"));
 
-    Ratios table = new EndToEnd(launcher, 1, step -> {}).run(List.of(300));
+    EndToEnd.Results results =
+        new EndToEnd(launcher, 1, step -> {}).run(300, 300, Pattern.compile(""));
 
-    assertThat(table.rows()).hasSize(19).allSatisfy(row -> assertThat(row.ratio()).isFinite());
+    assertThat(results.ratios().rows())
+        .hasSize(32)
+        .allSatisfy(row -> assertThat(row.ratio()).isFinite());
+    assertThat(results.spread()).containsPattern("nodes NAME, 300 pods +\\| +1 \\|");
   }
 
   @Test

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** The processes that are compared, each told of one cluster and of no other. */
@@ -51,7 +50,7 @@ final class Commands {
             scratch.resolve("cds").toString());
   }
 
-  Callable<Run> plimsoll(String... arguments) {
+  Run plimsoll(String... arguments) throws IOException, InterruptedException {
     return run(List.of(launcher.toString()), arguments);
   }
 
@@ -63,14 +62,14 @@ final class Commands {
     return builder.start();
   }
 
-  Callable<Run> etcdctlAndJq(String endpoint) {
+  Run etcdctlAndJq(String endpoint) throws IOException, InterruptedException {
     return run(
         List.of("env", "ETCDCTL_ENDPOINTS=" + endpoint, "bash", "-o", "pipefail", "-c"),
         SUM_BY_RESOURCE);
   }
 
   /** Has kubectl print every object of the types as JSON, and prints how many were pods. */
-  Callable<Run> kubectlGet(List<String> types) {
+  Run kubectlGet(List<String> types) throws IOException, InterruptedException {
     return run(
         List.of("bash", "-o", "pipefail", "-c", COUNT_PODS, "bash"),
         Programs.require("kubectl"),
@@ -78,26 +77,27 @@ final class Commands {
         String.join(",", types));
   }
 
-  Callable<Run> snapshotStatus(Path snapshot) {
+  Run snapshotStatus(Path snapshot) throws IOException, InterruptedException {
     return run(List.of("etcdctl", "snapshot", "status", "-w", "json"), snapshot.toString());
   }
 
   /** Runs a class of this module in a JVM with its default flags. */
-  Callable<Run> java(Class<?> main, String... arguments) {
+  Run java(Class<?> main, String... arguments) throws IOException, InterruptedException {
     return run(
         List.of(tool("java"), "-cp", System.getProperty("java.class.path"), main.getName()),
         arguments);
   }
 
   /** Returns the bytes that another JVM can reach. */
-  long liveHeap(Process jvm) throws Exception {
+  long liveHeap(Process jvm) throws IOException, InterruptedException {
     String histogram =
-        run(List.of(tool("jcmd")), String.valueOf(jvm.pid()), "GC.class_histogram").call().output();
+        run(List.of(tool("jcmd")), String.valueOf(jvm.pid()), "GC.class_histogram").output();
     return Long.parseLong(histogram.substring(histogram.strip().lastIndexOf(' ')).strip());
   }
 
-  private Callable<Run> run(List<String> program, String... arguments) {
-    return () -> Run.of(variables, scratch, concat(program, arguments));
+  private Run run(List<String> program, String... arguments)
+      throws IOException, InterruptedException {
+    return Run.of(variables, scratch, concat(program, arguments));
   }
 
   private static List<String> concat(List<String> program, String... arguments) {

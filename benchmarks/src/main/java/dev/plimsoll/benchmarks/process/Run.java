@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +36,14 @@ record Run(double seconds, double cpuSeconds, double residentMegabytes, String o
     return new Run(seconds, cpuSeconds, kibibytes * 1024 / 1e6, Files.readString(out));
   }
 
+  /** Returns what a process that is still running has taken, by Linux's own count. */
+  static Run soFar(Process process, double seconds) throws IOException {
+    String status = Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status"));
+    long kibibytes = Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
+    double cpuSeconds = process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+    return new Run(seconds, cpuSeconds, kibibytes * 1024 / 1e6, "");
+  }
+
   static ProcessBuilder isolated(Map<String, String> variables, List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().retainAll(Set.of("PATH"));
@@ -44,18 +51,9 @@ record Run(double seconds, double cpuSeconds, double residentMegabytes, String o
     return builder;
   }
 
-  /** Returns the run of median time, with the highest resident size of all. */
-  static Run median(List<Run> runs) {
-    Run middle =
-        runs.stream()
-            .sorted(Comparator.comparingDouble(Run::seconds))
-            .toList()
-            .get(runs.size() / 2);
-    return new Run(
-        middle.seconds,
-        middle.cpuSeconds,
-        runs.stream().mapToDouble(Run::residentMegabytes).max().orElseThrow(),
-        middle.output);
+  /** What a command prints about a large cluster is too much to keep for each run. */
+  Run withoutOutput() {
+    return new Run(seconds, cpuSeconds, residentMegabytes, "");
   }
 
   JsonNode json() {

@@ -44,10 +44,9 @@ final class StreamLoad {
   private static final int MOST_PATCHES = 2_000;
 
   record Figures(
-      double readySeconds,
       double snapshotSeconds,
-      long idleHeap,
-      long busyHeap,
+      double idleMegabytes,
+      double busyMegabytes,
       List<Double> streamMillis,
       List<Double> watchMillis) {}
 
@@ -67,37 +66,49 @@ final class StreamLoad {
     this.pods = pods;
   }
 
-  Figures run() throws Exception {
+  /** Returns what the server took until it was ready, and ends it. */
+  Run untilReady() throws IOException, InterruptedException {
     long start = System.nanoTime();
-    Process server =
-        commands.start(
-            "256m",
-            "serve",
-            "--endpoints=" + cluster.etcd().endpoint(),
-            "--broker-bind-address=" + ANY_PORT,
-            "--metrics-bind-address=" + ANY_PORT,
-            "--health-probe-bind-address=" + ANY_PORT,
-            "--http-bind-address=" + ANY_PORT);
+    Process server = start();
+    try {
+      awaitReady(requireNonNull(ports(server).get("health")));
+      return Run.soFar(server, secondsSince(start));
+    } finally {
+      server.destroyForcibly().waitFor();
+    }
+  }
+
+  Figures run() throws Exception {
+    Process server = start();
     try {
       Map<String, Integer> ports = ports(server);
       awaitReady(requireNonNull(ports.get("health")));
-      double ready = secondsSince(start);
-      long idleHeap = commands.liveHeap(server);
-
-      start = System.nanoTime();
+      double idle = commands.liveHeap(server) / 1e6;
+      long start = System.nanoTime();
       try (Agents agents =
           new Agents(
               requireNonNull(ports.get("broker")),
               meta -> streamed.add(new Arrival(meta, System.nanoTime())))) {
         agents.subscribe(Generator.nodesFor(pods), PATIENCE);
         double snapshot = secondsSince(start);
-        long busyHeap = commands.liveHeap(server);
+        double busy = commands.liveHeap(server) / 1e6;
         patch();
-        return new Figures(ready, snapshot, idleHeap, busyHeap, streamMillis, watchMillis);
+        return new Figures(snapshot, idle, busy, streamMillis, watchMillis);
       }
     } finally {
       server.destroyForcibly().waitFor();
     }
+  }
+
+  private Process start() throws IOException {
+    return commands.start(
+        "256m",
+        "serve",
+        "--endpoints=" + cluster.etcd().endpoint(),
+        "--broker-bind-address=" + ANY_PORT,
+        "--metrics-bind-address=" + ANY_PORT,
+        "--health-probe-bind-address=" + ANY_PORT,
+        "--http-bind-address=" + ANY_PORT);
   }
 
   private static Map<String, Integer> ports(Process server) {
