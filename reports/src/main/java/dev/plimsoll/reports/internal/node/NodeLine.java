@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** One resource of one node. */
 record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
+  /** The columns of one resource in JSON. */
+  static final Table<NodeLine> AMOUNTS = withAmounts(Table.of(List.of()));
+
   static List<NodeLine> of(List<NodeRow> nodes) {
     List<NodeLine> lines = new ArrayList<>();
     nodes.forEach(
@@ -36,7 +39,7 @@ record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
         .about(line -> line.node.ref());
   }
 
-  static Table<NodeLine> withAmounts(Table<NodeLine> table) {
+  private static Table<NodeLine> withAmounts(Table<NodeLine> table) {
     return table
         .column("unit", Unit.TEXT, NodeLine::unit)
         .column("capacity", Unit.COUNT, line -> line.amounts.capacity().map(line.unit()::exact))

@@ -66,9 +66,6 @@ public final class NodesReport {
           .example("-L topology.kubernetes.io/zone", "Every node, with its zone")
           .from(NodesReport::run);
 
-  private static final Table<NodeLine> NODE_AMOUNTS = NodeLine.withAmounts(Table.of(List.of()));
-  private static final Table<PodLine> POD_AMOUNTS = PodLine.withAmounts(Table.of(List.of()));
-
   private NodesReport() {}
 
   private static Gauge amountGauge(String figure) {
@@ -137,14 +134,15 @@ public final class NodesReport {
         .keySet()
         .forEach(
             resource ->
-                resources.put(resource, POD_AMOUNTS.fieldsOf(new PodLine(node, pod, resource))));
+                resources.put(
+                    resource, PodLine.AMOUNTS.fieldsOf(new PodLine(node, pod, resource))));
     return Fields.of(pod.ref()).put("resources", resources);
   }
 
   private static Fields figures(NodeRow node) {
     Fields resources = new Fields();
     NodeLine.of(List.of(node))
-        .forEach(line -> resources.put(line.resource(), NODE_AMOUNTS.fieldsOf(line)));
+        .forEach(line -> resources.put(line.resource(), NodeLine.AMOUNTS.fieldsOf(line)));
     return new Fields()
         .put("podCount", node.ifKnown(node.podCount()))
         .put("podCapacity", node.podCapacity())

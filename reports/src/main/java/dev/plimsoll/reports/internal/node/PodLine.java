@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** One resource of one pod. */
 record PodLine(NodeRow node, NodeSummary.Pod pod, String resource) {
+  /** The columns of one resource in JSON. */
+  static final Table<PodLine> AMOUNTS = withAmounts(Table.of(List.of()));
+
   static List<PodLine> of(List<NodeRow> nodes) {
     List<PodLine> lines = new ArrayList<>();
     for (NodeRow node : nodes) {
@@ -36,7 +39,7 @@ record PodLine(NodeRow node, NodeSummary.Pod pod, String resource) {
         .about(line -> line.pod.ref());
   }
 
-  static Table<PodLine> withAmounts(Table<PodLine> table) {
+  private static Table<PodLine> withAmounts(Table<PodLine> table) {
     return table
         .column("unit", Unit.TEXT, PodLine::unit)
         .column(
