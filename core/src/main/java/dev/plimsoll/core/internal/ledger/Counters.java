@@ -26,6 +26,9 @@ final class Counters {
 
   private record Pause(long until, int version) {}
 
+  /** How many tallies add to it. For the writer only. */
+  int places;
+
   private int version;
   private long objects;
   private long unsized;
@@ -50,11 +53,6 @@ final class Counters {
     valueBytes += valueChange;
     historyBytes += historyChange;
     endWrite();
-  }
-
-  /** For the writer only. */
-  boolean isEmpty() {
-    return objects == 0 && historyBytes == 0;
   }
 
   Usage read(boolean withHistory) {

@@ -6,22 +6,20 @@ import java.util.function.Consumer;
 /** The bytes of each key's superseded and deleted values. */
 final class History {
   // This reuses the ledger's table, and keeps each key's bytes of history in its revision field.
-  private final KeyTable table = new KeyTable();
-  private final Tallies tallies;
+  private final KeyTable table;
 
   History(Tallies tallies) {
-    this.tallies = tallies;
+    table = new KeyTable(tallies);
   }
 
   void add(byte[] key, Tally tally, int bytes) {
     int hash = table.hash(key);
     int address = table.find(key, hash);
     if (address == KeyTable.ABSENT) {
-      address = table.add(key, hash);
-      table.setTally(address, tally.number);
+      address = table.add(key, hash, tally);
     }
     table.set(address, table.revision(address) + bytes, 0);
-    tallies.add(tally, 0, 0, 0, 0, bytes);
+    tally.add(0, 0, 0, 0, bytes);
   }
 
   long of(byte[] key) {
@@ -36,7 +34,7 @@ final class History {
             visitor.accept(
                 new KeyFigures(
                     table.key(address),
-                    tallies.get(table.tally(address)).place,
+                    table.tally(address).place,
                     new Sums(0, 0, 0, 0, OptionalLong.of(table.revision(address))),
                     0)));
   }

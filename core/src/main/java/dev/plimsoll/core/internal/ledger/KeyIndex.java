@@ -1,42 +1,52 @@
 package dev.plimsoll.core.internal.ledger;
 
+import java.util.function.IntUnaryOperator;
+
 /*
- * Finds a record's address by its hash: open addressing, with both in one long, so that neither
- * growing nor removing touches a record. It is at most three quarters full, and while it is small
- * at most half, since each extra probe is then a mispredicted branch that costs more than the
- * memory. Not thread-safe.
+ * Finds a record's address by its hash, with open addressing. A slot is one int, so that as much of
+ * the index as possible stays in the processor's cache. The address takes as many low bits as the
+ * highest one needs, and the others hold a tag from the hash, which rules out nearly every wrong
+ * record unread. The price is that growing and removing must ask the records for their hashes.
+ *
+ * It is at most three quarters full, and while it is small at most half, since each extra probe is
+ * then a mispredicted branch that costs more than the memory. Not thread-safe.
  */
 final class KeyIndex {
   private static final int SMALL = 1 << 18;
 
-  private long[] slots;
+  private final IntUnaryOperator hashByAddress;
+  private int[] slots;
+  private int addressMask;
   private int count;
 
-  KeyIndex(int expected) {
-    slots = new long[16 + expected + expected / 2];
-  }
-
-  int count() {
-    return count;
+  KeyIndex(IntUnaryOperator hashByAddress) {
+    this.hashByAddress = hashByAddress;
+    slots = new int[16];
   }
 
   long footprint() {
-    return (long) Long.BYTES * slots.length;
+    return (long) Integer.BYTES * slots.length;
   }
 
-  /** Returns the first slot to look in. */
+  /** Returns the first slot to look in, which the hash's high bits decide. */
   int home(int hash) {
     return (int) ((Integer.toUnsignedLong(hash) * slots.length) >>> Integer.SIZE);
+  }
+
+  /** Returns the hash's low bits, moved to where an address leaves room for them. */
+  private int tag(int hash) {
+    return Integer.reverseBytes(hash) & ~addressMask;
   }
 
   int next(int slot) {
     return slot + 1 == slots.length ? 0 : slot + 1;
   }
 
-  /** Returns the slot, from this one on, that is empty or has the hash. */
+  /** Returns the slot, from this one on, that is empty or may have the hash. */
   int seek(int slot, int hash) {
+    int tag = tag(hash);
     int at = slot;
-    while (hashAt(at) != hash && slots[at] != 0) {
+    while ((slots[at] & ~addressMask) != tag && slots[at] != 0) {
       at = next(at);
     }
     return at;
@@ -44,28 +54,35 @@ final class KeyIndex {
 
   /** Returns the address in a slot, or {@link KeyTable#ABSENT} if it is empty. */
   int addressAt(int slot) {
-    return (int) slots[slot] - 1;
-  }
-
-  private int hashAt(int slot) {
-    return (int) (slots[slot] >>> Integer.SIZE);
+    return (slots[slot] & addressMask) - 1;
   }
 
   void add(int hash, int address) {
+    if (address >= addressMask) {
+      widenAddresses(-1 >>> Integer.numberOfLeadingZeros(address + 1));
+    }
     if (++count > slots.length / 4 * (slots.length < SMALL ? 2 : 3)) {
-      long[] old = slots;
-      slots = new long[old.length + old.length / 2];
-      for (long entry : old) {
+      int[] old = slots;
+      slots = new int[old.length + old.length / 2];
+      for (int entry : old) {
         if (entry != 0) {
-          place(entry);
+          place(hashByAddress.applyAsInt((entry & addressMask) - 1), entry);
         }
       }
     }
-    place((long) hash << Integer.SIZE | (address + 1));
+    place(hash, tag(hash) | (address + 1));
   }
 
-  private void place(long entry) {
-    int at = home((int) (entry >>> Integer.SIZE));
+  private void widenAddresses(int mask) {
+    int kept = ~mask | addressMask;
+    for (int at = 0; at < slots.length; at++) {
+      slots[at] &= kept;
+    }
+    addressMask = mask;
+  }
+
+  private void place(int hash, int entry) {
+    int at = home(hash);
     while (slots[at] != 0) {
       at = next(at);
     }
@@ -79,8 +96,9 @@ final class KeyIndex {
       gap = next(gap);
     }
     for (int at = next(gap); slots[at] != 0; at = next(at)) {
+      int home = home(hashByAddress.applyAsInt(addressAt(at)));
       // Unsigned differences keep their order where a run wraps round the end.
-      if (Integer.compareUnsigned(at - home(hashAt(at)), at - gap) >= 0) {
+      if (Integer.compareUnsigned(at - home, at - gap) >= 0) {
         slots[gap] = slots[at];
         gap = at;
       }

@@ -11,11 +11,16 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 
 /*
- * A hash table from keys to a revision, a size and a tally's number, with no object per key.
+ * A hash table from keys to a revision, a size and a tally, with no object per key.
  *
- * Records lie end to end in chunks of bytes: revision (8 bytes), size (4), tally (3), key length
- * (1, or 255 and then 4 more), key. A look-up costs two cache misses: one in the index, and one
- * that brings the key to compare and the fields to change.
+ * Records lie end to end in chunks of bytes:
+ *
+ *   revision (8 bytes), size (4), hash (4), tally's number (3), length of the key's head (1),
+ *   length of its tail (1, or 255 and then 4 more), tail
+ *
+ * The head is what the key shares with its tally's stem, and is stored only there. For Kubernetes
+ * that is the prefix, the resource and the namespace: about half of a key. The cache miss that
+ * brings the tail to compare also brings the fields to change.
  *
  * A removed record joins a list of the free ones of its length, which the next such key reuses.
  * If they pile up, compact() slides the others together. Not thread-safe.
@@ -28,11 +33,13 @@ final class KeyTable {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int SIZE_AT = 8;
-  private static final int TALLY_AT = 12;
+  private static final int HASH_AT = 12;
+  private static final int TALLY_AT = 16;
   private static final int TALLY_MASK = (1 << 24) - 1;
-  private static final int LENGTH_AT = 15;
-  private static final int KEY_AT = 16;
-  private static final int LONG_KEY = 255;
+  private static final int HEAD_LENGTH_AT = 19;
+  private static final int TAIL_LENGTH_AT = 20;
+  private static final int TAIL_AT = 21;
+  private static final int LONG_TAIL = 255;
 
   /** In place of a size. A free record has the address of the next in place of its revision. */
   private static final int FREE = Integer.MIN_VALUE;
@@ -46,15 +53,17 @@ final class KeyTable {
   // The seed is random, so that whoever names the keys cannot choose ones that collide.
   private final long seed = ThreadLocalRandom.current().nextLong();
 
-  private final int[] firstFree = new int[recordBytes(LONG_KEY - 1) / UNIT + 1];
-  private KeyIndex index = new KeyIndex(0);
+  private final Tallies tallies;
+  private final int[] firstFree = new int[recordBytes(LONG_TAIL - 1) / UNIT + 1];
+  private KeyIndex index = new KeyIndex(this::hashAt);
   private byte[][] chunks = new byte[1][];
   private int[] used = new int[1];
   private int chunkCount;
   private long liveBytes;
   private long freeBytes;
 
-  KeyTable() {
+  KeyTable(Tallies tallies) {
+    this.tallies = tallies;
     Arrays.fill(firstFree, ABSENT);
   }
 
@@ -64,11 +73,11 @@ final class KeyTable {
   }
 
   int hash(byte[] key) {
-    return KeyBytes.hash(seed, key, 0, key.length);
+    return KeyBytes.hash(seed, key);
   }
 
-  private int hashAt(byte[] chunk, int at) {
-    return KeyBytes.hash(seed, chunk, keyStart(chunk, at), keyLength(chunk, at));
+  private int hashAt(int address) {
+    return (int) INT.get(chunk(address), offset(address) + HASH_AT);
   }
 
   /** Returns the address of the key's record, or {@link #ABSENT}. Whole keys are compared. */
@@ -86,8 +95,11 @@ final class KeyTable {
   private boolean holds(int address, byte[] key) {
     byte[] chunk = chunk(address);
     int at = offset(address);
-    return keyLength(chunk, at) == key.length
-        && KeyBytes.liesAt(key, chunk, at + headerBytes(key.length));
+    int head = headLength(chunk, at);
+    int tail = tailLength(chunk, at);
+    return head + tail == key.length
+        && KeyBytes.equal(key, head, chunk, at + headerBytes(tail), tail)
+        && KeyBytes.equal(key, 0, tally(address).stem, 0, head);
   }
 
   /**
@@ -108,33 +120,41 @@ final class KeyTable {
       if (scratch[i] != ABSENT) {
         byte[] chunk = chunk(scratch[i]);
         int at = offset(scratch[i]);
-        // A typical record straddles two cache lines.
-        sum += chunk[at] + chunk[Math.min(at + 60, chunk.length - 1)];
+        // A record often straddles two cache lines.
+        sum += chunk[at] + chunk[Math.min(at + 40, chunk.length - 1)];
       }
     }
     return sum;
   }
 
-  /** Adds a key that is absent, with all fields 0, and returns its address. */
-  int add(byte[] key, int hash) {
-    int address = allocate(recordBytes(key.length));
+  /** Adds a key that is absent, with its revision and size 0, and returns its address. */
+  int add(byte[] key, int hash, Tally tally) {
+    // A tail of at least one step is quicker to compare than a shorter one.
+    int most = Math.max(0, Math.min(tally.stem.length, key.length - KeyBytes.STEP));
+    int mismatch = Arrays.mismatch(key, 0, most, tally.stem, 0, most);
+    int head = mismatch < 0 ? most : mismatch;
+    int tail = key.length - head;
+    int address = allocate(recordBytes(tail));
     byte[] chunk = chunk(address);
     int at = offset(address);
     set(address, 0, 0);
-    INT.set(chunk, at + TALLY_AT, Math.min(key.length, LONG_KEY) << 24);
-    if (key.length >= LONG_KEY) {
-      INT.set(chunk, at + KEY_AT, key.length);
+    INT.set(chunk, at + HASH_AT, hash);
+    INT.set(chunk, at + TALLY_AT, head << 24 | tally.number);
+    chunk[at + TAIL_LENGTH_AT] = (byte) Math.min(tail, LONG_TAIL);
+    if (tail >= LONG_TAIL) {
+      INT.set(chunk, at + TAIL_AT, tail);
     }
-    System.arraycopy(key, 0, chunk, at + headerBytes(key.length), key.length);
+    System.arraycopy(key, head, chunk, at + headerBytes(tail), tail);
     index.add(hash, address);
+    tallies.retain(tally);
     return address;
   }
 
   /** Removes a key. Until its address is reused, its size reads as a marker that no key has. */
   void remove(int address) {
-    byte[] chunk = chunk(address);
-    int bytes = recordBytes(keyLength(chunk, offset(address)));
-    index.remove(hashAt(chunk, offset(address)), address);
+    int bytes = recordBytes(tailLength(chunk(address), offset(address)));
+    index.remove(hashAt(address), address);
+    tallies.release(tally(address));
     liveBytes -= bytes;
     freeBytes += bytes;
     boolean reusable = bytes / UNIT < firstFree.length;
@@ -152,8 +172,8 @@ final class KeyTable {
     return (int) INT.get(chunk(address), offset(address) + SIZE_AT);
   }
 
-  int tally(int address) {
-    return (int) INT.get(chunk(address), offset(address) + TALLY_AT) & TALLY_MASK;
+  Tally tally(int address) {
+    return tallies.get((int) INT.get(chunk(address), offset(address) + TALLY_AT) & TALLY_MASK);
   }
 
   void set(int address, long revision, int size) {
@@ -162,32 +182,36 @@ final class KeyTable {
     INT.set(chunk, offset(address) + SIZE_AT, size);
   }
 
-  void setTally(int address, int tally) {
-    byte[] chunk = chunk(address);
-    int at = offset(address) + TALLY_AT;
-    INT.set(chunk, at, ((int) INT.get(chunk, at) & ~TALLY_MASK) | tally);
-  }
-
   byte[] key(int address) {
     byte[] chunk = chunk(address);
-    int start = keyStart(chunk, offset(address));
-    return Arrays.copyOfRange(chunk, start, start + keyLength(chunk, offset(address)));
+    int at = offset(address);
+    int head = headLength(chunk, at);
+    int tail = tailLength(chunk, at);
+    byte[] key = Arrays.copyOf(tally(address).stem, head + tail);
+    System.arraycopy(chunk, at + headerBytes(tail), key, head, tail);
+    return key;
   }
 
   int keyLength(int address) {
-    return keyLength(chunk(address), offset(address));
+    return headLength(chunk(address), offset(address))
+        + tailLength(chunk(address), offset(address));
   }
 
   boolean keyStartsWith(int address, byte[] prefix) {
     byte[] chunk = chunk(address);
-    return keyLength(chunk, offset(address)) >= prefix.length
-        && KeyBytes.liesAt(prefix, chunk, keyStart(chunk, offset(address)));
+    int at = offset(address);
+    int tail = tailLength(chunk, at);
+    int inHead = Math.min(prefix.length, headLength(chunk, at));
+    int inTail = prefix.length - inHead;
+    return inTail <= tail
+        && KeyBytes.equal(prefix, 0, tally(address).stem, 0, inHead)
+        && KeyBytes.equal(prefix, inHead, chunk, at + headerBytes(tail), inTail);
   }
 
   /** Visits every record's address. The visitor may change fields, but may not add keys. */
   void forEach(IntConsumer visitor) {
     for (int c = 0; c < chunkCount; c++) {
-      for (int at = 0; at < used[c]; at += recordBytes(keyLength(chunks[c], at))) {
+      for (int at = 0; at < used[c]; at += recordBytes(tailLength(chunks[c], at))) {
         if (size(address(c, at)) != FREE) {
           visitor.accept(address(c, at));
         }
@@ -202,16 +226,14 @@ final class KeyTable {
 
   /** Moves every record to a new address, and gives back the memory of the free ones. */
   void compact() {
-    KeyTable packed = new KeyTable();
-    index = new KeyIndex(index.count());
+    KeyTable packed = new KeyTable(tallies);
     for (int c = 0; c < chunkCount; c++) {
       byte[] chunk = chunks[c];
       for (int at = 0, bytes; at < used[c]; at += bytes) {
-        bytes = recordBytes(keyLength(chunk, at));
+        bytes = recordBytes(tailLength(chunk, at));
         if (size(address(c, at)) != FREE) {
           int address = packed.allocate(bytes);
           System.arraycopy(chunk, at, packed.chunk(address), offset(address), bytes);
-          index.add(hashAt(chunk, at), address);
         }
       }
       // Each chunk is released once it is copied, so the peak is little above what was held.
@@ -222,6 +244,8 @@ final class KeyTable {
     chunkCount = packed.chunkCount;
     freeBytes = 0;
     Arrays.fill(firstFree, ABSENT);
+    index = new KeyIndex(this::hashAt);
+    forEach(address -> index.add(hashAt(address), address));
   }
 
   private int allocate(int bytes) {
@@ -264,20 +288,20 @@ final class KeyTable {
     return (address & 0xffff) * UNIT;
   }
 
-  private static int keyLength(byte[] chunk, int at) {
-    int length = chunk[at + LENGTH_AT] & 0xff;
-    return length < LONG_KEY ? length : (int) INT.get(chunk, at + KEY_AT);
+  private static int headLength(byte[] chunk, int at) {
+    return chunk[at + HEAD_LENGTH_AT] & 0xff;
   }
 
-  private static int keyStart(byte[] chunk, int at) {
-    return at + headerBytes(chunk[at + LENGTH_AT] & 0xff);
+  private static int tailLength(byte[] chunk, int at) {
+    int length = chunk[at + TAIL_LENGTH_AT] & 0xff;
+    return length < LONG_TAIL ? length : (int) INT.get(chunk, at + TAIL_AT);
   }
 
-  private static int headerBytes(int keyLength) {
-    return keyLength < LONG_KEY ? KEY_AT : KEY_AT + Integer.BYTES;
+  private static int headerBytes(int tailLength) {
+    return tailLength < LONG_TAIL ? TAIL_AT : TAIL_AT + Integer.BYTES;
   }
 
-  private static int recordBytes(int keyLength) {
-    return (headerBytes(keyLength) + keyLength + UNIT - 1) & -UNIT;
+  private static int recordBytes(int tailLength) {
+    return (headerBytes(tailLength) + tailLength + UNIT - 1) & -UNIT;
   }
 }

@@ -30,10 +30,9 @@ final class LedgerState {
     void changed(byte[] key, KeyPlace place, int valueBytes);
   }
 
-  private final KeyTable keys = new KeyTable();
+  private final KeyTable keys;
   private final Floors floors = new Floors();
-  private final Tombstones tombstones = new Tombstones(keys);
-
+  private final Tombstones tombstones;
   private final Tallies tallies;
   private final @Nullable History history;
   private @Nullable Observer observer;
@@ -41,6 +40,8 @@ final class LedgerState {
 
   LedgerState(KeyLayout layout, boolean withHistory) {
     tallies = new Tallies(layout, withHistory);
+    keys = new KeyTable(tallies);
+    tombstones = new Tombstones(keys);
     history = withHistory ? new History(tallies) : null;
   }
 
@@ -66,9 +67,9 @@ final class LedgerState {
     }
     Tally tally;
     if (before >= 0 && history == null) {
-      tally = tallies.get(keys.tally(address));
-      tally.resize((long) size - before);
+      tally = keys.tally(address);
       keys.set(address, at, size);
+      tally.resize((long) size - before);
     } else {
       tally = move(key, hash, address, size, at);
     }
@@ -88,7 +89,7 @@ final class LedgerState {
       int after = floors.listedSince(key, at) ? UNSIZED : GONE;
       changed(key, move(key, hash, address, after, at), 0, at);
     } else if (!floors.settles(key, at)) {
-      address = address == KeyTable.ABSENT ? keys.add(key, hash) : address;
+      address = address == KeyTable.ABSENT ? keys.add(key, hash, tallies.classify(key)) : address;
       keys.set(address, at, GONE);
       tombstones.add(address, at);
       revision = Math.max(revision, at);
@@ -106,11 +107,11 @@ final class LedgerState {
   /** Takes a key that exists, or is to exist, to a new state, and keeps the sums in step. */
   private Tally move(byte[] key, int hash, int address, int after, long at) {
     int before = address == KeyTable.ABSENT ? GONE : keys.size(address);
-    // The layout is foreign code: if it throws, nothing has changed yet.
-    Tally tally = before == GONE ? tallies.classify(key) : tallies.get(keys.tally(address));
     if (address == KeyTable.ABSENT) {
-      address = keys.add(key, hash);
+      // The layout is foreign code: if it throws, nothing has changed yet.
+      address = keys.add(key, hash, tallies.classify(key));
     }
+    Tally tally = keys.tally(address);
     if (after == GONE) {
       tombstones.add(address, at);
     }
@@ -118,10 +119,8 @@ final class LedgerState {
       history.add(key, tally, before);
     }
     keys.set(address, at, after);
-    keys.setTally(address, tally.number);
     int objects = count(after != GONE) - count(before != GONE);
-    tallies.add(
-        tally,
+    tally.add(
         objects,
         count(after == UNSIZED) - count(before == UNSIZED),
         (long) objects * key.length,
@@ -214,7 +213,7 @@ final class LedgerState {
   private KeyFigures figuresAt(int address, Usage usage) {
     return new KeyFigures(
         keys.key(address),
-        tallies.get(keys.tally(address)).place,
+        keys.tally(address).place,
         usage,
         keys.size(address) == UNSIZED ? 0 : keys.revision(address));
   }
@@ -228,7 +227,7 @@ final class LedgerState {
       Predicate<KeyPlace> filter, Predicate<Usage> worthCopying, Consumer<KeyFigures> visitor) {
     keys.forEach(
         address -> {
-          if (keys.size(address) != GONE && filter.test(tallies.get(keys.tally(address)).place)) {
+          if (keys.size(address) != GONE && filter.test(keys.tally(address).place)) {
             Usage usage = usageAt(address);
             if (worthCopying.test(usage)) {
               visitor.accept(figuresAt(address, usage));

@@ -14,10 +14,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The sums for each place and each resource. A sum is dropped when its last key is. */
+/** The sums for each place and each resource. A sum is dropped when its last record is. */
 final class Tallies {
   /** Further places count as {@code (other)}. Only a layout that misreads keys has this many. */
   static final int MOST_PLACES = 1_000_000;
+
+  /** A record has one byte for the length that it shares. */
+  private static final int LONGEST_STEM = 255;
 
   /** The sums that any thread may read without a lock, kept away from what else a write touches. */
   record ByResource(Map<String, Counters> counters, boolean withHistory) {
@@ -42,36 +45,40 @@ final class Tallies {
     return requireNonNull(byNumber[number]);
   }
 
-  /** Returns the tally that a key belongs in; the caller must add to it. */
+  /** Returns the tally that a key belongs in. The caller must add a record to it. */
   Tally classify(byte[] key) {
     KeyPlace place = layout.place(key);
     Tally tally = byPlace.get(place);
     return tally != null
         ? tally
         : byPlace.computeIfAbsent(
-            byPlace.size() < MOST_PLACES ? place : KeyPlace.OTHER, this::open);
+            byPlace.size() < MOST_PLACES ? place : KeyPlace.OTHER, absent -> open(absent, key));
   }
 
-  private Tally open(KeyPlace place) {
+  private Tally open(KeyPlace place, byte[] firstKey) {
     int number = freeNumbers.isEmpty() ? byPlace.size() : freeNumbers.pop();
     if (number == byNumber.length) {
       byNumber = Arrays.copyOf(byNumber, 2 * number);
     }
     Counters resource =
         byResource.counters.computeIfAbsent(place.resource(), name -> new Counters());
-    Tally tally = new Tally(number, place, resource);
+    resource.places++;
+    byte[] stem = Arrays.copyOf(firstKey, Math.min(firstKey.length, LONGEST_STEM));
+    Tally tally = new Tally(number, place, resource, stem);
     byNumber[number] = tally;
     return tally;
   }
 
-  void add(
-      Tally tally, int objects, int unsized, long keyBytes, long valueBytes, long historyBytes) {
-    tally.add(objects, unsized, keyBytes, valueBytes, historyBytes);
-    if (tally.isEmpty()) {
+  void retain(Tally tally) {
+    tally.records++;
+  }
+
+  void release(Tally tally) {
+    if (--tally.records == 0) {
       byPlace.remove(tally.place);
       byNumber[tally.number] = null;
       freeNumbers.push(tally.number);
-      if (tally.resource.isEmpty()) {
+      if (--tally.resource.places == 0) {
         byResource.counters.remove(tally.place.resource());
       }
     }
@@ -79,6 +86,7 @@ final class Tallies {
 
   Map<KeyPlace, Usage> byPlace() {
     return byPlace.values().stream()
+        .filter(tally -> !tally.isEmpty())
         .collect(toMap(tally -> tally.place, tally -> tally.read(byResource.withHistory)));
   }
 }

@@ -8,16 +8,24 @@ final class Tally {
   final int number;
   final KeyPlace place;
   final Counters resource;
+
+  /** The start of the place's first key. A record leaves out what its key shares with this. */
+  final byte[] stem;
+
+  /** How many records refer to it, be they of live keys, deleted ones or history. */
+  int records;
+
   private long objects;
   private long unsized;
   private long keyBytes;
   private long valueBytes;
   private long historyBytes;
 
-  Tally(int number, KeyPlace place, Counters resource) {
+  Tally(int number, KeyPlace place, Counters resource, byte[] stem) {
     this.number = number;
     this.place = place;
     this.resource = resource;
+    this.stem = stem;
   }
 
   void resize(long valueChange) {

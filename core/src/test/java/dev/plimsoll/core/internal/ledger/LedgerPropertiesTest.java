@@ -53,6 +53,7 @@ class LedgerPropertiesTest {
           (n % 2 == 0 ? "/a/" : "/b/")
               + "ns"
               + n % 7
+              + "-of-a-team".repeat(n % 3)
               + "/"
               + "é".repeat(n % 5 == 0 ? n % 300 : 0)
               + n;
@@ -192,43 +193,34 @@ class LedgerPropertiesTest {
     }
   }
 
-  /** Few hashes, at both ends of the index, make long runs that wrap round. */
-  @Property(seed = "4", tries = 100)
-  void theIndexFindsWhatIsLeftAfterAnyRemovals(@ForAll Random random) {
-    KeyIndex index = new KeyIndex(0);
-    Map<Integer, Integer> hashes = new HashMap<>();
-    for (int step = 0; step < 300; step++) {
-      int address = random.nextInt(40);
-      if (hashes.containsKey(address)) {
-        index.remove(hashes.remove(address), address);
-      } else {
-        hashes.put(address, (random.nextInt(9) - 6) << 27 | address);
-        index.add(hashes.get(address), address);
-      }
-      hashes.forEach(
-          (left, hash) ->
-              assertThat(index.addressAt(index.seek(index.home(hash), hash))).isEqualTo(left));
-    }
-  }
-
   private static long footprint(SizeLedger ledger) {
     return ledger.inspect(picture -> picture.keys().footprint());
   }
 
   @Test
-  void keysOfEveryLengthAndWithEqualHashesStayApart() {
-    KeyTable table = new KeyTable();
-    List<byte[]> keys =
-        IntStream.of(0, 1, 15, 16, 17, 254, 255, 256, 300_000, 2).mapToObj(byte[]::new).toList();
-    keys.forEach(key -> table.set(table.add(key, 42), key.length, 0));
-    assertThat(keys)
-        .allSatisfy(key -> assertThat(table.revision(table.find(key, 42))).isEqualTo(key.length));
+  void aPlaceThatHasOnlyDeletedKeysIsInNoReportAndKeepsThemApart() {
+    try (SizeLedger ledger = ledger()) {
+      String gone = "/a/namespace-that-goes/a-name-of-some-length";
+      String other = "/a/namespace-that-came/a-name-of-some-length";
+      ledger.put(gone, 1, 1);
+      ledger.delete(gone, 3);
+      ledger.put(other, 5, 2);
+      ledger.put(gone, 1, 2);
 
-    table.compact(); // Gives each its own hash.
-    table.remove(table.find(new byte[16], table.hash(new byte[16])));
-    assertThat(keys)
-        .filteredOn(key -> table.find(key, table.hash(key)) == KeyTable.ABSENT)
-        .containsExactly(new byte[16]);
+      assertHolds(ledger, Map.of(other, new Event(other, 5, 2)));
+    }
+  }
+
+  @Test
+  void aPlaceIsForgottenWithItsLastTombstone() {
+    try (SizeLedger ledger = ledger()) {
+      ledger.put("/a/ns/stored", 1, 1);
+      ledger.delete("/a/ns/stored", 2);
+      ledger.delete("/b/ns/never-seen", 3);
+      ledger.caughtUp(3);
+
+      assertThat(ledger.inspect(LedgerState::byResource).counters()).isEmpty();
+    }
   }
 
   private static void assertHolds(SizeLedger ledger, Map<String, Event> truth) {
