@@ -51,7 +51,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The plugin's own connection to one member, through jetcd's generated gRPC stubs. */
 final class GrpcConnection extends Connection {
-  private static final int PAGE_BYTES = 4 << 20;
+  /** A quarter of the largest message. Each page costs etcd a walk over its index. */
+  private static final int PAGE_BYTES = 8 << 20;
 
   // The numbers of the field `fragment`, which jetcd's messages lack. When it is requested, etcd
   // splits a backlog of large values over several messages.

@@ -9,6 +9,8 @@ import dev.plimsoll.spi.internal.DaemonThreads;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -25,6 +27,12 @@ import javax.net.ssl.SSLContext;
 final class GrpcConnector implements Connector {
   /** This fits a heap of 128 MB, and is three times the largest request that etcd advises. */
   static final int LARGEST_MESSAGE = 32 << 20;
+
+  /** A whole page arrives without etcd waiting for an acknowledgement. */
+  private static final int WINDOW = 8 << 20;
+
+  /** Eight times Netty's own limit, since each read passes through every handler. */
+  private static final int LARGEST_READ = 512 << 10;
 
   private final ConnectionSettings settings;
   private final EventLoopGroup loop =
@@ -50,6 +58,10 @@ final class GrpcConnector implements Connector {
         NettyChannelBuilder.forTarget("dns:///" + endpoint.host() + ":" + endpoint.port())
             .eventLoopGroup(loop)
             .channelType(NioSocketChannel.class)
+            .withOption(
+                ChannelOption.RECVBUF_ALLOCATOR,
+                new AdaptiveRecvByteBufAllocator(64, 2048, LARGEST_READ))
+            .flowControlWindow(WINDOW)
             .directExecutor()
             .offloadExecutor(Runnable::run)
             .disableRetry()

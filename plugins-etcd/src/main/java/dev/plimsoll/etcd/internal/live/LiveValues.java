@@ -55,8 +55,12 @@ final class LiveValues {
 
   private void read(Connection etcd) {
     Duration timeout = etcd.timeouts.request();
-    new Pager(etcd, etcd.currentRevision(timeout), request -> visit(etcd.range(request, timeout)))
-        .forEachPage(page -> {});
+    Pager pager =
+        new Pager(
+            etcd, etcd.currentRevision(timeout), request -> visit(etcd.range(request, timeout)));
+    while (pager.next().isPresent()) {
+      // Fetching a page has passed on its values.
+    }
   }
 
   /** Passes on a page's values, and returns the page without them. */

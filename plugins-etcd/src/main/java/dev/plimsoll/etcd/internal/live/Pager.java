@@ -5,7 +5,7 @@ import dev.plimsoll.spi.PlimsollException;
 import io.etcd.jetcd.api.RangeRequest;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -31,6 +31,9 @@ final class Pager {
   private ByteString cursor;
   private int sharedPrefix;
   private int limit = FIRST_PAGE_KEYS;
+  private boolean hasMore = true;
+  private long total;
+  private long listed;
 
   Pager(Connection etcd, long revision, Function<RangeRequest, SizedPage> fetch) {
     this.etcd = etcd;
@@ -40,25 +43,23 @@ final class Pager {
     this.cursor = backend.rangeStart;
   }
 
-  /** Fetches each page and passes it on. Fails if they hold fewer keys than the server counts. */
-  void forEachPage(Consumer<SizedPage> visitor) {
-    SizedPage page = nextPage();
-    long total = page.count();
-    long done = 0;
-    while (true) {
-      visitor.accept(page);
-      done += page.entries().size();
-      if (!advancePast(page)) {
-        break;
+  /** Fetches a page, if one is left. Fails if all held fewer keys than the server counts. */
+  Optional<SizedPage> next() {
+    if (!hasMore) {
+      if (listed < total) {
+        throw etcd.failures.unavailable("counts " + total + " keys, but listed " + listed);
       }
-      page = nextPage();
+      return Optional.empty();
     }
-    if (done < total) {
-      throw etcd.failures.unavailable("counts " + total + " keys, but listed " + done);
-    }
+    SizedPage page = fetchPage();
+    // The first page's count is that of all keys, and later ones count only what is left.
+    total = Math.max(total, page.count());
+    listed += page.entries().size();
+    hasMore = advancePast(page);
+    return Optional.of(page);
   }
 
-  private SizedPage nextPage() {
+  private SizedPage fetchPage() {
     while (true) {
       try {
         return fetch.apply(

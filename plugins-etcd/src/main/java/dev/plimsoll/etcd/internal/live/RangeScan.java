@@ -1,11 +1,13 @@
 package dev.plimsoll.etcd.internal.live;
 
+import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.storage.Reload;
 import io.etcd.jetcd.api.RangeRequest;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the size of every value at one revision. */
+/** Lists the size of every value at one revision. Each page is fetched while the last is added. */
 final class RangeScan {
   private final Reload reload;
   private long clusterId;
@@ -22,7 +24,14 @@ final class RangeScan {
     // The revision is fixed before the first page, whose header kine may stamp with a later one.
     long revision = etcd.currentRevision(etcd.timeouts.request());
     RangeScan scan = new RangeScan(reload);
-    new Pager(etcd, revision, etcd::sizes).forEachPage(scan::add);
+    Pager pager = new Pager(etcd, revision, etcd::sizes);
+    try (Worker fetcher = new Worker("etcd-pages")) {
+      for (Optional<SizedPage> page = pager.next(); page.isPresent(); ) {
+        Future<Optional<SizedPage>> next = fetcher.submit(pager::next);
+        scan.add(page.get());
+        page = Worker.join(next);
+      }
+    }
     return new WatchPosition(
         scan.clusterId,
         revision,
