@@ -346,6 +346,8 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <!-- Otherwise each shape of + generates classes when first run, which slows every start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.plimsoll.cli.internal.Logs;
 import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.cli.internal.Terminal;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -32,6 +34,10 @@ public final class Main {
     System.setProperty("jdk.httpserver.maxConnections", "1000");
     // Keeps Netty off sun.misc.Unsafe, which newer JDKs warn of.
     System.setProperty("io.netty.noUnsafe", "true");
+    // These spare loading classes that go unused: Netty's flight-recorder events, and converters.
+    System.setProperty("io.netty.jfr.enabled", "false");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    DaemonThreads.named("warm-up").newThread(Main::warmUp).start();
     Terminal terminal =
         new Terminal(
             writer(FileDescriptor.out),
@@ -45,6 +51,15 @@ public final class Main {
             RootCommand.backgroundFailure(terminal, failure).ifPresent(Runtime.getRuntime()::halt));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> terminal.progress("")));
     System.exit(RootCommand.run(terminal, verbose -> Logs.sendTo(terminal, verbose), args));
+  }
+
+  /**
+   * Opens the jars and loads Guice on another processor, while this one reads the plugins and the
+   * command line. With no plugins, nothing is read or connected to.
+   */
+  private static void warmUp() {
+    ClassLoader.getSystemResource("in no jar");
+    Plimsoll.builder().start().close();
   }
 
   private static boolean outIsPipe() {

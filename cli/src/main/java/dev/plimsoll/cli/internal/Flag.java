@@ -2,9 +2,8 @@ package dev.plimsoll.cli.internal;
 
 import dev.plimsoll.spi.report.Option;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One flag of a command, or its operands.
@@ -23,12 +22,14 @@ record Flag(
     List<String> choices) {
   /** Takes the flag as help would show it, such as {@code -n --namespace NAMESPACE}. */
   static Flag of(String syntax, String description, String... settings) {
-    Map<Boolean, List<String>> words =
-        Stream.of(syntax.split(" "))
-            .collect(Collectors.partitioningBy(word -> word.matches("--?\\w.*")));
+    List<String> words = List.of(syntax.split(" "));
+    int names = 0;
+    while (names < words.size() && words.get(names).startsWith("-")) {
+      names++;
+    }
     return new Flag(
-        words.getOrDefault(true, List.of()),
-        String.join(" ", words.getOrDefault(false, List.of())),
+        words.subList(0, names),
+        String.join(" ", words.subList(names, words.size())),
         description,
         List.of(settings),
         List.of());
@@ -60,6 +61,22 @@ record Flag(
 
   boolean takesValue() {
     return !label.isEmpty();
+  }
+
+  // A record's own equals and hashCode are generated when first called, which slows every start.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Flag that
+        && names.equals(that.names)
+        && label.equals(that.label)
+        && description.equals(that.description)
+        && settings.equals(that.settings)
+        && choices.equals(that.choices);
+  }
+
+  @Override
+  public int hashCode() {
+    return names.hashCode();
   }
 
   @Override

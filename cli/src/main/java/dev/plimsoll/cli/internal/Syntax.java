@@ -19,6 +19,7 @@ final class Syntax {
   private static final String ABOUT =
       "A small, exact, live picture of a Kubernetes cluster. It never writes to one.";
 
+  private final CommandWords line;
   private final String name;
   private final List<Command> commands;
   private final Map<Flag, ArgSpec> specs = new LinkedHashMap<>();
@@ -26,6 +27,7 @@ final class Syntax {
 
   /** The words may name a command, or only start the names of some. */
   Syntax(CommandWords line, List<Command> commands) {
+    this.line = line;
     this.commands = commands;
     name = ("plimsoll " + line.words()).strip();
     Optional<Command> command = line.command(commands);
@@ -48,11 +50,6 @@ final class Syntax {
               + " has an option that is named like one of the shared flags",
           e);
     }
-    List<Command> below =
-        CommandWords.startingWith(line.words(), commands).stream()
-            .filter(other -> !other.name().equals(line.words()))
-            .toList();
-    spec.usageMessage().footer(literal(listOf(below) + command.map(this::examplesOf).orElse("")));
     parser = new CommandLine(spec).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
   }
 
@@ -157,6 +154,12 @@ final class Syntax {
   }
 
   void printHelp(PrintWriter out) {
+    List<Command> below =
+        CommandWords.startingWith(line.words(), commands).stream()
+            .filter(other -> !other.name().equals(line.words()))
+            .toList();
+    String examples = line.command(commands).map(this::examplesOf).orElse("");
+    parser.getCommandSpec().usageMessage().footer(literal(listOf(below) + examples));
     parser.usage(out, CommandLine.Help.Ansi.OFF);
   }
 }

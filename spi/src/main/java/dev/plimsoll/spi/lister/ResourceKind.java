@@ -1,5 +1,7 @@
 package dev.plimsoll.spi.lister;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names a type of object.
  *
@@ -37,6 +39,22 @@ public record ResourceKind(String group, String version, String kind) {
   /** Returns the group and the version as an object spells them. */
   public String apiVersion() {
     return group.isEmpty() ? version : group + "/" + version;
+  }
+
+  // A record's own equals and hashCode are generated when first called, which every start would
+  // pay.
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof ResourceKind that
+        && kind.equals(that.kind)
+        && group.equals(that.group)
+        && version.equals(that.version);
+  }
+
+  @Override
+  public final int hashCode() {
+    return 31 * (31 * group.hashCode() + version.hashCode()) + kind.hashCode();
   }
 
   @Override
