@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,43 +18,65 @@ import org.jspecify.annotations.Nullable;
 
 /** A condition on labels, in Kubernetes' grammar. Immutable. */
 public final class LabelSelector {
-  /** The selector with no conditions, which matches everything. */
-  public static final LabelSelector EVERYTHING = new LabelSelector(List.of());
+  private static final Comparator<Term> BY_KEY = comparing(Term::key);
 
-  private static final String WORD = "[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?";
-  private static final Pattern VALUE = Pattern.compile("(?:" + WORD + ")?");
-  private static final Pattern KEY = Pattern.compile("(?:[a-z0-9][-a-z0-9.]{0,252}/)?" + WORD);
+  /** The selector with no conditions, which matches everything. */
+  public static final LabelSelector EVERYTHING = new LabelSelector(new ArrayList<>());
+
+  private static final int LONGEST_NAME = 63;
+  private static final Pattern PREFIX = Pattern.compile("[a-z0-9][-a-z0-9.]{0,252}");
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final Pattern TERM =
       Pattern.compile(
           "\\G\\s*+(?:!\\s*+(?<absent>[^\\s,]++)|(?<key>[^\\s,=!<>()]++)\\s*+"
               + "(?:(?<sign>==|=|!=|<|>)\\s*+(?<value>[^\\s,]*+)|(?<set>in|notin)\\s*+\\((?<values>[^)]*+)\\))?)\\s*+(?:,(?!$)|$)");
 
-  private record Term(String key, String operator, SortedSet<String> values) {
-    static Term of(String key, String operator, Collection<String> values) {
-      if (!KEY.matcher(key).matches()) {
+  /** Its values are sorted and distinct. */
+  private record Term(String key, String operator, List<String> values) {
+    static Term of(String key, String operator, List<String> values) {
+      int slash = key.indexOf('/');
+      if (!isName(key.substring(slash + 1))
+          || (slash >= 0 && !PREFIX.matcher(key).region(0, slash).matches())) {
         throw new IllegalArgumentException('"' + key + "\" is not a label's key");
       }
-      Pattern syntax =
-          operator.equals("<") || operator.equals(">") ? Pattern.compile("\\d{1,18}") : VALUE;
+      boolean numeric = operator.equals("<") || operator.equals(">");
       for (String value : values) {
-        if (!syntax.matcher(value).matches()) {
+        if (!(numeric ? NUMBER.matcher(value).matches() : value.isEmpty() || isName(value))) {
           throw new IllegalArgumentException(
               '"' + value + "\" is not a value for " + key + operator.stripTrailing());
         }
       }
-      return new Term(key, operator, Collections.unmodifiableSortedSet(new TreeSet<>(values)));
+      return new Term(
+          key, operator, List.copyOf(values.size() < 2 ? values : new TreeSet<>(values)));
+    }
+
+    /** A selector is read for each pod that is asked about, so this is not a pattern. */
+    private static boolean isName(String text) {
+      int last = text.length() - 1;
+      for (int i = 0; i <= last; i++) {
+        char c = text.charAt(i);
+        boolean alphanumeric = c < 0x80 && Character.isLetterOrDigit(c);
+        if (!alphanumeric && (i == 0 || i == last || "-_.".indexOf(c) < 0)) {
+          return false;
+        }
+      }
+      return last >= 0 && last < LONGEST_NAME;
+    }
+
+    private boolean has(@Nullable String label) {
+      return label != null && Collections.binarySearch(values, label) >= 0;
     }
 
     boolean matches(@Nullable String label) {
       return switch (operator) {
         case "" -> label != null;
         case "!" -> label == null;
-        case "=", " in " -> label != null && values.contains(label);
-        case "!=", " notin " -> label == null || !values.contains(label);
+        case "=", " in " -> has(label);
+        case "!=", " notin " -> !has(label);
         default ->
             label != null
-                && label.matches("\\d{1,18}")
-                && Long.compare(Long.parseLong(label), Long.parseLong(values.first()))
+                && NUMBER.matcher(label).matches()
+                && Long.compare(Long.parseLong(label), Long.parseLong(values.get(0)))
                     == (operator.equals(">") ? 1 : -1);
       };
     }
@@ -71,8 +92,10 @@ public final class LabelSelector {
 
   private final List<Term> terms;
 
+  /** Takes the list as its own. */
   private LabelSelector(List<Term> terms) {
-    this.terms = terms.stream().sorted(comparing(Term::key)).toList();
+    terms.sort(BY_KEY);
+    this.terms = terms;
   }
 
   /**
@@ -121,13 +144,13 @@ public final class LabelSelector {
       if (field.json().orElse(null) instanceof String text) {
         return parse(text);
       }
-      boolean flat =
-          !field.get("matchLabels").isPresent() && !field.get("matchExpressions").isPresent();
+      Value labels = field.get("matchLabels");
+      Value expressions = field.get("matchExpressions");
       List<Term> terms = new ArrayList<>();
-      (flat ? field : field.get("matchLabels"))
+      (labels.isPresent() || expressions.isPresent() ? labels : field)
           .textMembers()
           .forEach((key, value) -> terms.add(Term.of(key, "=", List.of(value))));
-      field.get("matchExpressions").elements().forEach(expression -> terms.add(termOf(expression)));
+      expressions.elements().forEach(expression -> terms.add(termOf(expression)));
       return new LabelSelector(terms);
     } catch (IllegalArgumentException e) {
       throw field.malformed("is no selector: " + e.getMessage());
@@ -163,7 +186,12 @@ public final class LabelSelector {
 
   /** Returns whether the labels meet every condition. */
   public boolean matches(Map<String, String> labels) {
-    return terms.stream().allMatch(term -> term.matches(labels.get(term.key)));
+    for (Term term : terms) {
+      if (!term.matches(labels.get(term.key))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**
@@ -172,7 +200,11 @@ public final class LabelSelector {
   public Map<String, Set<String>> requiredLabels() {
     return terms.stream()
         .filter(term -> term.operator.equals("=") || term.operator.equals(" in "))
-        .collect(toMap(Term::key, Term::values, (first, second) -> first));
+        .collect(
+            toMap(
+                Term::key,
+                term -> Collections.unmodifiableSet(new TreeSet<>(term.values)),
+                (first, second) -> first));
   }
 
   @Override

@@ -41,9 +41,7 @@ public record ResourceKind(String group, String version, String kind) {
     return group.isEmpty() ? version : group + "/" + version;
   }
 
-  // A record's own equals and hashCode are generated when first called, which every start would
-  // pay.
-
+  // A record's own equals and hashCode are generated when first called, which slows every start.
   @Override
   public final boolean equals(@Nullable Object other) {
     return other instanceof ResourceKind that

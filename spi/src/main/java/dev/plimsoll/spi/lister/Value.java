@@ -47,8 +47,13 @@ public final class Value {
 
   /** Returns what a dotted path leads to. */
   public Value at(String path) {
-    int dot = path.indexOf('.');
-    return dot < 0 ? get(path) : get(path.substring(0, dot)).at(path.substring(dot + 1));
+    Value reached = this;
+    int start = 0;
+    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', start)) {
+      reached = reached.get(path.substring(start, dot));
+      start = dot + 1;
+    }
+    return reached.get(path.substring(start));
   }
 
   /** Returns this object's members, sorted by name. */
@@ -106,6 +111,9 @@ public final class Value {
   public OptionalLong integer() {
     if (json == null) {
       return OptionalLong.empty();
+    }
+    if (json instanceof Integer || json instanceof Long) {
+      return OptionalLong.of(((Number) json).longValue());
     }
     try {
       return OptionalLong.of(

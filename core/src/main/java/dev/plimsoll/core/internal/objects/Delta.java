@@ -22,12 +22,17 @@ final class Delta {
   private static final int HEAD = 4;
   private static final int LONGEST_VALUE = 255;
   private static final int UUID_CHARS = 36;
+  private static final int CENTURY = 2;
 
   private static final byte TEXT = 0;
   private static final byte ID = 1;
   private static final byte INT = 2;
   private static final byte LONG = 3;
   private static final byte BOOLEAN = 4;
+  private static final byte TIME = 5;
+
+  /** The highest that each digit of a packed time can be. Together they fit four bytes. */
+  private static final String LAST_TIME = "2039-19-39T29:59:59Z";
 
   private Delta() {}
 
@@ -52,7 +57,9 @@ final class Delta {
     private boolean put(int position, Object value, Object base) {
       out.putChar((char) position);
       if (value instanceof String text) {
-        return putId(text) || putText(text, base instanceof String similar ? similar : "");
+        return putId(text)
+            || putTime(text)
+            || putText(text, base instanceof String similar ? similar : "");
       } else if (value instanceof Integer number) {
         head(INT, Integer.BYTES).putInt(number);
       } else if (value instanceof Long number) {
@@ -85,6 +92,24 @@ final class Delta {
         }
       }
       head(ID, 2 * Long.BYTES).putLong(high).putLong(low);
+      return true;
+    }
+
+    /** A pod has a dozen times. Their digits are packed as they stand, with no calendar. */
+    private boolean putTime(String text) {
+      if (text.length() != LAST_TIME.length() || !text.regionMatches(0, LAST_TIME, 0, CENTURY)) {
+        return false;
+      }
+      long packed = 0;
+      for (int i = CENTURY; i < text.length(); i++) {
+        char c = text.charAt(i);
+        char last = LAST_TIME.charAt(i);
+        if (isDigit(last) ? c < '0' || c > last : c != last) {
+          return false;
+        }
+        packed = isDigit(last) ? packed * (last - '0' + 1) + (c - '0') : packed;
+      }
+      head(TIME, Integer.BYTES).putInt((int) packed);
       return true;
     }
 
@@ -162,10 +187,28 @@ final class Delta {
           textAt(
               delta, value, lengthAt(delta, at) - 2, base instanceof String similar ? similar : "");
       case ID -> new UUID(longAt(delta, value), longAt(delta, value + Long.BYTES)).toString();
+      case TIME -> timeAt(delta, value);
       case INT -> Integer.valueOf(ByteBuffer.wrap(delta).getInt(value));
       case LONG -> Long.valueOf(longAt(delta, value));
       default -> Boolean.valueOf(delta[value] != 0);
     };
+  }
+
+  private static String timeAt(byte[] delta, int at) {
+    long packed = Integer.toUnsignedLong(ByteBuffer.wrap(delta).getInt(at));
+    char[] text = LAST_TIME.toCharArray();
+    for (int i = text.length - 1; i >= CENTURY; i--) {
+      if (isDigit(text[i])) {
+        int radix = text[i] - '0' + 1;
+        text[i] = (char) ('0' + packed % radix);
+        packed /= radix;
+      }
+    }
+    return new String(text);
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
   }
 
   private static long longAt(byte[] delta, int at) {

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 public record KubernetesVersion(int minor, boolean assumed) {
   private static final int NEWEST = 34;
   private static final Projection FIELDS = Projection.of("gitVersion", "emulationMinor");
+  private static final Pattern MINOR = Pattern.compile("\\d{1,4}");
   private static final Pattern GIT_VERSION = Pattern.compile("v1\\.(\\d{1,4})\\..*");
 
   /** Returns the API server's version. Files and snapshots have none. */
@@ -25,7 +26,7 @@ public record KubernetesVersion(int minor, boolean assumed) {
       // A server that emulates an earlier version has that version's features.
       String emulated = version.get("emulationMinor").text();
       Matcher built = GIT_VERSION.matcher(version.get("gitVersion").text());
-      if (emulated.matches("\\d{1,4}")) {
+      if (MINOR.matcher(emulated).matches()) {
         return new KubernetesVersion(Integer.parseInt(emulated), false);
       }
       if (built.matches()) {

@@ -64,8 +64,8 @@ public record PodResources(
     return Containers.of(spec, Value.of(null), REQUESTS).total();
   }
 
-  /** Returns all that {@link #of} reads of a pod, so that pods with equal inputs count the same. */
-  static List<Object> inputsOf(KubeObject pod) {
+  /** Returns all that {@link #of} and {@link PodShape#of} read of a pod, to tell replicas by. */
+  public static List<Object> inputsOf(KubeObject pod) {
     Value spec = pod.field("spec");
     Value status = pod.field("status");
     List<Object> inputs = new ArrayList<>();

@@ -15,6 +15,7 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -23,6 +24,7 @@ import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +85,7 @@ final class Controllers {
 
   private final ResolverContext context;
   private final AnyKind objects;
+  private final Map<String, Lister> wellKnown = new HashMap<>();
 
   /**
    * VPA reads the real scale subresource, so a plugin's own answer about replicas has no say here.
@@ -95,12 +98,12 @@ final class Controllers {
     objects =
         new AnyKind(
             context.listers(), kind -> WELL_KNOWN.containsValue(kind) ? FIELDS : Projection.NONE);
-    WELL_KNOWN.values().forEach(objects::lister);
+    WELL_KNOWN.forEach((name, kind) -> wellKnown.put(name, objects.lister(kind)));
   }
 
   Optional<KubeObject> wellKnown(Target.Key key) {
-    return Optional.ofNullable(WELL_KNOWN.get(key.kind()))
-        .flatMap(kind -> objects.lister(kind).get(key.namespace(), key.name()));
+    Lister lister = wellKnown.get(key.kind());
+    return lister == null ? Optional.empty() : lister.get(key.namespace(), key.name());
   }
 
   Optional<KubeObject> find(Target target) {
@@ -170,6 +173,19 @@ final class Controllers {
     return new Walk(top, Optional.empty());
   }
 
+  /** Returns a pod's topmost controller, if it is one or two steps up and all are well known. */
+  Optional<KubeObject> builtInTop(KubeObject pod) {
+    return wellKnownControllerOf(pod)
+        .flatMap(
+            first ->
+                first.controller().isEmpty() ? Optional.of(first) : wellKnownControllerOf(first))
+        .filter(top -> top.controller().isEmpty());
+  }
+
+  private Optional<KubeObject> wellKnownControllerOf(KubeObject child) {
+    return child.controller().map(Target.Key::of).flatMap(this::wellKnown);
+  }
+
   private Walk atCustom(ObjectRef child, ObjectRef owner, Optional<ObjectRef> below) {
     ResourceKind kind = owner.resourceKind().anyVersion();
     if (kind.equals(Kinds.NODE)) {
@@ -218,12 +234,7 @@ final class Controllers {
     KubeObject workload = found.get();
     Resolution<LabelSelector> selector =
         WELL_KNOWN.containsKey(target.kind())
-            ? Lenient.read(
-                workload,
-                object ->
-                    LabelSelector.from(
-                        object.field(
-                            target.kind().equals("CronJob") ? CRON_LABELS : "spec.selector")))
+            ? selectorOfBuiltIn(target.kind(), workload)
             : customSelector(vpa, workload);
     // A Job's selector is made by the server, so its manifest has none.
     boolean toCome = target.kind().equals("Job") && workload.ref().uid().isEmpty();
@@ -239,6 +250,11 @@ final class Controllers {
                           + " operator fill that field."));
     }
     return selector;
+  }
+
+  static Resolution<LabelSelector> selectorOfBuiltIn(String kind, KubeObject workload) {
+    String path = kind.equals("CronJob") ? CRON_LABELS : "spec.selector";
+    return Lenient.read(workload, object -> LabelSelector.from(object.field(path)));
   }
 
   private Resolution<LabelSelector> customSelector(Vpa vpa, KubeObject workload) {

@@ -47,25 +47,33 @@ final class Drift {
       @Nullable Quantity request,
       Quantity target,
       Vpa.Recommendation bounds) {
-    /** Says how the request is out of bounds, if it is. */
-    Optional<String> breach() {
+    boolean isOutOfBounds() {
+      return request == null
+          || request.compareTo(lower(request)) < 0
+          || request.compareTo(upper(request)) > 0;
+    }
+
+    /** Says how a request that is out of bounds is so. */
+    String breach() {
       if (request == null) {
-        return Optional.of("container " + container + " has no " + resource + " request");
+        return "container " + container + " has no " + resource + " request";
       }
-      Quantity lower = bounds.lower().getOrDefault(resource, request);
-      Quantity upper = bounds.upper().getOrDefault(resource, request);
-      boolean below = request.compareTo(lower) < 0;
-      return below || request.compareTo(upper) > 0
-          ? Optional.of(
-              "container %s requests %s of %s, %s"
-                  .formatted(
-                      container,
-                      request,
-                      resource,
-                      below
-                          ? "below the lower bound of " + lower
-                          : "above the upper bound of " + upper))
-          : Optional.empty();
+      return "container %s requests %s of %s, %s"
+          .formatted(
+              container,
+              request,
+              resource,
+              request.compareTo(lower(request)) < 0
+                  ? "below the lower bound of " + lower(request)
+                  : "above the upper bound of " + upper(request));
+    }
+
+    private Quantity lower(Quantity ifNone) {
+      return bounds.lower().getOrDefault(resource, ifNone);
+    }
+
+    private Quantity upper(Quantity ifNone) {
+      return bounds.upper().getOrDefault(resource, ifNone);
     }
   }
 
@@ -102,7 +110,7 @@ final class Drift {
 
   /** Says how the first request that is out of bounds is so. */
   Optional<String> outOfBounds() {
-    return gaps.stream().flatMap(gap -> gap.breach().stream()).findFirst();
+    return gaps.stream().filter(Gap::isOutOfBounds).findFirst().map(Gap::breach);
   }
 
   boolean callsForUpdate(KubeObject pod, Thresholds thresholds, Instant now) {
@@ -118,7 +126,8 @@ final class Drift {
             .orElse(thresholds.quickOom());
     return ranOutOfMemoryWithin(pod, quick)
         ? difference != 0
-        : outOfBounds().isPresent() || (old && difference >= thresholds.changeThreshold());
+        : gaps.stream().anyMatch(Gap::isOutOfBounds)
+            || (old && difference >= thresholds.changeThreshold());
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.vpa.kubernetes;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
+import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Autoscaler;
@@ -48,10 +49,12 @@ public final class KubernetesVpa implements Autoscaler {
   final Hpas hpas;
   final Quotas quotas;
   final NodeFit nodeFit;
+  final Sizings sizings;
   private final Listers listers;
   private final Lister limitRanges;
   private final Boosts boosts;
   private final Supplier<Instant> now;
+  private final Memo<KubernetesVersion, Map<String, String>> assumptions = new Memo<>(1);
 
   public KubernetesVpa(ResolverContext context) {
     listers = context.listers();
@@ -69,14 +72,19 @@ public final class KubernetesVpa implements Autoscaler {
     hpas = new Hpas(listers);
     quotas = new Quotas(listers, pods);
     nodeFit = new NodeFit(listers);
+    sizings = new Sizings(limitRanges);
     boosts = new Boosts(listers);
     now = () -> listers.coverage().moment().orElseGet(context.clock()::instant);
   }
 
   public Map<String, String> assumptions() {
-    Map<String, String> assumptions = new LinkedHashMap<>(updater.thresholds().echo());
-    assumptions.put("kubernetes.version", KubernetesVersion.of(listers).assumption());
-    return Collections.unmodifiableMap(assumptions);
+    return assumptions.get(
+        version(),
+        version -> {
+          Map<String, String> all = new LinkedHashMap<>(updater.thresholds().echo());
+          all.put("kubernetes.version", version.assumption());
+          return Collections.unmodifiableMap(all);
+        });
   }
 
   /** Returns the workload that a VPA would have to target to control a pod. */
@@ -105,6 +113,10 @@ public final class KubernetesVpa implements Autoscaler {
 
   @Override
   public Resolution<ObjectRef> autoscalerOf(KubeObject pod) {
+    Optional<KubeObject> sole = matcher.sole(pod);
+    if (sole.isPresent()) {
+      return Resolution.of(sole.get().ref());
+    }
     VpaMatcher.Match match = matcher.match(pod);
     return match
         .first(Vpa::admits)
@@ -121,12 +133,13 @@ public final class KubernetesVpa implements Autoscaler {
       return Resolution.<Outcome>pass().withReasonsOf(choice);
     }
     Vpa vpa = match.shown().get();
-    KubernetesVersion version = KubernetesVersion.of(listers);
-    PodShape shape = PodShape.of(pod, version);
-    LimitRanges ranges = limitRangesOf(pod.namespace());
-    Proposal proposal = Proposal.of(vpa, shape, ranges);
-    PodShape after = shape.with(proposal.changes());
-    NewPod next = NewPod.of(pod, pod.field("spec"), shape, proposal, ranges);
+    KubernetesVersion version = version();
+    Sizings.Sizing sizing = sizings.of(pod, vpa, version);
+    PodShape shape = sizing.shape();
+    LimitRanges ranges = sizing.ranges();
+    Proposal proposal = sizing.proposal();
+    PodShape after = sizing.after();
+    NewPod next = sizing.next();
     List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges, version);
     List<Reason> overQuota = quotas.ofOne(next);
     boolean inPlaceAllowed =
@@ -147,9 +160,10 @@ public final class KubernetesVpa implements Autoscaler {
       Proposal own =
           updating.ref().equals(vpa.ref()) ? proposal : Proposal.of(updating, shape, ranges);
       action = updater.decide(pod, shape, updating, own, inPlaceAllowed, moment, reasons);
-      if (next.refusals(ranges).isEmpty() && updater.disruption().tooFew(updating, pod).isEmpty()) {
-        next.evictionLoop(updating, Drift.observedIn(pod), ranges).ifPresent(reasons::add);
-      }
+      next.evictionLoop(updating, Drift.observedIn(pod), ranges)
+          .filter(any -> next.refusals(ranges).isEmpty())
+          .filter(any -> updater.disruption().tooFew(updating, pod).isEmpty())
+          .ifPresent(reasons::add);
     } else if (!vpa.isOff()) {
       reasons.add(
           Code.MODE_INITIAL.because(

@@ -24,8 +24,16 @@ import java.util.function.Predicate;
  * @param model the pod that it replaces, or else the workload whose template it is made from
  * @param spec the model's pod spec
  * @param sized the resources whose requests the VPA sets
+ * @param charge what it counts for
+ * @param modelsCharge what its model counts for
  */
-record NewPod(KubeObject model, Value spec, PodShape shape, Set<String> sized) {
+record NewPod(
+    KubeObject model,
+    Value spec,
+    PodShape shape,
+    Set<String> sized,
+    Quota.Charge charge,
+    Quota.Charge modelsCharge) {
   /** What is read of the spec of a pod or of a template. */
   static final List<String> SPEC_FIELDS =
       List.of(
@@ -48,13 +56,21 @@ record NewPod(KubeObject model, Value spec, PodShape shape, Set<String> sized) {
 
   static NewPod of(
       KubeObject model, Value spec, PodShape before, Proposal proposal, LimitRanges ranges) {
+    PodShape shape = started(ranges.withDefaults(before.with(proposal.changes())));
     return new NewPod(
         model,
         spec,
-        started(ranges.withDefaults(before.with(proposal.changes()))),
+        shape,
         proposal.changes().values().stream()
             .flatMap(change -> change.requests().keySet().stream())
-            .collect(toCollection(TreeSet::new)));
+            .collect(toCollection(TreeSet::new)),
+        Quota.Charge.of(spec, shape),
+        Quota.Charge.of(spec, before));
+  }
+
+  /** Returns the new pod for a replica whose resources are those of this one's model. */
+  NewPod replacing(KubeObject replica) {
+    return new NewPod(replica, replica.field("spec"), shape, sized, charge, modelsCharge);
   }
 
   /** Returns the pod once its containers have what their specs ask for. */

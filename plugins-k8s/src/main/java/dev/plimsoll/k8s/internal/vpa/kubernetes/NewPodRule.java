@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.vpa.kubernetes;
 import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.vpa.AuditRule;
@@ -38,17 +39,18 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
     findings
         .check(
             workload.object(),
-            () ->
-                workload.pods().isEmpty() ? ofTemplate(workload, ranges) : ofPods(workload, ranges))
+            () -> workload.pods().isEmpty() ? ofTemplate(workload, ranges) : ofPods(workload))
         .ifPresent(reasons -> findings.add(object, reasons));
   }
 
-  private List<Reason> ofPods(Workload workload, LimitRanges ranges) {
+  private List<Reason> ofPods(Workload workload) {
+    KubernetesVersion version = cluster.version();
     List<NewPod> replacements =
         workload.pods().stream()
             .flatMap(
                 pod ->
-                    Lenient.read(pod, same -> replacement(pod, workload.vpa(), ranges))
+                    Lenient.read(
+                        pod, same -> cluster.sizings.of(pod, workload.vpa(), version).next())
                         .answer()
                         .stream())
             .toList();
@@ -64,11 +66,6 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
     return !pod.sized().isEmpty() && cluster.nodeFit.hasNoNodes()
         ? List.of(NodeFit.NO_NODES)
         : cluster.nodeFit.of(pod);
-  }
-
-  private NewPod replacement(KubeObject pod, Vpa vpa, LimitRanges ranges) {
-    PodShape shape = PodShape.of(pod, cluster.version());
-    return NewPod.of(pod, pod.field("spec"), shape, Proposal.of(vpa, shape, ranges), ranges);
   }
 
   private List<Reason> ofTemplate(Workload workload, LimitRanges ranges) {

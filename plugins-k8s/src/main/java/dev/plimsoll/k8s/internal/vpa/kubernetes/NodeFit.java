@@ -82,7 +82,7 @@ final class NodeFit {
   /** Returns {@code FitsNoNode}, {@code NodesUnknown} if the nodes cannot be read, or nothing. */
   List<Reason> of(NewPod pod) {
     String node = pod.spec().get("nodeName").scalar().orElse("");
-    Map<String, Quantity> requests = Quota.Charge.of(pod).amounts().requests();
+    Map<String, Quantity> requests = pod.charge().amounts().requests();
     if (pod.sized().isEmpty() || (!node.isEmpty() && !outgrows(pod, requests))) {
       return List.of();
     }
@@ -133,7 +133,7 @@ final class NodeFit {
 
   /** A pod that needs no more than the one that it replaces has room where that one is. */
   private static boolean outgrows(NewPod pod, Map<String, Quantity> requests) {
-    Map<String, Quantity> before = Quota.Charge.of(pod.model()).amounts().requests();
+    Map<String, Quantity> before = pod.modelsCharge().amounts().requests();
     return pod.sized().stream()
         .anyMatch(resource -> amount(requests, resource).compareTo(amount(before, resource)) > 0);
   }

@@ -67,10 +67,6 @@ record Quota(
           spec.get("priorityClassName").text());
     }
 
-    static Charge of(NewPod pod) {
-      return of(pod.spec(), pod.shape());
-    }
-
     static Charge of(KubeObject pod) {
       return of(pod.field("spec"), PodShape.of(pod));
     }
@@ -111,7 +107,7 @@ record Quota(
   /** A change that does not add to a resource is admitted even if the quota is over already. */
   List<Reason> breaches(Change change) {
     List<Reason> reasons = new ArrayList<>();
-    List<Charge> made = change.made.stream().map(Charge::of).toList();
+    List<Charge> made = change.made.stream().map(NewPod::charge).toList();
     NewPod first = change.made.get(0);
     long count = made.size() + change.moreLikeTheFirst;
     hard.forEach(

@@ -28,7 +28,7 @@ final class Quotas {
 
   /** Judges the replacement of one pod, while all others stay as they are. */
   List<Reason> ofOne(NewPod pod) {
-    Quota.Change change = new Quota.Change(List.of(Quota.Charge.of(pod.model())), List.of(pod), 0);
+    Quota.Change change = new Quota.Change(List.of(pod.modelsCharge()), List.of(pod), 0);
     return check(
         pod,
         quota ->
@@ -38,8 +38,7 @@ final class Quotas {
   /** Judges a workload once all its pods have been replaced, and its missing replicas made. */
   List<Reason> ofAll(List<NewPod> replacements, long replicas) {
     NewPod first = replacements.get(0);
-    List<Quota.Charge> gone =
-        replacements.stream().map(pod -> Quota.Charge.of(pod.model())).toList();
+    List<Quota.Charge> gone = replacements.stream().map(NewPod::modelsCharge).toList();
     return check(
         first,
         quota -> {

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.vpa.kubernetes;
 
 import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.k8s.internal.vpa.Code;
 import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.k8s.internal.vpa.Target;
@@ -28,6 +29,13 @@ final class VpaMatcher {
       vpa -> List.of(new Named(vpa.namespace(), Target.of(vpa).name()));
   private static final Index<String> BY_NAMESPACE = vpa -> List.of(vpa.namespace());
 
+  /** Those that are malformed or switched off, about which there is always something to say. */
+  private static final Index<Target.Key> IDLE =
+      vpa ->
+          Lenient.read(vpa, Vpa::of).answer().filter(read -> !read.isOff()).isPresent()
+              ? List.of()
+              : Target.INDEX.keys(vpa);
+
   /**
    * The VPAs that fit a pod, oldest first and whatever their mode.
    *
@@ -47,6 +55,7 @@ final class VpaMatcher {
   private final Resolvers resolvers;
   private final Controllers controllers;
   private final Lister vpas;
+  private final Memo<KubeObject, Resolution<Vpa>> recentlyRead = new Memo<>(64);
 
   VpaMatcher(Resolvers resolvers, Controllers controllers, Lister vpas) {
     this.resolvers = resolvers;
@@ -56,6 +65,31 @@ final class VpaMatcher {
 
   List<KubeObject> targeting(Target.Key key) {
     return vpas.by(Target.INDEX, key).stream().sorted(Target.SENIORITY).toList();
+  }
+
+  /**
+   * Answers the common case without reading the VPA: a built-in workload that selects the pod has
+   * one VPA, which is switched on. In any other case it returns nothing, and {@link #match}
+   * decides.
+   */
+  Optional<KubeObject> sole(KubeObject pod) {
+    if (pod.controller().isEmpty() || vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
+      return Optional.empty();
+    }
+    KubeObject top = controllers.builtInTop(pod).orElse(null);
+    if (top == null) {
+      return Optional.empty();
+    }
+    Target.Key key = Target.Key.of(top.ref());
+    List<KubeObject> candidates = vpas.by(Target.INDEX, key);
+    return candidates.size() == 1
+            && vpas.count(IDLE, key) == 0
+            && Controllers.selectorOfBuiltIn(key.kind(), top)
+                .answer()
+                .filter(selector -> !selector.isEmpty() && selector.matches(pod.labels()))
+                .isPresent()
+        ? Optional.of(candidates.get(0))
+        : Optional.empty();
   }
 
   Match match(KubeObject pod) {
@@ -75,7 +109,7 @@ final class VpaMatcher {
     Resolution<?> misses = Resolution.pass().withReasons(walk.failure().stream().toList());
     for (KubeObject candidate :
         walk.top().map(Target.Key::of).map(this::targeting).orElse(List.of())) {
-      Resolution<Vpa> fit = Lenient.read(candidate, Vpa::of).then(vpa -> fit(vpa, pod));
+      Resolution<Vpa> fit = read(candidate).then(vpa -> fit(vpa, pod));
       fit.answer().ifPresent(fitting::add);
       misses = fit.reasons().isEmpty() ? misses : misses.withReasonsOf(fit.about(candidate.ref()));
     }
@@ -83,6 +117,10 @@ final class VpaMatcher {
       misses = misses.withReasonsOf(nearMisses(pod, walk));
     }
     return new Match(fitting, misses.keepingReasons(eachOnce -> true));
+  }
+
+  private Resolution<Vpa> read(KubeObject vpa) {
+    return recentlyRead.get(vpa, same -> Lenient.read(vpa, Vpa::of));
   }
 
   private Resolution<Vpa> fit(Vpa vpa, KubeObject pod) {
@@ -118,9 +156,7 @@ final class VpaMatcher {
     for (KubeObject candidate : candidates) {
       misses =
           misses.withReasonsOf(
-              Lenient.read(candidate, Vpa::of)
-                  .then(vpa -> whyNot(vpa, walk, owners))
-                  .about(candidate.ref()));
+              read(candidate).then(vpa -> whyNot(vpa, walk, owners)).about(candidate.ref()));
     }
     return misses;
   }
