@@ -176,7 +176,8 @@ class PageOfStorageTest {
             Clients.onFreePorts().start(sources(full.endpoint()).set("etcd.quota-bytes", "2Mi"))) {
       browser.open(Clients.url(watching, Port.HTTP, "/")).sees("left of 2.0 MiB");
       assertThatThrownBy(
-              () -> IntStream.range(0, 100).forEach(n -> full.put("/registry/secrets/a/b", 300_000)))
+              () ->
+                  IntStream.range(0, 100).forEach(n -> full.put("/registry/secrets/a/b", 300_000)))
           .hasMessageContaining("space exceeded");
 
       browser.sees(
@@ -243,9 +244,7 @@ class PageOfStorageTest {
   void aNameIsTextAndCannotReorderItsNeighbours() throws IOException {
     for (String page :
         List.of(Clients.url(server, Port.HTTP, "/"), saved(sources(etcd.endpoint())))) {
-      browser
-          .open(page + "#resource=pods&namespace=odd")
-          .sees(MARKUP, "a\\u202egpj.exe");
+      browser.open(page + "#resource=pods&namespace=odd").sees(MARKUP, "a\\u202egpj.exe");
       browser.click("/registry/pods/odd/a\\u202egpj.exe").sees("Value 90 B");
       assertThat(valueOf("document.title + document.body.innerText")).doesNotContain("\u202e");
     }

@@ -135,7 +135,8 @@ public final class Quantity implements Comparable<Quantity> {
 
   /** Returns it rounded away from zero to this many decimals: 3 for millicores, 0 for bytes. */
   public Quantity roundedUp(int decimals) {
-    return withAmount(amount().setScale(decimals, RoundingMode.UP));
+    Quantity rounded = withAmount(amount().setScale(decimals, RoundingMode.UP));
+    return rounded.equals(this) ? this : rounded;
   }
 
   /** Returns -1, 0 or 1. */

@@ -49,6 +49,7 @@ public final class LargestCluster {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
+                "-XX:NewRatio=7",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dio.netty.noUnsafe=true",
                 "-cp",
@@ -78,9 +79,8 @@ public final class LargestCluster {
     try (Agents agents = new Agents(requireNonNull(ports.get(Port.BROKER)), update -> {})) {
       agents.subscribe(nodes, PATIENCE);
       String subscribed = what + " with %,d subscribers".formatted(nodes);
-      table.add(
-          subscribed + "; ours : the target", MEGABYTES, order("weigh") / 1e6, 200, atMost(1));
-
+      double megabytes = order("weigh") / 1e6;
+      table.add(subscribed + "; ours : the target", MEGABYTES, megabytes, 200, atMost(1));
       orders.append("roll-out\n").flush();
       while (!answers.ready()) {
         await(Port.METRICS, "/metrics");
@@ -90,11 +90,11 @@ public final class LargestCluster {
       agents.awaitCreates(2 * (int) answer(), PATIENCE);
       readReports();
       table.add(
-          subscribed + ", every pod replaced; ours : the target",
+          subscribed + "; every pod replaced : before",
           MEGABYTES,
           order("weigh") / 1e6,
-          200,
-          atMost(1));
+          megabytes,
+          atMost(1.1));
     }
     return table;
   }

@@ -1,12 +1,14 @@
 package dev.plimsoll.spi.feed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a subscriber is told of an object. It gets an update when this changes. Immutable. */
@@ -16,36 +18,43 @@ public final class Metadata {
 
   // The object is far smaller than its name, its UID and its labels would be on their own.
   private final KubeObject object;
-  private final String generateName;
-
-  private final @Nullable Map<String, String> status;
+  private final @Nullable Function<KubeObject, Map<String, String>> status;
   private final Map<String, List<String>> references;
 
   private Metadata(
       KubeObject object,
-      String generateName,
-      @Nullable Map<String, String> status,
+      @Nullable Function<KubeObject, Map<String, String>> status,
       Map<String, List<String>> references) {
     this.object = object;
-    this.generateName = generateName;
-
     this.status = status;
     this.references = references;
   }
 
   /** Returns an object's identity and labels. */
   public static Metadata of(KubeObject object) {
-    return new Metadata(object, object.field("metadata.generateName").text(), null, Map.of());
+    Metadata metadata = new Metadata(object, null, Map.of());
+    metadata.generateName(); // A malformed one fails here, and not when it is sent.
+    return metadata;
   }
 
   /** Returns a copy with a status, such as a pod's {@code podIP}. */
   public Metadata withStatus(Map<String, String> fields) {
-    return new Metadata(object, generateName, Map.copyOf(fields), references);
+    Map<String, String> copy = Map.copyOf(fields);
+    return withStatusFrom(any -> copy);
+  }
+
+  /**
+   * Returns a copy whose status is read from the object at each use, and so takes no memory. The
+   * reader must be pure, and return an immutable map.
+   */
+  public Metadata withStatusFrom(Function<KubeObject, Map<String, String>> reader) {
+    requireNonNull(reader.apply(object)); // A malformed status fails here, and not when it is sent.
+    return new Metadata(object, reader, references);
   }
 
   /** Returns a copy that refers to other objects: their UIDs, by kind. */
   public Metadata withReferences(Map<String, List<String>> uids) {
-    return new Metadata(object, generateName, status, Map.copyOf(uids));
+    return new Metadata(object, status, Map.copyOf(uids));
   }
 
   /** Returns the object. */
@@ -55,7 +64,7 @@ public final class Metadata {
 
   /** Returns the prefix that its name was made from, or empty. */
   public String generateName() {
-    return generateName;
+    return object.field("metadata.generateName").text();
   }
 
   /** Returns its labels. */
@@ -65,7 +74,7 @@ public final class Metadata {
 
   /** Returns its status, if its kind has one here. */
   public Optional<Map<String, String>> status() {
-    return Optional.ofNullable(status);
+    return Optional.ofNullable(status).map(reader -> reader.apply(object));
   }
 
   /** Returns the UIDs that it refers to, by kind. */
@@ -75,12 +84,14 @@ public final class Metadata {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Metadata that
-        && ref().equals(that.ref())
-        && generateName.equals(that.generateName)
-        && labels().equals(that.labels())
-        && Objects.equals(status, that.status)
-        && references.equals(that.references);
+    return this == other
+        || (other instanceof Metadata that
+            && references.equals(that.references)
+            && status().equals(that.status())
+            && (object.equals(that.object)
+                || (ref().equals(that.ref())
+                    && generateName().equals(that.generateName())
+                    && labels().equals(that.labels()))));
   }
 
   @Override

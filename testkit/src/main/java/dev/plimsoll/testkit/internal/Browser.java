@@ -27,12 +27,16 @@ public final class Browser implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final Map<String, Integer> KEY_CODES = Map.of("Tab", 9, "Enter", 13, "/", 191);
 
-  /** Gives the middle of the first control that has some words, once nothing covers it. */
+  /**
+   * Gives the middle of the first control that has some words, once nothing covers it and no panel
+   * that would move it is yet to come.
+   */
   private static final String LOCATE =
       """
       ((words) => {
+        if (document.querySelector('[aria-busy=true]')) return null;
         const control = [...document.querySelectorAll('a, button, summary, label, input, code')].find((one) =>
-          one.checkVisibility() && [one.ariaLabel, one.innerText.trim(), one.innerText.split('\\n')[0]].includes(words));
+          one.checkVisibility() && [one.ariaLabel, one.innerText.trim(), one.innerText.split(/[\\n,]/)[0]].includes(words));
         control?.scrollIntoView({block: 'nearest'});
         const box = control?.getClientRects()[0];
         const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];

@@ -3,6 +3,8 @@ package dev.plimsoll.core.internal.feed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
@@ -49,6 +51,10 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   private final Relatedness related = new Relatedness();
   private final Set<PodAt> dirty = ConcurrentHashMap.newKeySet();
   private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+
+  /** Agents all ask for the same kinds. */
+  private final Interner<Set<String>> selections = Interners.newWeakInterner();
+
   private final AtomicInteger subscribers = new AtomicInteger();
   private final Map<String, PodRelation> relations = new ConcurrentHashMap<>();
   private final ThreadPoolExecutor thread =
@@ -131,7 +137,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
     Mailbox mailbox =
         new Mailbox(
             node,
-            Set.copyOf(kinds),
+            selections.intern(Set.copyOf(kinds)),
             onReady,
             leaving -> {
               subscribers.decrementAndGet();

@@ -36,7 +36,7 @@ final class Mailbox implements MetadataFeed.Subscriber {
   private final Runnable onReady;
   private final Consumer<Mailbox> onClose;
 
-  private Map<RelatedObject<?>, Pending> pending = new LinkedHashMap<>();
+  private Map<RelatedObject, Pending> pending = new LinkedHashMap<>();
   private boolean closed;
 
   Mailbox(String node, Set<String> kinds, Runnable onReady, Consumer<Mailbox> onClose) {
@@ -46,7 +46,7 @@ final class Mailbox implements MetadataFeed.Subscriber {
     this.onClose = onClose;
   }
 
-  void offer(RelatedObject<?> object, @Nullable Metadata before, @Nullable Metadata after) {
+  void offer(RelatedObject object, @Nullable Metadata before, @Nullable Metadata after) {
     if (kinds.contains(object.state.ref().kind()) && note(object, before, after)) {
       try {
         onReady.run();
@@ -60,7 +60,7 @@ final class Mailbox implements MetadataFeed.Subscriber {
    * Returns whether the mailbox was empty and now has an event, so that its reader must be woken.
    */
   private synchronized boolean note(
-      RelatedObject<?> object, @Nullable Metadata before, @Nullable Metadata after) {
+      RelatedObject object, @Nullable Metadata before, @Nullable Metadata after) {
     Pending earlier = pending.get(object);
     Pending merged =
         earlier == null

@@ -4,13 +4,14 @@ import static java.util.Comparator.comparingLong;
 
 import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.spi.storage.KeyPlace;
-import java.nio.ByteBuffer;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts writes by place and by key. The ledger's writer counts while any thread takes. */
 final class Meter implements WriteMeter {
@@ -18,27 +19,27 @@ final class Meter implements WriteMeter {
 
   private final Consumer<Meter> onClose;
   private Map<KeyPlace, Writes> byPlace = new HashMap<>();
-  private Map<ByteBuffer, OneKey> byKey = new HashMap<>();
+  private Map<OneKey, OneKey> byKey = new HashMap<>();
 
   Meter(Consumer<Meter> onClose) {
     this.onClose = onClose;
   }
 
   synchronized void count(byte[] key, KeyPlace place, int valueBytes) {
-    Writes write = new Writes(1, valueBytes);
-    byPlace.merge(place, write, Writes::plus);
-    ByteBuffer copy = ByteBuffer.wrap(key.clone());
-    if (byKey.size() < MOST_KEYS || byKey.containsKey(copy)) {
-      byKey.merge(
-          copy,
-          new OneKey(copy, place, write),
-          (sum, one) -> new OneKey(sum.bytes, place, sum.writes.plus(write)));
+    byPlace.merge(place, new Writes(1, valueBytes), Writes::plus);
+    OneKey fresh = new OneKey(key.clone(), place);
+    OneKey counted =
+        byKey.size() < MOST_KEYS ? byKey.computeIfAbsent(fresh, same -> same) : byKey.get(fresh);
+    if (counted != null) {
+      counted.count++;
+      counted.bytes += valueBytes;
     }
   }
 
   @Override
   public synchronized Reading take() {
-    Reading reading = new Interval(Collections.unmodifiableMap(byPlace), byKey.values());
+    Reading reading =
+        new Interval(Collections.unmodifiableMap(byPlace), List.copyOf(byKey.values()));
     byPlace = new HashMap<>();
     byKey = new HashMap<>();
     return reading;
@@ -49,26 +50,59 @@ final class Meter implements WriteMeter {
     onClose.accept(this);
   }
 
-  private record Interval(Map<KeyPlace, Writes> byPlace, Collection<OneKey> keys)
-      implements Reading {
+  private record Interval(Map<KeyPlace, Writes> byPlace, List<OneKey> keys) implements Reading {
     @Override
     public List<KeyWrites> byKey() {
       return List.copyOf(
           keys.stream()
               .sorted(
-                  comparingLong((OneKey key) -> -key.writes.count())
-                      .thenComparingLong(key -> -key.writes.bytes())
-                      .thenComparing(OneKey::bytes))
+                  comparingLong((OneKey key) -> -key.count)
+                      .thenComparingLong(key -> -key.bytes)
+                      .thenComparing(Comparator.naturalOrder()))
               .toList());
     }
   }
 
-  private record OneKey(ByteBuffer bytes, KeyPlace place, Writes writes) implements KeyWrites {
+  /** It equals another of its key, and no longer changes once its interval has been taken. */
+  private static final class OneKey implements KeyWrites, Comparable<OneKey> {
+    private final byte[] key;
+    private final KeyPlace place;
+    private long count;
+    private long bytes;
+
+    OneKey(byte[] key, KeyPlace place) {
+      this.key = key;
+      this.place = place;
+    }
+
     @Override
     public byte[] key() {
-      byte[] key = new byte[bytes.capacity()];
-      bytes.get(0, key);
-      return key;
+      return key.clone();
+    }
+
+    @Override
+    public KeyPlace place() {
+      return place;
+    }
+
+    @Override
+    public Writes writes() {
+      return new Writes(count, bytes);
+    }
+
+    @Override
+    public int compareTo(OneKey other) {
+      return Arrays.compare(key, other.key);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof OneKey that && Arrays.equals(key, that.key);
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.hashCode(key);
     }
   }
 }

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The bytes that say where an object's scalars differ from its template's. Equal scalars give equal
  * bytes.
  *
- * <p>Each difference is its scalar's position in two bytes, a tag, the length of what follows in
- * one byte, and the value; positions ascend. A text leaves out the start and the end that it shares
- * with the template's, so a pod's name, node, address and times take a few bytes each.
+ * <p>Each difference is its scalar's position and a tag, together in two bytes, and then the value;
+ * positions ascend. A text starts with its length, and leaves out the start and the end that it
+ * shares with the template's, so a pod's name, node and address take a few bytes each.
  */
 final class Delta {
   static final byte[] NONE = {};
@@ -19,7 +19,9 @@ final class Delta {
   /** Past this, an object has too little in common with a template, and is slow to read. */
   private static final int MOST_BYTES = 768;
 
-  private static final int HEAD = 4;
+  private static final int HEAD = 2;
+  private static final int TAG_BITS = 3;
+  private static final int LAST_POSITION = Character.MAX_VALUE >> TAG_BITS;
   private static final int LONGEST_VALUE = 255;
   private static final int UUID_CHARS = 36;
   private static final int CENTURY = 2;
@@ -38,14 +40,15 @@ final class Delta {
 
   /** Makes deltas, in a buffer that it reuses. Not thread-safe. */
   static final class Encoder {
-    private final ByteBuffer out = ByteBuffer.allocate(MOST_BYTES + HEAD + LONGEST_VALUE);
+    private final ByteBuffer out = ByteBuffer.allocate(MOST_BYTES + HEAD + 1 + LONGEST_VALUE);
+    private int position;
 
     /** Returns null if the differences are too many, or one is of a kind that has no tag. */
     byte @Nullable [] between(Object[] template, Object[] scalars) {
       out.clear();
       for (int i = 0; i < template.length; i++) {
         if (!scalars[i].equals(template[i])
-            && (i > Character.MAX_VALUE
+            && (i > LAST_POSITION
                 || !put(i, scalars[i], template[i])
                 || out.position() > MOST_BYTES)) {
           return null;
@@ -54,18 +57,24 @@ final class Delta {
       return out.position() == 0 ? NONE : Arrays.copyOf(out.array(), out.position());
     }
 
-    private boolean put(int position, Object value, Object base) {
-      out.putChar((char) position);
+    /** Returns whether a scalar packs into a few bytes whatever its template has in its place. */
+    boolean packsAlone(Object scalar) {
+      out.clear();
+      return scalar instanceof String text && (putId(text) || putTime(text));
+    }
+
+    private boolean put(int index, Object value, Object base) {
+      position = index;
       if (value instanceof String text) {
         return putId(text)
             || putTime(text)
             || putText(text, base instanceof String similar ? similar : "");
       } else if (value instanceof Integer number) {
-        head(INT, Integer.BYTES).putInt(number);
+        head(INT).putInt(number);
       } else if (value instanceof Long number) {
-        head(LONG, Long.BYTES).putLong(number);
+        head(LONG).putLong(number);
       } else if (value instanceof Boolean flag) {
-        head(BOOLEAN, 1).put((byte) (flag ? 1 : 0));
+        head(BOOLEAN).put((byte) (flag ? 1 : 0));
       } else {
         return false;
       }
@@ -91,7 +100,7 @@ final class Delta {
           low = low << 4 | digit;
         }
       }
-      head(ID, 2 * Long.BYTES).putLong(high).putLong(low);
+      head(ID).putLong(high).putLong(low);
       return true;
     }
 
@@ -109,7 +118,7 @@ final class Delta {
         }
         packed = isDigit(last) ? packed * (last - '0' + 1) + (c - '0') : packed;
       }
-      head(TIME, Integer.BYTES).putInt((int) packed);
+      head(TIME).putInt((int) packed);
       return true;
     }
 
@@ -129,7 +138,7 @@ final class Delta {
       if (length > LONGEST_VALUE) {
         return false;
       }
-      head(TEXT, length).put((byte) prefix).put((byte) suffix);
+      head(TEXT).put((byte) length).put((byte) prefix).put((byte) suffix);
       for (int i = prefix; i < text.length() - suffix; i++) {
         if (text.charAt(i) > 0xFF) {
           return false;
@@ -139,9 +148,14 @@ final class Delta {
       return true;
     }
 
-    private ByteBuffer head(byte tag, int length) {
-      return out.put(tag).put((byte) length);
+    private ByteBuffer head(byte tag) {
+      return out.putChar((char) (position << TAG_BITS | tag));
     }
+  }
+
+  /** Returns whether a delta of some UIDs can take one more at a position, and stay half empty. */
+  static boolean hasRoom(int uids, int position) {
+    return position <= LAST_POSITION && (uids + 1) * (HEAD + 2 * Long.BYTES) <= MOST_BYTES / 2;
   }
 
   /** Returns one scalar of the object that a delta and its template make. */
@@ -173,19 +187,32 @@ final class Delta {
   }
 
   private static int positionAt(byte[] delta, int at) {
-    return (delta[at] & 0xFF) << 8 | (delta[at + 1] & 0xFF);
+    return ((delta[at] & 0xFF) << 8 | (delta[at + 1] & 0xFF)) >> TAG_BITS;
+  }
+
+  private static int tagAt(byte[] delta, int at) {
+    return delta[at + 1] & ((1 << TAG_BITS) - 1);
   }
 
   private static int lengthAt(byte[] delta, int at) {
-    return delta[at + 3] & 0xFF;
+    return switch (tagAt(delta, at)) {
+      case TEXT -> 1 + (delta[at + HEAD] & 0xFF);
+      case ID -> 2 * Long.BYTES;
+      case INT, TIME -> Integer.BYTES;
+      case LONG -> Long.BYTES;
+      default -> 1;
+    };
   }
 
   private static Object valueAt(byte[] delta, int at, Object base) {
     int value = at + HEAD;
-    return switch (delta[at + 2]) {
+    return switch (tagAt(delta, at)) {
       case TEXT ->
           textAt(
-              delta, value, lengthAt(delta, at) - 2, base instanceof String similar ? similar : "");
+              delta,
+              value + 1,
+              lengthAt(delta, at) - 3,
+              base instanceof String similar ? similar : "");
       case ID -> new UUID(longAt(delta, value), longAt(delta, value + Long.BYTES)).toString();
       case TIME -> timeAt(delta, value);
       case INT -> Integer.valueOf(ByteBuffer.wrap(delta).getInt(value));

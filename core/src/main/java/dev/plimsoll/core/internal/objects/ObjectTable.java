@@ -25,7 +25,10 @@ final class ObjectTable {
 
   private static final Index<String> NAMESPACE = object -> List.of(object.namespace());
 
-  /** Holds only each label's hash, since a selection checks all that it finds. */
+  /** With this many buckets, 150,000 pods leave a few dozen in each. */
+  private static final int LABEL_BITS = 14;
+
+  /** Holds only a part of each label's hash, since a selection checks all that it finds. */
   private static final Index<Integer> LABELS =
       object -> {
         List<Integer> hashes = new ArrayList<>();
@@ -101,7 +104,8 @@ final class ObjectTable {
   }
 
   private static int labelHash(String namespace, String key, String value) {
-    return (namespace.hashCode() * 0x9E3779B9 + key.hashCode()) * 0x9E3779B9 + value.hashCode();
+    int hash = (namespace.hashCode() * 0x9E3779B9 + key.hashCode()) * 0x9E3779B9 + value.hashCode();
+    return (hash * 0x9E3779B9) >>> (Integer.SIZE - LABEL_BITS);
   }
 
   private Postings postings(Index<?> index) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.objects;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
 import com.google.common.collect.MapMaker;
@@ -107,13 +108,26 @@ final class Packer {
     if (object != null) {
       return object;
     }
-    Object[] scalars = Arrays.copyOf(flattener.scalars(), header.scalars());
-    for (int i = Template.FIRST_LABEL; i < scalars.length; i++) {
-      scalars[i] = interner.intern(scalars[i]);
-    }
-    Template own = new Template(shared == null ? interned(header, likely) : shared.header, scalars);
+    Template own =
+        new Template(
+            shared == null ? interned(header, likely) : shared.header, templateScalars(header));
     templates.putIfAbsent(own.header, own);
-    return new StoredObject(own, Delta.NONE);
+    return requireNonNull(against(own));
+  }
+
+  /** UIDs and times seldom repeat, and take a fifth as much in a delta, so it leaves those out. */
+  private Object[] templateScalars(Template.Header header) {
+    Object[] scalars = Arrays.copyOf(flattener.scalars(), header.scalars());
+    int leftOut = 0;
+    for (int i = Template.UID; i < scalars.length; i++) {
+      if (Delta.hasRoom(leftOut, i) && deltas.packsAlone(scalars[i])) {
+        scalars[i] = "";
+        leftOut++;
+      } else {
+        scalars[i] = interner.intern(scalars[i]);
+      }
+    }
+    return scalars;
   }
 
   private @Nullable StoredObject against(Template template) {

@@ -37,7 +37,7 @@ final class Postings {
     }
     if (end == ids.length) {
       // Arrays take multiples of eight bytes, so an odd length would waste a place.
-      ids = Arrays.copyOf(ids, (end + end / 4 + 2) & ~1);
+      ids = Arrays.copyOf(ids, (end + end / 8 + 2) & ~1);
       byKey.put(key, ids);
     }
     System.arraycopy(ids, at, ids, at + 1, end - at);

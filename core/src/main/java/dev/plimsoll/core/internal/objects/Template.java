@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object in full, from which others like it are stored as a {@link Delta}. Immutable.
+ * What objects that are alike have in common. Each is stored as a {@link Delta} from it. Immutable.
  *
  * <p>Its scalars are the name, the UID and the line in a file, then the labels', and then the
  * fields'.

@@ -1,6 +1,9 @@
 package dev.plimsoll.k8s.internal.feed;
 
+import static java.util.stream.Collectors.toUnmodifiableList;
+
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.k8s.internal.workload.AnyKind;
 import dev.plimsoll.k8s.internal.workload.PodsResolver;
 import dev.plimsoll.spi.feed.Metadata;
@@ -76,6 +79,10 @@ public final class Relations implements Resolver<RelationOf, PodRelation> {
 
   private final AnyKind objects;
   private final Lister pods;
+
+  /** All the pods of a namespace refer to it, and can do so with one list. */
+  private final Memo<List<String>, List<String>> recentUids = new Memo<>(4096);
+
   private final Map<String, PodRelation> byKind = new HashMap<>();
 
   public Relations(ResolverContext context) {
@@ -141,13 +148,17 @@ public final class Relations implements Resolver<RelationOf, PodRelation> {
             climb(pod, List.of(Kinds.REPLICA_SET)).flatMap(KubeObject::controller))
         .flatMap(Optional::stream)
         .forEach(owner -> references.put(owner.kind(), List.of(owner.uid())));
-    references.put(
-        NAMESPACE.kind(), namespaceOf(pod).map(namespace -> namespace.ref().uid()).toList());
-    references.put(
-        SERVICE.kind(), servicesOf(pod).map(service -> service.ref().uid()).sorted().toList());
-    return Metadata.of(pod)
-        .withStatus(pod.field(POD_IP).scalar().map(ip -> Map.of("podIP", ip)).orElse(Map.of()))
-        .withReferences(references);
+    references.put(NAMESPACE.kind(), recentUids.get(uidsOf(namespaceOf(pod)), first -> first));
+    references.put(SERVICE.kind(), uidsOf(servicesOf(pod)));
+    return Metadata.of(pod).withStatusFrom(Relations::statusOf).withReferences(references);
+  }
+
+  private static Map<String, String> statusOf(KubeObject pod) {
+    return pod.field(POD_IP).scalar().map(ip -> Map.of("podIP", ip)).orElse(Map.of());
+  }
+
+  private static List<String> uidsOf(Stream<KubeObject> objects) {
+    return objects.map(object -> object.ref().uid()).sorted().collect(toUnmodifiableList());
   }
 
   private Stream<KubeObject> namespaceOf(KubeObject pod) {

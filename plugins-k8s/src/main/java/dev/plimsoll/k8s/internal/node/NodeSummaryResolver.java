@@ -25,6 +25,7 @@ import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.Resolvers;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -76,7 +77,9 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
       Map<String, Set<NodeSummary.Rule>> rules)
       implements NodeSummary.Pod {}
 
-  private final PodResourcesMemo memo = new PodResourcesMemo();
+  /** It takes megabytes, so only the summaries that are under way keep it. */
+  private volatile WeakReference<PodResourcesMemo> lastMemo = new WeakReference<>(null);
+
   private final Resolvers resolvers;
   private final AnyKind nodes;
   private final Lister pods;
@@ -98,11 +101,21 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
     return nodes.with(ObjectRef.of(Kinds.NODE, "", question.node()), this::summarise);
   }
 
+  private PodResourcesMemo memo() {
+    PodResourcesMemo memo = lastMemo.get();
+    if (memo == null) {
+      memo = new PodResourcesMemo();
+      lastMemo = new WeakReference<>(memo);
+    }
+    return memo;
+  }
+
   private Resolution<NodeSummary> summarise(KubeObject node) {
+    PodResourcesMemo memo = memo();
     Set<Reason> reasons = new LinkedHashSet<>();
     List<NodeSummary.Pod> shares =
         pods.by(Index.NODE, node.name()).stream()
-            .flatMap(pod -> share(pod, node.name(), reasons).stream())
+            .flatMap(pod -> share(pod, node.name(), memo, reasons).stream())
             .toList();
     reasons.remove(UsageSource.NOT_ASKED);
     Map<String, Quantity> capacity =
@@ -149,7 +162,8 @@ public final class NodeSummaryResolver implements Resolver<NodeSummaryOf, NodeSu
         .withReasons(List.copyOf(reasons));
   }
 
-  private Optional<NodeSummary.Pod> share(KubeObject pod, String node, Set<Reason> reasons) {
+  private Optional<NodeSummary.Pod> share(
+      KubeObject pod, String node, PodResourcesMemo memo, Set<Reason> reasons) {
     PodResources resources = PodResources.NONE;
     try {
       if (PodResources.isFinished(pod)) {

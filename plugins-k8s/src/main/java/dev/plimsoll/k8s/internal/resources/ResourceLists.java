@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.resources;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +16,20 @@ public final class ResourceLists {
   /** The resources that decide a QoS class, and the only ones that may be resized. */
   public static final List<String> COMPUTE = List.of(CPU, MEMORY);
 
+  /** A cluster spells few amounts, each many times. */
+  private static final Memo<String, Quantity> PARSED = new Memo<>(2048);
+
   private ResourceLists() {}
 
   /** Reads a list exactly. */
   public static Map<String, Quantity> read(Value list) {
     Map<String, Quantity> amounts = new TreeMap<>();
-    list.members().forEach((name, field) -> amounts.put(name, Quantity.from(field).orElseThrow()));
+    list.members().forEach((name, field) -> amounts.put(name, quantityIn(field)));
     return amounts;
+  }
+
+  private static Quantity quantityIn(Value field) {
+    return PARSED.get(field.scalar().orElseThrow(), text -> Quantity.from(field).orElseThrow());
   }
 
   /** Reads a list of a built-in object, which the API server rounds up to thousandths. */

@@ -28,6 +28,8 @@ import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -96,6 +98,8 @@ public final class Broker implements AutoCloseable {
               .addService(ProtoReflectionServiceV1.newInstance())
               .addService(ProtoReflectionService.newInstance())
               .executor(broker.senders)
+              // Events are small, and gRPC's own pool would keep megabytes for each thread.
+              .withChildOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(false))
               .maxInboundMessageSize(LARGEST_REQUEST)
               .maxConcurrentCallsPerConnection(MOST_STREAMS_A_CONNECTION)
               // A node that dies does not close its connection, so pings have to find that out.

@@ -1,12 +1,14 @@
 package dev.plimsoll.k8s.internal.vpa.kubernetes;
 
 import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.scheduling.ClusterReader;
 import dev.plimsoll.k8s.internal.scheduling.EmptyNodes;
@@ -20,11 +22,11 @@ import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -52,6 +54,8 @@ final class NodeFit {
       Map<String, Quantity> requests,
       Set<String> sized) {}
 
+  private record Recent(Query query, long second) {}
+
   private record Reading(EmptyNodes nodes, Map<Query, List<Reason>> verdicts, long expiresAt) {}
 
   private final Listers listers;
@@ -59,10 +63,8 @@ final class NodeFit {
   private final ClusterReader reader;
   private @Nullable Reading last;
 
-  /** Those that had room on the node of one of their replicas, within the last second. */
-  private final Set<Query> withRoom = new HashSet<>();
-
-  private long withRoomSince = System.nanoTime();
+  /** Whether one replica had room on its node, which stands for all of them for a second. */
+  private final Memo<Recent, AtomicBoolean> hadRoom = new Memo<>(64);
 
   NodeFit(Listers listers) {
     this.listers = listers;
@@ -111,20 +113,19 @@ final class NodeFit {
 
   /** Returns false if that node refuses the pod, is gone or cannot be read. */
   private synchronized boolean hasRoomOn(String node, Query query) {
-    long now = System.nanoTime();
-    if (now - withRoomSince > SECONDS.toNanos(1)) {
-      withRoom.clear();
-      withRoomSince = now;
-    }
-    if (!withRoom.contains(query)) {
+    AtomicBoolean room =
+        hadRoom.get(
+            new Recent(query, NANOSECONDS.toSeconds(System.nanoTime())),
+            any -> new AtomicBoolean());
+    if (!room.get()) {
       Code.NODES_UNKNOWN
           .ifUnreadable(CHECK, () -> reader.emptyNode(node))
           .answer()
           .flatMap(found -> found)
           .filter(alone -> mayFit(alone.judge(query.owner, Value.of(query.spec), query.requests)))
-          .ifPresent(alone -> withRoom.add(query));
+          .ifPresent(alone -> room.set(true));
     }
-    return withRoom.contains(query);
+    return room.get();
   }
 
   private static boolean mayFit(Placement placement) {
