@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** VPA's controllers do not run here, so expected values are worked out from their rules. */
@@ -108,6 +110,46 @@ class KubernetesVpaTest {
           plimsoll.resolve(new ExplanationOf(ref(Kinds.POD, "a"))).answer().orElseThrow();
       assertThat(spell(explained.containers().get(0).proposed().orElseThrow())).isEqualTo(expected);
     }
+  }
+
+  /** Replicas share their sizing, so each input that it is remembered by is changed in turn. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cpu: 400m | cpu: 800m",
+        "phase: Running | phase: Running, containerStatuses: [{name: app, resources: {}}]",
+        "nodeName: a | nodeName: a, priorityClassName: high",
+        "nodeName: a | nodeName: a, activeDeadlineSeconds: 60"
+      })
+  void aReplicaThatDiffersIsExplainedAsIfItWereAlone(String field, String changed) {
+    String resources = "requests: {cpu: 200m}, limits: {cpu: 400m}";
+    String quota = "spec: {hard: {cpu: 250m}, scopeSelector: {matchExpressions: [{%s}]}}";
+    String scene =
+        web(resources)
+            + pod("b", resources).replace(field, changed)
+            + vpa("v", "", "cpu: 300m")
+            + object(
+                "v1",
+                "ResourceQuota",
+                "name: high",
+                quota.formatted("scopeName: PriorityClass, operator: Exists"))
+            + object(
+                "v1",
+                "ResourceQuota",
+                "name: brief",
+                quota.formatted("scopeName: Terminating, operator: Exists"));
+    try (Plimsoll both = Hosts.offline(folder, scene).start();
+        Plimsoll alone = Hosts.offline(folder, scene).start()) {
+      List<Object> first = sizesAndCodes(both, "a");
+
+      assertThat(sizesAndCodes(both, "b")).isEqualTo(sizesAndCodes(alone, "b")).isNotEqualTo(first);
+    }
+  }
+
+  private static List<Object> sizesAndCodes(Plimsoll plimsoll, String pod) {
+    Resolution<Explanation> explained = plimsoll.resolve(new ExplanationOf(ref(Kinds.POD, pod)));
+    return List.of(explained.answer().orElseThrow().containers(), Hosts.codes(explained));
   }
 
   private static String underFleet(String crdVersion, String spec) {

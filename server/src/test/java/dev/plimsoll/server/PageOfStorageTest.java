@@ -222,6 +222,20 @@ class PageOfStorageTest {
   }
 
   @Test
+  void aBackupIsNotCalledCurrent() {
+    Path backup = folder.resolve("backup.db");
+    etcd.etcdctl("snapshot", "save", backup.toString());
+    try (PlimsollServer past =
+        Clients.onFreePorts()
+            .start(Plimsoll.builder().discoverPlugins().set("etcd.snapshot", backup.toString()))) {
+      browser.open(Clients.url(past, Port.HTTP, "/#view=storage"));
+
+      browser.sees("Not live: read from a backup", "filling etcd? from a backup", "configmaps");
+      assertThat(browser.text()).doesNotContain("is current", "s ago");
+    }
+  }
+
+  @Test
   void aRefusedTokenIsCalledThat() throws IOException {
     Path token = Files.writeString(folder.resolve("token"), "sesame");
     PlimsollServer.Builder guarded =

@@ -14,10 +14,24 @@ class LabelSelectorTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "a=b,", ",a", "a b", "a in b", "a in (b", "=b", "a=b=c", "a>b", "!a=b", "-a", "a=é"
+        "a=b,", ",a", "a b", "a in b", "a in (b", "=b", "a=b=c", "a>b", "!a=b", "-a", "a=é", "a_",
+        "a=.b", "/a", "a/", "A/b", "a/b/c"
       })
   void whatIsNoSelectorIsRefused(String text) {
     assertThatThrownBy(() -> LabelSelector.parse(text))
+        .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.b/c_d.e-f=G_h.i-9", "a=", "0=0"})
+  void namesMayHavePunctuationWithin(String text) {
+    assertThat(LabelSelector.parse(text)).hasToString(text);
+  }
+
+  @Test
+  void aNameHasAtMost63Characters() {
+    assertThat(LabelSelector.parse("a".repeat(63)).isEmpty()).isFalse();
+    assertThatThrownBy(() -> LabelSelector.parse("a".repeat(64)))
         .isInstanceOf(IllegalArgumentException.class);
   }
 

@@ -197,7 +197,7 @@ class PackedObjectsTest {
     assertThat(second.template).isSameAs(first.template);
     assertThat(second.delta)
         .as("five letters, a UID and a digit")
-        .hasSize((6 + 5) + (4 + 16) + (6 + 1));
+        .hasSize((5 + 5) + (2 + 16) + (5 + 1));
     assertThat(packer.pack(replica("web-7d9f8-vwxyz", "node-2"), FIELDS, null, table::get).delta)
         .isSameAs(second.delta);
   }

@@ -25,9 +25,9 @@ record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
   }
 
   /** Returns the lines in exact units, as CSV has them. */
-  static Table<NodeLine> table(List<NodeRow> nodes) {
+  static Table<NodeLine> table(List<NodeLine> lines) {
     return withAmounts(
-            Table.of(of(nodes))
+            Table.of(lines)
                 .column("node", Unit.TEXT, line -> line.node.name())
                 .column("podCount", Unit.COUNT, line -> line.node.podCount())
                 .column("podsWithoutUsage", Unit.COUNT, line -> line.node.podsWithoutUsage())
@@ -54,8 +54,8 @@ record NodeLine(NodeRow node, String resource, NodeSummary.Amounts amounts) {
   }
 
   /** Returns the lines in cores, bytes and units, as metrics have them. */
-  static Table<NodeLine> gauges(List<NodeRow> nodes) {
-    return Table.of(of(nodes))
+  static Table<NodeLine> gauges(List<NodeLine> lines) {
+    return Table.of(lines)
         .column("node", Unit.TEXT, line -> line.node.name())
         .column("resource", Unit.TEXT, NodeLine::resource)
         .column("allocatable", Unit.DECIMAL, line -> line.sample(line.amounts.allocatable()))

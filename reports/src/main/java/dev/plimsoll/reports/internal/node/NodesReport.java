@@ -93,8 +93,9 @@ public final class NodesReport {
     boolean withPods = arguments.get(PODS);
     List<NodeRow> nodes =
         new NodeOrder(arguments.get(ORDER)).sort(survey.summarise(chosen, withPods));
+    List<NodeLine> lines = NodeLine.of(nodes);
     Result result =
-        Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(nodes))
+        Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(lines))
             .withFields(
                 new Fields()
                     .put("nodes", Lists.transform(nodes, node -> json(node, withPods)))
@@ -105,7 +106,7 @@ public final class NodesReport {
                 Table.of(nodes)
                     .column("node", Unit.TEXT, NodeRow::name)
                     .column("pods", Unit.COUNT, node -> node.ifKnown(node.podCount())))
-            .withGaugeTable("amounts", NodeLine.gauges(nodes));
+            .withGaugeTable("amounts", NodeLine.gauges(lines));
     return survey.withHints(result);
   }
 

@@ -56,6 +56,10 @@ final class PageApi {
       return Optional.of(
           new Fields().put("reports", Lists.transform(parts.servedReports(), PageApi::describe)));
     }
+    if (path.equals(ROOT + "status")) {
+      return Optional.of(
+          new Fields().put("sources", parts.sources()).put("recording", parts.recording()));
+    }
     return Optional.ofNullable(targets.get(path)).map(target -> answer(target, query));
   }
 
@@ -70,6 +74,7 @@ final class PageApi {
         .map(
             glance ->
                 head(glance)
+                    .put("recording", parts.recordingBehind(report))
                     .putAll(Excerpt.of(target.document.apply(glance.result(), paging), paging)))
         .orElseGet(() -> new Fields().put("pending", true));
   }

@@ -214,6 +214,18 @@ public final class Parts implements AutoCloseable {
     return cached(report, arguments).glance(renewal).map(lastSynced::backdate);
   }
 
+  /** Names the backup or the files that a report's last result came from. */
+  public Optional<String> recordingBehind(Report report) {
+    return new Recordings(plimsoll).behind(source -> report.reads(source) && reads(source));
+  }
+
+  /** Names a backup or files among the sources, once all have been read. */
+  public Optional<String> recording() {
+    return sources().stream().allMatch(source -> source.state() == SourceStatus.State.SYNCED)
+        ? new Recordings(plimsoll).behind(this::reads)
+        : Optional.empty();
+  }
+
   private void requireReady(Report report) {
     Optional<Reason> obstacle =
         servedReports().contains(report)

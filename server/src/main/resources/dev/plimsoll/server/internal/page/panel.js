@@ -1,6 +1,6 @@
 import {Age} from './age.js';
 import {Source} from './answer.js';
-import {component, printable, tags, useContext} from './html.js';
+import {component, faint, printable, tags, useContext} from './html.js';
 
 const {button, details, div, h2, li, p, section, summary, ul} = tags;
 
@@ -32,7 +32,7 @@ export const Panel = component(({title, answer, controls, draw}) => {
   return section({'aria-label': printable(title), 'aria-busy': Boolean(awaited || !(data || failure))},
       div({class: 'heading'},
           h2(title),
-          data && div(Age({trueAt, doubtful: isBehind || failure}), !savedAt && button({class: 'quiet', onClick: renew}, 'Refresh'))),
+          data && div(data.recording ? faint(`from ${data.recording}`) : Age({trueAt, doubtful: isBehind || failure}), !savedAt && button({class: 'quiet', onClick: renew}, 'Refresh'))),
       controls,
       failure && div({class: 'notice error', role: 'alert'}, lines(failure.message)),
       isBehind && doubts(data.behind),

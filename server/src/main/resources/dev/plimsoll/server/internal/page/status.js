@@ -17,11 +17,12 @@ function verdict({data, failure}, silence) {
   if (!data) return ['faint', 'Connecting…'];
   if (silence > LONGEST_SILENCE_SECONDS) return ['warning', since];
   const behind = data.sources.filter((source) => source.state !== 'synced');
-  return behind.length ? ['warning', `Not current: ${namesOf(behind)}`] : ['good', 'Every source is current'];
+  if (behind.length) return ['warning', `Not current: ${namesOf(behind)}`];
+  return data.recording ? ['faint', `Not live: read from ${data.recording}`] : ['good', 'Every source is current'];
 }
 
 export const Status = component(() => {
-  const answer = useAnswer('api/v1/status');
+  const answer = useAnswer('page/status');
   const [tone, text] = verdict(answer, useSecondsSince(answer.trueAt));
   return details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? []));
 });
