@@ -52,7 +52,7 @@ final class Contenders {
             "storage",
             USUAL,
             () -> List.of("storage", "--endpoints", bed.endpoint()),
-            storedAll.and(answer -> agreesOnBytes(ofPods(answer, "valueBytes"))));
+            storedAll.and(answer -> agreesOnBytes((double) ofPods(answer, "valueBytes"))));
     etcdctlAndJq =
         peer(
             "etcdctl and jq",

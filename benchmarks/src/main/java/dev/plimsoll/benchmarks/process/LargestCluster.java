@@ -49,7 +49,7 @@ public final class LargestCluster {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
-                "-XX:NewRatio=7",
+                "-XX:MaxNewSize=32m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dio.netty.noUnsafe=true",
                 "-cp",

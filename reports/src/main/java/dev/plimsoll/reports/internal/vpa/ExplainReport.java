@@ -1,5 +1,7 @@
 package dev.plimsoll.reports.internal.vpa;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -18,9 +20,12 @@ import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.spi.resolver.Resolution;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** {@code plimsoll vpa explain}. */
 public final class ExplainReport {
@@ -44,7 +49,10 @@ public final class ExplainReport {
 
   private ExplainReport() {}
 
-  /** Goes through the pods once for what heads the result, and again as they are written. */
+  /**
+   * Every pod is explained for what heads the result. A command keeps those explanations. A server,
+   * which may hold the result for long, makes them again as they are written.
+   */
   private static Result run(Arguments arguments, ReportContext context) {
     List<ObjectRef> pods = new Subjects(context).pods(String.join("/", arguments.all(OBJECT)));
     if (pods.isEmpty() && !arguments.isRemote() && !context.listers().coverage().isExhaustive()) {
@@ -55,19 +63,22 @@ public final class ExplainReport {
     }
     int top = arguments.find(Option.TOP).orElse(Integer.MAX_VALUE);
     Map<String, String> assumptions = new LinkedHashMap<>();
-    pods.stream()
-        .limit(top)
-        .forEach(
-            pod ->
-                context
-                    .resolve(new ExplanationOf(pod))
-                    .answer()
-                    .map(Explanation::assumptions)
-                    .ifPresent(assumptions::putAll));
+    Map<ObjectRef, Resolution<Explanation>> kept = new HashMap<>();
+    for (ObjectRef pod : pods.subList(0, Math.min(top, pods.size()))) {
+      Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
+      explained.answer().map(Explanation::assumptions).ifPresent(assumptions::putAll);
+      if (!arguments.isRemote()) {
+        kept.put(pod, explained);
+      }
+    }
+    Function<ObjectRef, Resolution<Explanation>> explanationOf =
+        pod -> requireNonNullElseGet(kept.get(pod), () -> context.resolve(new ExplanationOf(pod)));
     Excerpts excerpts = new Excerpts(context);
     excerpts.checkOwners(pods.subList(0, Math.min(top, pods.size())));
     Table<ExplainedPod> table =
-        Table.of(Lists.transform(pods, pod -> ExplainedPod.of(context, pod)))
+        Table.of(
+                Lists.transform(
+                    pods, pod -> ExplainedPod.of(context, pod, explanationOf.apply(pod))))
             .about(ExplainedPod::pod)
             .column("namespace", Unit.TEXT, pod -> pod.pod().namespace())
             .column("name", Unit.TEXT, pod -> pod.pod().name())

@@ -5,7 +5,6 @@ import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
-import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -26,8 +25,7 @@ record ExplainedPod(
     Optional<Explanation> explanation,
     List<Reason> reasons,
     Optional<KatalystDetails> katalyst) {
-  static ExplainedPod of(ReportContext context, ObjectRef pod) {
-    Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
+  static ExplainedPod of(ReportContext context, ObjectRef pod, Resolution<Explanation> explained) {
     Optional<KatalystDetails> katalyst =
         explained
             .answer()

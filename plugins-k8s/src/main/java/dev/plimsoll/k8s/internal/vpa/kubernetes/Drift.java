@@ -115,10 +115,6 @@ final class Drift {
 
   boolean callsForUpdate(KubeObject pod, Thresholds thresholds, Instant now) {
     double difference = difference();
-    boolean old =
-        Lenient.time(pod.field("status.startTime"))
-            .filter(start -> !start.plus(thresholds.lifetime()).isAfter(now))
-            .isPresent();
     Duration quick =
         vpa.quickOomSeconds().stream()
             .mapToObj(Duration::ofSeconds)
@@ -127,7 +123,14 @@ final class Drift {
     return ranOutOfMemoryWithin(pod, quick)
         ? difference != 0
         : gaps.stream().anyMatch(Gap::isOutOfBounds)
-            || (old && difference >= thresholds.changeThreshold());
+            || (difference >= thresholds.changeThreshold()
+                && startedBy(pod, now.minus(thresholds.lifetime())));
+  }
+
+  private static boolean startedBy(KubeObject pod, Instant time) {
+    return Lenient.time(pod.field("status.startTime"))
+        .filter(start -> !start.isAfter(time))
+        .isPresent();
   }
 
   /**
