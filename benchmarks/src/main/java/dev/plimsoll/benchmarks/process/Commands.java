@@ -88,11 +88,19 @@ final class Commands {
         arguments);
   }
 
-  /** Returns the bytes that another JVM can reach. */
+  /**
+   * Returns the bytes that another JVM can reach. The serial collector leaves some dead objects in
+   * place, and the histogram counts them, in all but every fourth full collection.
+   */
   long liveHeap(Process jvm) throws IOException, InterruptedException {
-    String histogram =
-        run(List.of(tool("jcmd")), String.valueOf(jvm.pid()), "GC.class_histogram").output();
-    return Long.parseLong(histogram.substring(histogram.strip().lastIndexOf(' ')).strip());
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      String histogram =
+          run(List.of(tool("jcmd")), String.valueOf(jvm.pid()), "GC.class_histogram").output();
+      String total = histogram.substring(histogram.strip().lastIndexOf(' ')).strip();
+      least = Math.min(least, Long.parseLong(total));
+    }
+    return least;
   }
 
   private Run run(List<String> program, String... arguments)

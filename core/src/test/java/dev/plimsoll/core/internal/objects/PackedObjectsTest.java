@@ -196,8 +196,8 @@ class PackedObjectsTest {
 
     assertThat(second.template).isSameAs(first.template);
     assertThat(second.delta)
-        .as("five letters, a UID and a digit")
-        .hasSize((5 + 5) + (2 + 16) + (5 + 1));
+        .as("five letters, a UID, a digit and a time")
+        .hasSize((5 + 5) + (2 + 16) + (5 + 1) + (2 + 4));
     assertThat(packer.pack(replica("web-7d9f8-vwxyz", "node-2"), FIELDS, null, table::get).delta)
         .isSameAs(second.delta);
   }
@@ -220,7 +220,7 @@ class PackedObjectsTest {
             "v1", "Pod", "shop", name, UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
     return json(
         new Plain(ref, Map.of("app", "web"), List.of("u1"), "", Optional.empty()),
-        Map.of("spec", Map.of("a", node, "c", TEXTS)));
+        Map.of("spec", Map.of("a", node, "c", List.of("shared", "2026-01-02T03:04:05Z"))));
   }
 
   private static Value json(Plain plain, Map<String, Object> fields) {
