@@ -226,7 +226,9 @@ class PageOfStorageTest {
     Path backup = folder.resolve("backup.db");
     etcd.etcdctl("snapshot", "save", backup.toString());
     try (PlimsollServer past =
-        Clients.onFreePorts()
+        PlimsollServer.builder()
+            .bind(Port.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+            .enable(PlimsollServer.Part.STORAGE)
             .start(Plimsoll.builder().discoverPlugins().set("etcd.snapshot", backup.toString()))) {
       browser.open(Clients.url(past, Port.HTTP, "/#view=storage"));
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.benchmarks.cluster;
 
+import com.google.common.base.Suppliers;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Generator {
   /** A node has 30 pods, each with a Deployment, a ReplicaSet and a Service, in one namespace. */
   public static final int RELATED_TO_NODE = 4 * WORKLOADS + 1;
 
-  private static final Supplier<String> NO_STATUS = () -> "";
+  private static final Supplier<String> NO_STATUS = Suppliers.ofInstance("");
 
   /**
    * An object to create, whose text is made only if it is asked for.

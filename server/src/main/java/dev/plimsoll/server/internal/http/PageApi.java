@@ -57,8 +57,7 @@ final class PageApi {
           new Fields().put("reports", Lists.transform(parts.servedReports(), PageApi::describe)));
     }
     if (path.equals(ROOT + "status")) {
-      return Optional.of(
-          new Fields().put("sources", parts.sources()).put("recording", parts.recording()));
+      return Optional.of(new Api(parts).status().put("recording", parts.recording()));
     }
     return Optional.ofNullable(targets.get(path)).map(target -> answer(target, query));
   }
