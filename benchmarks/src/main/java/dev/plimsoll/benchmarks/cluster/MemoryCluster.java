@@ -7,6 +7,7 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.k8s.KubernetesPlugin;
 import dev.plimsoll.k8s.internal.BuiltInTypes;
 import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
@@ -43,15 +44,16 @@ public final class MemoryCluster implements ListerSource {
   /** The recipe is followed again for each list. */
   public MemoryCluster(Consumer<Generator> recipe) {
     this.recipe = recipe;
-    forEach(
-        draft ->
-            types.computeIfAbsent(
-                draft.kind().anyVersion(),
-                any ->
-                    ResourceType.of(
-                        draft.kind(),
-                        BuiltInTypes.plural(any.kind()),
-                        !draft.namespace().isEmpty())));
+    forEach(draft -> types.computeIfAbsent(draft.kind().anyVersion(), any -> typeOf(draft)));
+  }
+
+  /** Describes a type as discovery would, which also says whether it has replicas. */
+  private static ResourceType typeOf(Generator.Draft draft) {
+    ResourceKind kind = draft.kind();
+    ResourceType builtIn = KnownType.index(BuiltInTypes.ALL).get(kind);
+    return builtIn != null
+        ? builtIn
+        : ResourceType.of(kind, BuiltInTypes.plural(kind.kind()), !draft.namespace().isEmpty());
   }
 
   public static MemoryCluster of(int pods) {

@@ -110,7 +110,8 @@ final class Workload {
       "labels": {%s, "pod-template-hash": "%s"%s},
       "annotations": {"cni.projectcalico.org/podIP": "%s/32", "cni.projectcalico.org/containerID": "%s"}, %s},
     "spec": {"nodeName": "%s", "schedulerName": "default-scheduler", "priority": 0,
-      "preemptionPolicy": "PreemptLowerPriority", "tolerations": [%s, %s], %s}
+      "preemptionPolicy": "PreemptLowerPriority", "serviceAccountName": "default",
+      "tolerations": [%s, %s], %s}
     """
         .formatted(
             podName(replica),
