@@ -91,7 +91,9 @@ public final class PageClicks {
   }
 
   private void walk(Browser browser, int round) {
-    int workload = round * Generator.WORKLOADS % (size.pods / Generator.REPLICAS);
+    // The last namespaces' names start no other's, so a filter leaves only one.
+    int workload =
+        Math.floorMod(-(round + 1) * Generator.WORKLOADS, size.pods / Generator.REPLICAS);
     String namespace = Generator.namespaceOf(workload);
     String pod = namespace + "/" + Generator.podOf(workload, 0);
 
