@@ -222,7 +222,7 @@ class PageOfStorageTest {
   }
 
   @Test
-  void aBackupIsNotCalledCurrent() {
+  void aBackupIsNotCalledCurrent() throws IOException {
     Path backup = folder.resolve("backup.db");
     etcd.etcdctl("snapshot", "save", backup.toString());
     try (PlimsollServer past =
@@ -234,6 +234,11 @@ class PageOfStorageTest {
 
       browser.sees("Not live: read from a backup", "filling etcd? from a backup", "configmaps");
       assertThat(browser.text()).doesNotContain("is current", "s ago");
+
+      browser.open(saved(Plimsoll.builder().discoverPlugins().set("etcd.snapshot", "" + backup)));
+
+      browser.sees("Saved on", "filling etcd? from a backup", "configmaps");
+      assertThat(browser.text()).doesNotContain("as of");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.plimsoll.server.internal.page;
 
 import com.google.common.collect.Lists;
+import dev.plimsoll.server.internal.parts.Recordings;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.storage.KeyPlace;
@@ -27,6 +28,7 @@ public final class SavedStorage {
             place -> true, Comparator.comparingLong(Usage::totalBytes).reversed(), LARGEST_KEYS);
     return new Fields()
         .put("savedAt", Instant.now().truncatedTo(ChronoUnit.SECONDS))
+        .put("recording", Recordings.of(storage))
         .put("behind", Excerpt.behind(report))
         .put("store", report.fields())
         .put("places", places(storage))

@@ -88,7 +88,8 @@ final class CachedReport {
     Run run =
         refresh(
             switch (renewal) {
-              case USUAL -> Answer::rest;
+              // A first result has no rest, and would be made again by the glance that fetches it.
+              case USUAL -> known -> Math.max(known.rest, Math.min(LONGEST_REST, known.took));
               case SPARING -> known -> Math.min(LONGEST_COSTLY_REST, REST * known.took);
               case NOW -> known -> 0;
             });

@@ -3,6 +3,7 @@ package dev.plimsoll.server.internal.parts;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.storage.StorageReader;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,15 +12,19 @@ import java.util.function.Predicate;
  * Names the backups and files that answers come from. Such a source is always synced, but says
  * nothing of the present. Ask only once it has been read.
  */
-record Recordings(Plimsoll plimsoll) {
+public record Recordings(Plimsoll plimsoll) {
   private static final String SNAPSHOT = "etcd-snapshot";
 
   /** Returns words such as "files", or nothing if the sources that are read are live. */
   Optional<String> behind(Predicate<Report.Source> reads) {
     Optional<String> objects = reads.test(Report.Source.OBJECTS) ? ofObjects() : Optional.empty();
-    boolean storageIsBackup =
-        reads.test(Report.Source.STORAGE) && plimsoll.storage().status().name().equals(SNAPSHOT);
-    return objects.or(() -> storageIsBackup ? Optional.of("a backup") : Optional.empty());
+    return objects.or(
+        () -> reads.test(Report.Source.STORAGE) ? of(plimsoll.storage()) : Optional.empty());
+  }
+
+  /** Returns the same words for a store alone. */
+  public static Optional<String> of(StorageReader storage) {
+    return storage.status().name().equals(SNAPSHOT) ? Optional.of("a backup") : Optional.empty();
   }
 
   private Optional<String> ofObjects() {

@@ -56,8 +56,10 @@ export function useAnswer(route, parameters = {}, paging = {}) {
     let failure;
     try {
       const data = await ask(route, parameters, {...paging, fresh});
-      if (data.pending || data.renewing) pause = SOON_MILLIS;
-      if (!data.pending) remember(request, {data, trueAt: Date.now() - 1000 * (data.ageSeconds ?? 0)});
+      if (data.renewing) pause = SOON_MILLIS;
+      // The server has already waited for a first result, and will again.
+      if (data.pending) pause = 0;
+      else remember(request, {data, trueAt: Date.now() - 1000 * (data.ageSeconds ?? 0)});
     } catch (cause) {
       failure = cause;
       if (failure.isFinal) remembered.delete(request);

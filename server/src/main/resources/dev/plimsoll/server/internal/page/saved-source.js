@@ -54,10 +54,10 @@ function keysPage({places, keys}, parameters, paging) {
 
 export function askingSaved(saved) {
   return async (route, parameters, paging) => {
-    const {behind, store, places} = saved;
-    if (route === 'page/keys') return {behind, page: keysPage(saved, parameters, paging)};
-    if (!paging.list) return {behind, ...store};
+    const {behind, recording, store, places} = saved;
+    if (route === 'page/keys') return {behind, recording, page: keysPage(saved, parameters, paging)};
+    if (!paging.list) return {behind, recording, ...store};
     const by = parameters.by ?? 'resource';
-    return {behind, page: pageOf(grouped(within(places, parameters), by), by, paging)};
+    return {behind, recording, page: pageOf(grouped(within(places, parameters), by), by, paging)};
   };
 }
