@@ -21,12 +21,14 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * From a change to a Deployment until the subscribers of its 10 nodes have all polled it, in a
  * cluster where every node has a subscriber.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 4, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class FeedBenchmark {
 

@@ -29,12 +29,14 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Changes a label of a pod, in a store with the fields that the server uses. Ours and fabric8's
  * informer cache both have indexes by namespace, node, owner and label.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 4, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class StoreBenchmark {
   /** Whose store it is. */

@@ -22,9 +22,11 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** Finds the VPA of a pod, among VPAs that are all in its namespace. */
 @State(Scope.Thread)
+@Warmup(iterations = 4, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class VpaBenchmark {
   private static final String NAMESPACE = "shop";

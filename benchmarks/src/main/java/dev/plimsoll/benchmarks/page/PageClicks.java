@@ -102,7 +102,7 @@ public final class PageClicks {
     time("Filter the namespaces", enter(browser.click("Filter namespaces"), namespace));
     time("A namespace's keys", browser.click(namespace));
     time("The next page of keys", browser.click("Next"));
-    browser.click("The whole store");
+    browser.click("The whole store").evaluate("window.measured");
     time("All keys", browser.click("Key"));
     time("The last page of all keys", browser.click("Last"));
     timeReport("The store by family", browser.click("Family"));

@@ -9,6 +9,8 @@ import dev.plimsoll.spi.internal.DaemonThreads;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -35,11 +37,29 @@ final class GrpcConnector implements Connector {
   private static final int LARGEST_READ = 512 << 10;
 
   private final ConnectionSettings settings;
+  private final Optional<ByteBufAllocator> buffers;
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("etcd-io"), NioIoHandler.newFactory());
 
-  GrpcConnector(ConnectionSettings settings) {
+  GrpcConnector(ConnectionSettings settings, boolean follows) {
     this.settings = settings;
+    buffers = follows ? Optional.of(smallPool()) : Optional.empty();
+  }
+
+  /**
+   * gRPC's own pool keeps 8 MB for good after one scan. This one gives its chunks of 1 MB back, at
+   * the price of garbage that would raise the peak of a command that scans once.
+   */
+  private static ByteBufAllocator smallPool() {
+    return new PooledByteBufAllocator(
+        /* preferDirect= */ false,
+        /* nHeapArena= */ 1,
+        /* nDirectArena= */ 1,
+        /* pageSize= */ 8192,
+        /* maxOrder= */ 7,
+        /* smallCacheSize= */ 0,
+        /* normalCacheSize= */ 0,
+        /* useCacheForAllThreads= */ false);
   }
 
   @Override
@@ -67,6 +87,7 @@ final class GrpcConnector implements Connector {
             .disableRetry()
             .disableServiceConfigLookUp()
             .maxInboundMessageSize(LARGEST_MESSAGE);
+    buffers.ifPresent(pool -> builder.withOption(ChannelOption.ALLOCATOR, pool));
     Optional<SSLContext> tls =
         endpoint.tls() ? Optional.of(PemTls.context(settings)) : Optional.empty();
     tls.ifPresentOrElse(context -> builder.sslContext(http2(context)), builder::usePlaintext);

@@ -73,7 +73,9 @@ public final class LiveSource implements StorageSource {
   public static StorageSource of(Settings settings) {
     List<String> problems = new ArrayList<>();
     ConnectionSettings connection = ConnectionSettings.of(settings, problems);
-    return of(() -> new GrpcConnector(connection), connection.etcdctl(), settings, problems);
+    boolean follows = settings.get(Settings.FOLLOW);
+    return of(
+        () -> new GrpcConnector(connection, follows), connection.etcdctl(), settings, problems);
   }
 
   static StorageSource of(
