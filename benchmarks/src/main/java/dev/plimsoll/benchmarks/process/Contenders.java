@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Our commands and their peers on one cluster, each with its rounds and a check of its answer. */
 final class Contenders {
-  // The slower a command, the fewer its rounds, so that all of them fit in 20 minutes.
+  // The slower a command, the fewer its rounds, so that all of them fit in 25 minutes.
   private static final int QUICK = 7;
   private static final int USUAL = 5;
   private static final int SLOW = 3;

@@ -62,9 +62,10 @@ public final class ExplainReport {
               + " them");
     }
     int top = arguments.find(Option.TOP).orElse(Integer.MAX_VALUE);
+    List<ObjectRef> shown = pods.subList(0, Math.min(top, pods.size()));
     Map<String, String> assumptions = new LinkedHashMap<>();
     Map<ObjectRef, Resolution<Explanation>> kept = new HashMap<>();
-    for (ObjectRef pod : pods.subList(0, Math.min(top, pods.size()))) {
+    for (ObjectRef pod : shown) {
       Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
       explained.answer().map(Explanation::assumptions).ifPresent(assumptions::putAll);
       if (!arguments.isRemote()) {
@@ -74,7 +75,7 @@ public final class ExplainReport {
     Function<ObjectRef, Resolution<Explanation>> explanationOf =
         pod -> requireNonNullElseGet(kept.get(pod), () -> context.resolve(new ExplanationOf(pod)));
     Excerpts excerpts = new Excerpts(context);
-    excerpts.checkOwners(pods.subList(0, Math.min(top, pods.size())));
+    excerpts.checkOwners(shown);
     Table<ExplainedPod> table =
         Table.of(
                 Lists.transform(
