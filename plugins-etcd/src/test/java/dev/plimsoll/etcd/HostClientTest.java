@@ -197,17 +197,25 @@ class HostClientTest {
   }
 
   @Test
-  void aFrozenEtcdIsMarkedAndOneThatIsDownFailsTheStart(Etcd etcd) {
+  void aFrozenEtcdIsMarked(Etcd etcd) {
     try (TcpProxy proxy = TcpProxy.to(etcd.endpoint());
-        Client client = client(proxy.url())) {
-      try (Plimsoll plimsoll = through(client).set("etcd.dial-timeout", "2s").start()) {
-        proxy.stall();
-        awaitStale(plimsoll);
-        assertThat(plimsoll.storage().status().message()).contains("did not answer within 2s");
-      }
+        Client client = client(proxy.url());
+        Plimsoll plimsoll = through(client).set("etcd.dial-timeout", "2s").start()) {
+      proxy.stall();
+      awaitStale(plimsoll);
+      assertThat(plimsoll.storage().status().message()).contains("did not answer within 2s");
+    }
+  }
+
+  /** The client has never connected. One that has may still send a call into the dying channel. */
+  @Test
+  void anEtcdThatIsDownFailsTheStartThoughJetcdWouldWaitForEver(Etcd etcd) {
+    try (TcpProxy proxy = TcpProxy.to(etcd.endpoint())) {
       proxy.cut();
-      assertThatThrownBy(through(client).set("request-timeout", "1s")::start)
-          .hasMessageContaining("did not answer within 1s");
+      try (Client client = client(proxy.url())) {
+        assertThatThrownBy(through(client).set("request-timeout", "1s")::start)
+            .hasMessageContaining("did not answer within 1s");
+      }
     }
   }
 }
