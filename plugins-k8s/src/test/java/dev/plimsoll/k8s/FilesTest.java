@@ -117,6 +117,12 @@ class FilesTest {
         Arguments.of(
             YAML.replace("name: a", "name: {{ .Release.Name }}"), ":4: a key is not plain text"),
         Arguments.of(YAML.replace("name: a", "nmae: a"), ":1: this Pod has no metadata.name"),
+        Arguments.of(
+            "{\"apiVersion\": \"v1\", \"kind\": \"Lsit\", \"items\": [" + JSON + "]}",
+            ":1: this has items and no name"),
+        Arguments.of(
+            "{\"apiVersion\": \"v1\", \"items\": [" + JSON + "], \"kind\": \"List \"}",
+            ":1: this has items and no name"),
         Arguments.of("NAME READY\nweb 1/1\n", ":1: this is not a Kubernetes object"),
         Arguments.of(
             "{\"items\": [\n" + JSON + ",\n" + JSON.substring(0, 30), ":3: the JSON ends too soon"),

@@ -219,6 +219,8 @@ final class ObjectReader {
       receiver.object(kind, object, event, line);
     } else if (kind.kind().equals("Status") && "Failure".equals(object.get("status"))) {
       receiver.failure(line);
+    } else if (object.get("items") instanceof List) {
+      throw new BadSyntax(line, "this has items and no name, but its kind does not end in List");
     } else if (FileTypes.isBuiltIn(kind)
         || (object.containsKey("spec") && !kind.group().endsWith(".config.k8s.io"))) {
       throw new BadSyntax(line, "this " + kind.kind() + " has no metadata.name");
