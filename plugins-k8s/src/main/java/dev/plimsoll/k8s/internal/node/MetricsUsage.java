@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.node;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
   private static final Resolution<Map<String, Quantity>> NOT_RECORDED =
       Resolution.none(UsageOf.NO_USAGE, "a snapshot holds no metrics");
+  private static final Resolution<Map<String, Quantity>> NOT_IN_FILES =
+      Resolution.none(UsageOf.NO_USAGE, "the files have no PodMetrics for some pods");
   private static final Resolution<Map<String, Quantity>> NOT_MEASURED =
       Resolution.none(
           UsageOf.NO_USAGE,
@@ -27,7 +30,7 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   private final Listers listers;
   private final Lister metrics;
-  private volatile @Nullable Boolean isSnapshot;
+  private volatile @Nullable Coverage coverage;
 
   MetricsUsage(Listers listers) {
     this.listers = listers;
@@ -38,12 +41,12 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   @Override
   public Resolution<Map<String, Quantity>> resolve(UsageOf question) {
-    if (isSnapshot()) {
+    if (coverage().moment().isPresent()) {
       return NOT_RECORDED;
     }
     Optional<KubeObject> pod = metrics.get(question.pod().namespace(), question.pod().name());
     if (pod.isEmpty()) {
-      return NOT_MEASURED;
+      return coverage().isExhaustive() ? NOT_MEASURED : NOT_IN_FILES;
     }
     Map<String, Quantity> usage = Map.of();
     for (Value container : pod.get().field("containers").elements()) {
@@ -52,11 +55,11 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
     return usage.isEmpty() ? NOT_MEASURED : Resolution.of(usage);
   }
 
-  private boolean isSnapshot() {
-    Boolean known = isSnapshot;
+  private Coverage coverage() {
+    Coverage known = coverage;
     if (known == null) {
-      known = listers.coverage().moment().isPresent();
-      isSnapshot = known;
+      known = listers.coverage();
+      coverage = known;
     }
     return known;
   }
