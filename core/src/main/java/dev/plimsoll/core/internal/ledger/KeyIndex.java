@@ -12,6 +12,7 @@ import java.util.function.IntUnaryOperator;
  * then a mispredicted branch that costs more than the memory. Not thread-safe.
  */
 final class KeyIndex {
+  private static final int LEAST = 16;
   private static final int SMALL = 1 << 18;
 
   private final IntUnaryOperator hashByAddress;
@@ -19,9 +20,26 @@ final class KeyIndex {
   private int addressMask;
   private int count;
 
-  KeyIndex(IntUnaryOperator hashByAddress) {
+  /** Creates an index that takes this many entries without growing. */
+  KeyIndex(IntUnaryOperator hashByAddress, int expected) {
     this.hashByAddress = hashByAddress;
-    slots = new int[16];
+    int length = LEAST;
+    while (expected > room(length)) {
+      length = grown(length);
+    }
+    slots = new int[length];
+  }
+
+  private static int room(int length) {
+    return length / 4 * (length < SMALL ? 2 : 3);
+  }
+
+  private static int grown(int length) {
+    return length + length / 2;
+  }
+
+  int count() {
+    return count;
   }
 
   long footprint() {
@@ -61,9 +79,9 @@ final class KeyIndex {
     if (address >= addressMask) {
       widenAddresses(-1 >>> Integer.numberOfLeadingZeros(address + 1));
     }
-    if (++count > slots.length / 4 * (slots.length < SMALL ? 2 : 3)) {
+    if (++count > room(slots.length)) {
       int[] old = slots;
-      slots = new int[old.length + old.length / 2];
+      slots = new int[grown(old.length)];
       for (int entry : old) {
         if (entry != 0) {
           place(hashByAddress.applyAsInt((entry & addressMask) - 1), entry);

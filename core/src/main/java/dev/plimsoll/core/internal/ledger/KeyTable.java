@@ -55,7 +55,7 @@ final class KeyTable {
 
   private final Tallies tallies;
   private final int[] firstFree = new int[recordBytes(LONG_TAIL - 1) / UNIT + 1];
-  private KeyIndex index = new KeyIndex(this::hashAt);
+  private KeyIndex index = new KeyIndex(this::hashAt, 0);
   private byte[][] chunks = new byte[1][];
   private int[] used = new int[1];
   private int chunkCount;
@@ -244,7 +244,7 @@ final class KeyTable {
     chunkCount = packed.chunkCount;
     freeBytes = 0;
     Arrays.fill(firstFree, ABSENT);
-    index = new KeyIndex(this::hashAt);
+    index = new KeyIndex(this::hashAt, index.count());
     forEach(address -> index.add(hashAt(address), address));
   }
 

@@ -68,7 +68,7 @@ class KeyTableTest {
   @Property(seed = "4", tries = 100)
   void theIndexFindsWhatIsLeftAfterAnyRemovals(@ForAll Random random) {
     Map<Integer, Integer> hashes = new HashMap<>();
-    KeyIndex index = new KeyIndex(hashes::get);
+    KeyIndex index = new KeyIndex(hashes::get, 0);
     int spacing = 1 << random.nextInt(26);
     for (int step = 0; step < 300; step++) {
       int address = random.nextInt(1 + Math.min(step, 40)) * spacing;
