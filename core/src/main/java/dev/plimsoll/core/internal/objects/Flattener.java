@@ -92,7 +92,10 @@ final class Flattener {
   }
 
   private Shape addMember(Map<?, ?> object, String name, Projection fields, Shape likely) {
-    return add(requireNonNull(object.get(name)), requireNonNull(fields.member(name)), likely);
+    Object member = requireNonNull(object.get(name));
+    // Most members are texts, which have no fields to look up.
+    return add(
+        member, member instanceof String ? fields : requireNonNull(fields.member(name)), likely);
   }
 
   /** The names come from a shape that was made under these fields, or under fewer. */
