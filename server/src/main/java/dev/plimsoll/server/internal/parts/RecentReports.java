@@ -4,6 +4,7 @@ import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -15,28 +16,29 @@ import java.util.function.Function;
  * counts for at most half of the bound, so that even the largest can be read page by page.
  */
 final class RecentReports<K> {
-  static final int MOST_ROWS = 60_000;
+  /** A heap of 256 MB, which the largest cluster nearly fills, keeps 60,000 rows. */
+  private static final int HEAP_BYTES_A_ROW = 4_400;
+
+  private static final int MOST_ROWS = 500_000;
   private static final int LEAST_ROWS = 500;
   private static final Duration LIFE = Duration.ofMinutes(1);
 
-  private record Entry(CachedReport report, int weight) {
-    static Entry weighing(CachedReport report) {
-      return new Entry(report, Ints.constrainToRange(report.rows(), LEAST_ROWS, MOST_ROWS / 2));
-    }
-  }
+  private record Entry(CachedReport report, int weight) {}
 
+  private final int bound;
   private final Cache<K, Entry> entries;
 
   RecentReports() {
-    this(Ticker.systemTicker());
+    this(Ticker.systemTicker(), Runtime.getRuntime().maxMemory());
   }
 
-  RecentReports(Ticker time) {
+  RecentReports(Ticker time, long heapBytes) {
+    bound = (int) Longs.constrainToRange(heapBytes / HEAP_BYTES_A_ROW, 2 * LEAST_ROWS, MOST_ROWS);
     entries =
         CacheBuilder.newBuilder()
             .ticker(time)
             .concurrencyLevel(1)
-            .maximumWeight(MOST_ROWS)
+            .maximumWeight(bound)
             .weigher((K request, Entry entry) -> entry.weight)
             .expireAfterAccess(LIFE)
             .softValues()
@@ -44,7 +46,11 @@ final class RecentReports<K> {
   }
 
   CachedReport get(K request, Function<K, CachedReport> create) {
-    return entries.asMap().computeIfAbsent(request, create.andThen(Entry::weighing)).report;
+    return entries.asMap().computeIfAbsent(request, create.andThen(this::weigh)).report;
+  }
+
+  private Entry weigh(CachedReport report) {
+    return new Entry(report, Ints.constrainToRange(report.rows(), LEAST_ROWS, bound / 2));
   }
 
   /** Weighs each by its last result, and lets go of those that are too old or too many. */
@@ -53,7 +59,7 @@ final class RecentReports<K> {
         .asMap()
         .forEach(
             (request, entry) -> {
-              Entry now = Entry.weighing(entry.report);
+              Entry now = weigh(entry.report);
               if (now.weight != entry.weight) {
                 entries.asMap().replace(request, entry, now);
               }

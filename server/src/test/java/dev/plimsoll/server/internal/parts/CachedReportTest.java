@@ -18,6 +18,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CachedReportTest {
   private static Result rows(int count) {
@@ -44,8 +46,9 @@ class CachedReportTest {
     assertThatThrownBy(() -> report.glance(Glance.Renewal.NOW)).hasMessage("it has gone");
   }
 
-  @Test
-  void recentResultsAreBoundedByTheirRowsAndTheirAge() {
+  @ParameterizedTest
+  @CsvSource({"256, abca", "1024, abc"})
+  void recentResultsAreBoundedByTheHeapAndTheirAge(long heapMebibytes, String runs) {
     AtomicLong nanos = new AtomicLong();
     RecentReports<String> recent =
         new RecentReports<>(
@@ -54,7 +57,8 @@ class CachedReportTest {
               public long read() {
                 return nanos.get();
               }
-            });
+            },
+            heapMebibytes << 20);
     List<String> made = new ArrayList<>();
     Consumer<String> ask =
         request -> {
@@ -63,18 +67,17 @@ class CachedReportTest {
                   request,
                   first -> {
                     made.add(first);
-                    return new CachedReport(
-                        () -> rows(RecentReports.MOST_ROWS), List::of, Runnable::run);
+                    return new CachedReport(() -> rows(60_000), List::of, Runnable::run);
                   })
               .start();
           recent.trim();
         };
 
     List.of("a", "a", "b", "c", "c", "a").forEach(ask);
-    assertThat(made).containsExactly("a", "b", "c", "a");
+    assertThat(String.join("", made)).isEqualTo(runs);
 
     nanos.addAndGet(Duration.ofSeconds(61).toNanos());
     ask.accept("a");
-    assertThat(made).containsExactly("a", "b", "c", "a", "a");
+    assertThat(String.join("", made)).isEqualTo(runs + "a");
   }
 }
