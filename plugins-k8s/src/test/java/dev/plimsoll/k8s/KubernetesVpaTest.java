@@ -167,6 +167,10 @@ class KubernetesVpaTest {
         "spec: {scaleTargetRef: {" + WEB + "}, metrics: [" + metrics + "]}");
   }
 
+  private static String onCpu(String target) {
+    return "{type: Resource, resource: {name: cpu, target: {" + target + "}}}";
+  }
+
   private static String withStatus(String status) {
     return web(SIZED) + pod("a", SIZED).replace("phase: Running", "phase: Running, " + status);
   }
@@ -208,7 +212,7 @@ class KubernetesVpaTest {
             "v NONE [QosChange]",
             "QosChange v"),
         arguments(
-            web + vpa("v", "updatePolicy: {minReplicas: 3}", GROW),
+            web + vpa("v", "updatePolicy: {updateMode: Recreate, minReplicas: 3}", GROW),
             "v NONE [TooFewReplicas]",
             "TooFewReplicas v"),
         arguments(
@@ -219,8 +223,8 @@ class KubernetesVpaTest {
             web
                 + vpa(
                     "v",
-                    "updatePolicy: {evictionRequirements: [{resources: [cpu], changeRequirement:"
-                        + " TargetLowerThanRequests}]}",
+                    "updatePolicy: {updateMode: Recreate, evictionRequirements: [{resources: [cpu],"
+                        + " changeRequirement: TargetLowerThanRequests}]}",
                     GROW),
             "v NONE [EvictionBlocked]",
             "EvictionBlocked v"),
@@ -265,6 +269,12 @@ class KubernetesVpaTest {
             "v EVICT [LimitRangeViolated]",
             "LimitRangeViolated v"),
         arguments(web + plain + hpa(""), "v EVICT []", "HpaConflict v"),
+        arguments(
+            web + plain + hpa(onCpu("type: Utilization, averageUtilization: 60")),
+            "v EVICT []",
+            "HpaConflict v"),
+        arguments(
+            web + plain + hpa(onCpu("type: AverageValue, averageValue: 4")), "v EVICT []", ""),
         arguments(
             web
                 + plain

@@ -104,9 +104,9 @@ class VpaConsequencesTest {
     String side = "{containerName: side, target: {memory: 300Mi}, upperBound: {memory: 900Mi}}";
     String podMax = limitRange("type: Pod, max: {memory: 400Mi}");
     String upAndDown =
-        "updatePolicy: {evictionRequirements: [{resources: [cpu], changeRequirement:"
-            + " TargetHigherThanRequests}, {resources: [memory], changeRequirement:"
-            + " TargetLowerThanRequests}]}";
+        "updatePolicy: {updateMode: Recreate, evictionRequirements: [{resources: [cpu],"
+            + " changeRequirement: TargetHigherThanRequests}, {resources: [memory],"
+            + " changeRequirement: TargetLowerThanRequests}]}";
     String boost = "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 600}}";
     UnaryOperator<String> boosted =
         readySince ->
@@ -371,6 +371,38 @@ class VpaConsequencesTest {
             web + unapplied("recommenders: [{name: a}, {name: b}]"),
             "NotAppliable",
             "more than one recommender"),
+        arguments(
+            web + unapplied("updatePolicy: {minReplicas: 1}"), "NotAppliable", "no updateMode"),
+        arguments(
+            web + unapplied(policies("{mode: Auto}")), "NotAppliable, Malformed", "containerName"),
+        arguments(
+            web + unapplied(policies("{containerName: ''}")),
+            "NotAppliable, PolicyMatchesNoContainer",
+            "no containerName"),
+        arguments(
+            web + unapplied(policies("{containerName: app, minAllowed: {memory: 100m}}")),
+            "NotAppliable",
+            "minAllowed.memory is not a whole number of bytes"),
+        arguments(
+            web + unapplied(policies("{containerName: app, maxAllowed: {memory: 1.1Gi}}")),
+            "NotAppliable",
+            "maxAllowed.memory is not a whole number of bytes"),
+        arguments(
+            web + unapplied(policies("{containerName: app, minAllowed: {cpu: 500u}}")),
+            "NotAppliable",
+            "millicores"),
+        arguments(
+            web
+                + unapplied(
+                    policies("{containerName: app, maxAllowed: {cpu: 1500m, memory: 1.5Gi}}")),
+            "",
+            ""),
+        arguments(
+            web + unapplied("") + scaledObject("type: cpu, metricType: AverageValue"), "", ""),
+        arguments(
+            web + unapplied("") + scaledObject("type: memory, metadata: {type: AverageValue}"),
+            "",
+            ""),
         arguments(
             web + unapplied("startupBoost: {cpu: {type: Factor}}"), "NotAppliable", "a factor"),
         arguments(

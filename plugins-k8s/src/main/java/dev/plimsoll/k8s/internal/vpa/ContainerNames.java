@@ -55,13 +55,18 @@ public record ContainerNames(Set<String> regular, Set<String> init) {
     }
     return Optional.of(
         Code.POLICY_MATCHES_NO_CONTAINER.because(
-            "%s has a policy for container %s, %s"
-                .formatted(
-                    vpa,
-                    name,
-                    init.contains(name)
-                        ? "which is an init container, and VPA sizes none of those"
-                        : "which its pods do not have, so the policy has no effect"),
+            vpa + " has a policy " + whyUnmatched(name),
             "Set its containerName to " + String.join(", ", regular) + " or '*', or remove it."));
+  }
+
+  private String whyUnmatched(String name) {
+    if (name.isEmpty()) {
+      return "with no containerName, which has no effect";
+    }
+    return "for container "
+        + name
+        + (init.contains(name)
+            ? ", which is an init container, and VPA sizes none of those"
+            : ", which its pods do not have, so the policy has no effect");
   }
 }

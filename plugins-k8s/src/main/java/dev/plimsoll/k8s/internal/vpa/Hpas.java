@@ -17,8 +17,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Horizontal autoscalers, which fight a vertical one that sets the resource they scale on. One of
- * KEDA's ScaledObjects stands for the HPA that KEDA makes of it.
+ * Horizontal autoscalers, which fight a vertical one that sets the request they divide usage by. A
+ * target that is an amount, and not a share of the request, is no conflict. One of KEDA's
+ * ScaledObjects stands for the HPA that KEDA makes of it.
  */
 public final class Hpas {
   private static final Index<Target.Key> BY_TARGET =
@@ -49,6 +50,8 @@ public final class Hpas {
             Projection.of(
                 "spec.scaleTargetRef",
                 "spec.triggers.type",
+                "spec.triggers.metricType",
+                "spec.triggers.metadata.type",
                 "spec.triggers.metadata.containerName"));
   }
 
@@ -85,8 +88,8 @@ public final class Hpas {
                               .formatted(rival.ref(), workload, resource, vpa),
                           "Leave "
                               + resource
-                              + " out of the VPA's controlledResources, or scale on another"
-                              + " metric.")));
+                              + " out of the VPA's controlledResources, or scale on an"
+                              + " AverageValue or another metric.")));
     }
     return reasons;
   }
@@ -124,10 +127,16 @@ public final class Hpas {
   private static List<Metric> triggers(KubeObject scaled) {
     return scaled.field("spec.triggers").elements().stream()
         .filter(trigger -> ResourceLists.COMPUTE.contains(trigger.get("type").text()))
+        .filter(trigger -> !targetTypeOf(trigger).equals("AverageValue"))
         .map(
             trigger ->
                 new Metric(trigger.at("metadata.containerName").text(), trigger.get("type").text()))
         .toList();
+  }
+
+  /** Older releases of KEDA have the type among the trigger's metadata. */
+  private static String targetTypeOf(Value trigger) {
+    return trigger.at("metadata.type").scalar().orElse(trigger.get("metricType").text());
   }
 
   public void findMalformed(Findings findings) {
@@ -148,7 +157,7 @@ public final class Hpas {
         ? List.of(new Metric("", ResourceLists.CPU))
         : metrics.stream()
             .flatMap(metric -> Stream.of(metric.get("resource"), metric.get("containerResource")))
-            .filter(Value::isPresent)
+            .filter(source -> source.isPresent() && !source.at("target.averageValue").isPresent())
             .map(source -> new Metric(source.get("container").text(), source.get("name").text()))
             .toList();
   }

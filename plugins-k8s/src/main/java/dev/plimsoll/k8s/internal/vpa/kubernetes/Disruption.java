@@ -72,7 +72,7 @@ final class Disruption {
         ? Optional.empty()
         : Optional.of(
             Code.TOO_FEW_REPLICAS.because(
-                "%s has %d live %s, and the updater disturbs none below %d"
+                "%s runs %d %s, and the updater disturbs none below %d"
                     .formatted(whose, replicas, replicas == 1 ? "pod" : "pods", needed),
                 "Run more replicas, or set spec.updatePolicy.minReplicas: "
                     + Math.max(1, replicas)

@@ -100,7 +100,9 @@ public final class ManifestRule implements AuditRule {
       }
     }
     Value schema = served.get(vpa.ref().resourceKind().version());
-    return schema == null ? List.of(notServed(vpa, served.keySet())) : validate(vpa, schema);
+    return schema == null
+        ? List.of(notServed(vpa, "its CRD", served.keySet()))
+        : validate(vpa, schema);
   }
 
   /**
@@ -118,14 +120,14 @@ public final class ManifestRule implements AuditRule {
       return validate(vpa, KnownSchemas.KATALYST);
     }
     return absent && !vpa.ref().resourceKind().version().equals("v1")
-        ? List.of(notServed(vpa, Set.of("v1")))
+        ? List.of(notServed(vpa, "current releases of VPA", Set.of("v1")))
         : validate(vpa, KnownSchemas.KUBERNETES);
   }
 
-  private static Problem notServed(KubeObject vpa, Set<String> served) {
+  private static Problem notServed(KubeObject vpa, String by, Set<String> served) {
     ResourceKind kind = vpa.ref().resourceKind();
     return new Problem(
-        "version " + kind.version() + " is not served",
+        "version " + kind.version() + " is not served by " + by,
         "Set apiVersion to "
             + served.stream().map(version -> kind.group() + "/" + version).collect(joining(" or "))
             + ".");
