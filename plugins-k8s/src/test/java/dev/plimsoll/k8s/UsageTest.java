@@ -167,21 +167,6 @@ class UsageTest {
   }
 
   @Test
-  void filesWithoutMetricsDoNotBlameMetricsServer() {
-    String dump =
-        """
-        {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n"}}
-        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": {"nodeName": "n"}}
-        """;
-    try (Plimsoll plimsoll = Hosts.offline(folder, dump).start()) {
-      assertThat(plimsoll.resolve(new NodeSummaryOf("n")).reasons())
-          .filteredOn(reason -> reason.code().equals(UsageOf.NO_USAGE))
-          .extracting(reason -> reason.message())
-          .containsExactly("the files have no PodMetrics for some pods");
-    }
-  }
-
-  @Test
   void metricsArePolledAndAnAnswerThatCannotBeDecodedIsStale() {
     try (Plimsoll plimsoll = host("metrics").start()) {
       assertThat(figures(plimsoll, "n")).startsWith("3/0");

@@ -3,7 +3,6 @@ package dev.plimsoll.k8s.internal.node;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
@@ -20,17 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
   private static final Resolution<Map<String, Quantity>> NOT_RECORDED =
       Resolution.none(UsageOf.NO_USAGE, "a snapshot holds no metrics");
-  private static final Resolution<Map<String, Quantity>> NOT_IN_FILES =
-      Resolution.none(UsageOf.NO_USAGE, "the files have no PodMetrics for some pods");
   private static final Resolution<Map<String, Quantity>> NOT_MEASURED =
       Resolution.none(
           UsageOf.NO_USAGE,
-          "metrics.k8s.io has nothing on some pods: they are new, or metrics-server is not"
-              + " installed");
+          "some pods have no PodMetrics: they are new, metrics-server is not installed, or a dump"
+              + " left them out");
 
   private final Listers listers;
   private final Lister metrics;
-  private volatile @Nullable Coverage coverage;
+  private volatile @Nullable Boolean isSnapshot;
 
   MetricsUsage(Listers listers) {
     this.listers = listers;
@@ -41,12 +38,12 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
 
   @Override
   public Resolution<Map<String, Quantity>> resolve(UsageOf question) {
-    if (coverage().moment().isPresent()) {
+    if (isSnapshot()) {
       return NOT_RECORDED;
     }
     Optional<KubeObject> pod = metrics.get(question.pod().namespace(), question.pod().name());
     if (pod.isEmpty()) {
-      return coverage().isExhaustive() ? NOT_MEASURED : NOT_IN_FILES;
+      return NOT_MEASURED;
     }
     Map<String, Quantity> usage = Map.of();
     for (Value container : pod.get().field("containers").elements()) {
@@ -55,11 +52,11 @@ final class MetricsUsage implements Resolver<UsageOf, Map<String, Quantity>> {
     return usage.isEmpty() ? NOT_MEASURED : Resolution.of(usage);
   }
 
-  private Coverage coverage() {
-    Coverage known = coverage;
+  private boolean isSnapshot() {
+    Boolean known = isSnapshot;
     if (known == null) {
-      known = listers.coverage();
-      coverage = known;
+      known = listers.coverage().moment().isPresent();
+      isSnapshot = known;
     }
     return known;
   }
