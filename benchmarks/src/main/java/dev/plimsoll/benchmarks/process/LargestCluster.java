@@ -100,19 +100,29 @@ public final class LargestCluster {
   }
 
   private void readReports() throws IOException, InterruptedException {
+    awaitEveryPod();
     await(Port.METRICS, "/metrics");
     await(Port.HTTP, "/api/v1/storage");
     await(Port.HTTP, "/api/v1/vpa/audit");
     await(Port.HTTP, "/api/v1/capacity");
     await(Port.HTTP, "/api/v1/replicas");
     await(Port.HTTP, "/api/v1/vpa/explain?namespace=" + Generator.namespaceOf(0));
-    int counted =
-        JsonMapper.shared()
-            .readTree(await(Port.HTTP, "/api/v1/nodes"))
-            .at("/total/podCount")
-            .asInt();
-    // A result from during the rollout may have one workload's old and new pods.
-    checkState(Math.abs(counted - pods) <= pods / 100, "the server counts %s pods", counted);
+  }
+
+  /** The server keeps a result for a while, and one from during a rollout has old and new pods. */
+  private void awaitEveryPod() throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    for (int counted = countPods(); counted != pods; counted = countPods()) {
+      checkState(System.nanoTime() < deadline, "the server counts %s pods", counted);
+      Thread.sleep(1_000);
+    }
+  }
+
+  private int countPods() throws IOException, InterruptedException {
+    return JsonMapper.shared()
+        .readTree(await(Port.HTTP, "/api/v1/nodes"))
+        .at("/total/podCount")
+        .asInt();
   }
 
   /** Asks until the server no longer says that it is busy. */
