@@ -109,6 +109,20 @@ class ListersTest {
   }
 
   @Test
+  void objectsComeByNamespaceAndThenByName() {
+    cluster.put(POD, "b", "y", Map.of());
+    cluster.put(POD, "a-b", "w", Map.of());
+    cluster.put(POD, "a", "z", Map.of());
+    cluster.put(POD, "b", "x", Map.of());
+    cluster.put(POD, "a", "y", Map.of());
+    try (Plimsoll plimsoll = start()) {
+      assertThat(plimsoll.listers().lister(POD, Projection.NONE).all())
+          .extracting(pod -> pod.namespace() + "/" + pod.name())
+          .containsExactly("a/y", "a/z", "a-b/w", "b/x", "b/y");
+    }
+  }
+
+  @Test
   void aTypeThatIsSlowOrDeniedThrowsAndHoldsUpNoOther() {
     try (Plimsoll plimsoll = start()) {
       Lister slow = plimsoll.listers().lister(ResourceKind.of("", "Secret"), Projection.NONE);

@@ -18,7 +18,6 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -291,9 +290,7 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     private List<KubeObject> sorted(
         TypeCache cache, Function<ObjectTable, Stream<StoredObject>> query) {
-      KubeObject[] found = cache.read(table -> query.apply(table).toArray(KubeObject[]::new));
-      Arrays.sort(found, StoredObject.BY_NAME);
-      return List.of(found);
+      return NameOrder.sorted(cache.read(table -> query.apply(table).toArray(KubeObject[]::new)));
     }
 
     private void requireInScope(String namespace) {

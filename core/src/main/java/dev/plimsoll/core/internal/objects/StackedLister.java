@@ -67,12 +67,12 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
   }
 
   private List<KubeObject> merge(Function<Lister, List<KubeObject>> query) {
-    return Stream.concat(
-            query.apply(upper).stream().filter(StackedLister::isVisible),
-            query.apply(lower).stream()
-                .filter(object -> upper.get(object.namespace(), object.name()).isEmpty()))
-        .sorted(StoredObject.BY_NAME)
-        .toList();
+    return NameOrder.sorted(
+        Stream.concat(
+                query.apply(upper).stream().filter(StackedLister::isVisible),
+                query.apply(lower).stream()
+                    .filter(object -> upper.get(object.namespace(), object.name()).isEmpty()))
+            .toArray(KubeObject[]::new));
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,12 +32,6 @@ final class StoredObject implements KubeObject {
           "metadata.uid",
           "metadata.labels",
           "metadata.ownerReferences");
-
-  static final Comparator<KubeObject> BY_NAME =
-      (one, other) -> {
-        int order = one.namespace().compareTo(other.namespace());
-        return order != 0 ? order : one.name().compareTo(other.name());
-      };
 
   final Template template;
   final byte[] delta;
