@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -150,13 +151,16 @@ public final class Comparisons {
             .mode(Mode.AverageTime)
             .timeUnit(NANOSECONDS)
             .forks(Math.min(1, given.getForkCount().orElse(1)))
-            .measurementIterations(given.getMeasurementIterations().orElse(MEASURED_ITERATIONS))
-            .measurementTime(given.getMeasurementTime().orElse(ITERATION))
             .jvmArgsPrepend("-Xms2g", "-Xmx2g", "-XX:+UseSerialGC", "-XX:+AlwaysPreTouch")
             .addProfiler(GCProfiler.class)
             .verbosity(given.verbosity().orElse(VerboseMode.SILENT))
             .shouldFailOnError(true);
-    // A benchmark that takes longer to compile says so itself.
+    // A benchmark that takes longer to compile, or to even out its collections, says so itself.
+    if (!chosen.benchmark().isAnnotationPresent(Measurement.class)) {
+      options
+          .measurementIterations(given.getMeasurementIterations().orElse(MEASURED_ITERATIONS))
+          .measurementTime(given.getMeasurementTime().orElse(ITERATION));
+    }
     if (!chosen.benchmark().isAnnotationPresent(Warmup.class)) {
       options
           .warmupIterations(given.getWarmupIterations().orElse(WARMUP_ITERATIONS))

@@ -24,6 +24,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -34,9 +36,13 @@ import org.openjdk.jmh.annotations.Warmup;
 /**
  * Changes a label of a pod, in a store with the fields that the server uses. Ours and fabric8's
  * informer cache both have indexes by namespace, node, owner and label.
+ *
+ * <p>The informer keeps 1.4 GB at 30,000 pods, and in a tighter heap would do little but collect.
  */
 @State(Scope.Thread)
+@Fork(jvmArgsAppend = {"-Xms6g", "-Xmx6g"})
 @Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 1, time = 6)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class StoreBenchmark {
   /** Whose store it is. */
