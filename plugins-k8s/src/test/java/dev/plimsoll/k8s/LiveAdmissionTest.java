@@ -113,6 +113,7 @@ class LiveAdmissionTest {
     Hosts.define(api, CRD + Hosts.crdIn("keda.sh", "ScaledObject", "Namespaced", "name: v1alpha1"));
   }
 
+  /** VPA's webhook does not run here, so none of these has a fault that it alone would refuse. */
   static Stream<String> manifests() {
     String good =
         object(
@@ -128,7 +129,8 @@ class LiveAdmissionTest {
         good,
         good.replace("'Off'", "Off"),
         good.replace("'Off'", "'off'"),
-        good.replace("'Off'", "null"),
+        good.replace("Auto,", "null,"),
+        good.replace("{updateMode: 'Off', minReplicas: 1}", "null"),
         good.replace("Auto,", "Off,"),
         good.replace("updateMode", "updatemode"),
         good.replace("updatePolicy: {updateMode: 'Off', minReplicas: 1}", "updateMode: 'Off'"),

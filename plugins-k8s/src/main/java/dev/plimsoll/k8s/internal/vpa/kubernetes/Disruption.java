@@ -78,7 +78,7 @@ final class Disruption {
                     + Math.max(1, replicas)
                     + " on "
                     + vpa.ref()
-                    + "."));
+                    + ", beside an updateMode."));
   }
 
   /** Pods are counted by their direct owner. */
