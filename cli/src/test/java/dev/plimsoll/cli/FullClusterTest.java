@@ -238,8 +238,10 @@ class FullClusterTest {
     assertThat(report.get("complete").asBoolean()).isFalse();
     assertThat(report.get("rows").findValuesAsString("resource"))
         .containsExactly("scanreports.example.com", "secrets");
-    assertThat(run("storage waste -n shop --as jo -o json").column("waste", "code"))
-        .containsExactly("HelmHistory");
+    Run waste = run("storage waste -n shop --as jo -o json");
+    assertThat(waste.column("waste", "code")).containsExactly("HelmHistory");
+    assertThat(waste.column("withheld", "code")).containsExactly("OwnerUnknown");
+    assertThat(waste.json().at("/waste/0/commands/0").asString()).contains("\"Orphan\"", "--as=jo");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.plimsoll.core;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
@@ -7,6 +8,7 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Runs reports. Thread-safe. Core implements it; methods may be added. */
 public interface Reports {
@@ -34,4 +36,7 @@ public interface Reports {
 
   /** Returns what a shell should offer for one of a report's options, given what has been typed. */
   List<String> complete(Report report, Option<?> option, Arguments earlier, String typed);
+
+  /** Returns the cluster that is named by the result of a report that reads these sources. */
+  ClusterRef clusterBehind(Predicate<Report.Source> reads);
 }

@@ -96,7 +96,10 @@ class PageOfClusterTest {
 
     open("").click("Nodes");
     browser.sees("50% 2 of 4", "15% ≥ 0.6 of 4 partial", "nvidia.com/gpu requested", "50% 1 of 2");
-    browser.click("gpu-1").sees("2 pods", "kubectl describe nodes/gpu-1").click("default/db-0");
+    browser
+        .click("gpu-1")
+        .sees("2 pods", "--context=test", "describe nodes/gpu-1")
+        .click("default/db-0");
     browser.sees(
         "StatefulSet default/db",
         "main cpu 1 1500m",
@@ -144,7 +147,10 @@ class PageOfClusterTest {
 
     browser.click("Capacity").click("training").sees("1 node ", "karpenter.sh/nodepool=training");
     browser.click("gpu-1").click("Where would its pods go if it were drained?");
-    browser.sees("2 pods", "does not fit", "kubectl drain --ignore-daemonsets -- gpu-1");
+    browser.sees(
+        "2 pods",
+        "does not fit",
+        "--server=" + cluster.api.url() + " drain --ignore-daemonsets -- gpu-1");
   }
 
   @Test
@@ -152,7 +158,8 @@ class PageOfClusterTest {
     open("view=storage&resource=pods").click("Writer").sees("kubectl");
     browser.click("Owner").click("StatefulSet default/db").sees("Wanted 2");
     browser.click("Waste").sees("FinishedPods").click("Commands");
-    browser.sees("kubectl delete pods -n 'default' --ignore-not-found 'done'");
+    browser.sees(
+        "test " + cluster.api.url(), "delete --raw /api/v1/namespaces/default/pods/done -f -");
   }
 
   @Test

@@ -100,7 +100,10 @@ class PageOfStorageTest {
     browser.click("Previous").sees("351–375 of 400 keys", report(350), "25 more");
     browser
         .click(report(350))
-        .sees("Value 1.6 KiB", "kubectl get configmaps/nightly-report-350 -n shop");
+        .sees(
+            "Value 1.6 KiB",
+            "kubectl --context=\"${CONTEXT:?",
+            "get configmaps/nightly-report-350 -n shop");
     browser.back().sees("351–375 of 400 keys").back().sees("376–400 of 400 keys");
   }
 

@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
 /** How users spell the values of the built-in types of setting. */
 final class SettingSyntax {
   private static final String NUMBER = "(\\d{1,19}(?:\\.\\d{1,9})?)";
-  private static final Pattern DURATION_PART = Pattern.compile("\\G" + NUMBER + " ?(ms|s|m|h)");
+  private static final Pattern DURATION_PART = Pattern.compile("\\G" + NUMBER + " ?(ms|s|m|h|d)");
   private static final Pattern BYTES = Pattern.compile(NUMBER + " ?(?:([KMGT])(I?))?B?");
   private static final Map<String, Long> MILLIS =
-      Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L);
+      Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
   private static final Duration LONGEST = Duration.ofDays(365);
 
   private SettingSyntax() {}

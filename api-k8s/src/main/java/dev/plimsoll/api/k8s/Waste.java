@@ -25,8 +25,8 @@ public final class Waste {
   }
 
   /**
-   * Returns objects that can go. Deleting an object also deletes what it owns, so a rule should
-   * name only those whose dependents it names too.
+   * Returns objects that can go. The report counts their dependents with them, and withholds any
+   * that is not safe to delete.
    *
    * @param reason why they can go; its fix is what would stop them coming back
    * @param place their resource, as kubectl names it, and their namespace

@@ -128,6 +128,7 @@ final class DemoCommand implements Command {
     stops.forEach(stop -> json.put(stop.field, Document.of(stop.result)));
     return Result.of(stops.get(0).result.table())
         .withFields(json)
+        .withCluster(stops.get(0).result.cluster())
         .withSources(
             stops.stream().flatMap(stop -> stop.result.sources().stream()).distinct().toList())
         .withView(view -> stops.forEach(stop -> write(stop, view)));

@@ -27,7 +27,7 @@ final class Output {
       Flag.of(
               "-o --output FORMAT",
               "table (the default), wide, name, markdown, json, jsonpath=TEMPLATE, yaml or csv;"
-                  + " html for storage; sarif or github for audits.")
+                  + " html for storage; sarif or github for audits; script for waste.")
           .offering(Names.all(Format.class));
   static final Flag NO_HEADERS =
       Flag.of("--no-headers", "Print only the rows of a table or of CSV.");
@@ -67,10 +67,15 @@ final class Output {
       throw PlimsollException.invalidArgument(
           "-o " + name + " is for reports of findings, such as `plimsoll vpa audit`");
     }
+    if (format == Format.SCRIPT && report.filter(one -> one.is(Report.Trait.SCRIPT)).isEmpty()) {
+      throw PlimsollException.invalidArgument(
+          "-o script is for reports that give commands, such as `plimsoll storage waste`");
+    }
     String when = "to -o " + name.replaceFirst("(?s)=.*", "");
     if (format == Format.JSON
         || format == Format.YAML
         || format == Format.MARKDOWN
+        || format == Format.SCRIPT
         || format.isReview()) {
       call.refuse(List.of(NO_HEADERS), when);
     }

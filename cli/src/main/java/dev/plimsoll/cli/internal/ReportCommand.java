@@ -193,7 +193,7 @@ record ReportCommand(Report report) implements Command {
         ? sources
             .readObjects(!readsStorage())
             .inNamespaces(!readsStorage() && !report.is(Report.Trait.ALL_NAMESPACES))
-        : sources.withoutObjects().inWholeStore();
+        : sources.withObjectsOfTheStore().inWholeStore();
   }
 
   private void awaitSources(Plimsoll plimsoll, Invocation call) {

@@ -181,8 +181,9 @@ final class Sources {
     return set(STORAGE_PROVIDER, NONE);
   }
 
-  Sources withoutObjects() {
-    return set(LISTER_PROVIDER, NONE);
+  /** A plugin's resolver may still list objects, but only those of the store that is read. */
+  Sources withObjectsOfTheStore() {
+    return set(LISTER_PROVIDER, "as-storage");
   }
 
   /**

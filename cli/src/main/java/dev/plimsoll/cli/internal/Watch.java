@@ -53,7 +53,7 @@ record Watch(Terminal terminal, Output output, Duration interval) {
    */
   boolean run(Plimsoll plimsoll, Report report, Arguments given, Predicate<Result> fails)
       throws InterruptedException {
-    if (plimsoll.storage().status().name().equals("etcd-snapshot")) {
+    if (plimsoll.storage().cluster().isRecorded()) {
       throw PlimsollException.invalidArgument(
           "--watch needs a live cluster, since a snapshot does not change");
     }

@@ -1,5 +1,6 @@
 package dev.plimsoll.render.internal;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -21,12 +22,20 @@ import tools.jackson.core.JsonGenerator;
 public final class Document {
   private Document() {}
 
-  /** Returns a result's whole document: how whole it is, its sources, and then its own fields. */
+  /**
+   * Returns a result's whole document: how whole it is, its sources and cluster, and its own
+   * fields.
+   */
   public static Fields of(Result result) {
     return new Fields()
         .put("complete", result.isComplete())
         .put("sources", result.sources().stream().map(Document::of).toList())
+        .put("cluster", of(result.cluster()))
         .putAll(result.fields());
+  }
+
+  public static Fields of(ClusterRef cluster) {
+    return new Fields().put("context", cluster.context()).put("server", cluster.server());
   }
 
   public static Fields of(SourceStatus source) {

@@ -1,6 +1,6 @@
 package dev.plimsoll.render.internal;
 
-/** The formats of a report. All but the last two suit any. */
+/** The formats of a report. All but the last three suit any. */
 public enum Format {
   TABLE,
   WIDE,
@@ -10,7 +10,8 @@ public enum Format {
   YAML,
   CSV,
   SARIF,
-  GITHUB;
+  GITHUB,
+  SCRIPT;
 
   /** Returns whether it shows a report's view, which is for people. */
   public boolean isView() {

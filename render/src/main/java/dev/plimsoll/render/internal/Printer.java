@@ -45,6 +45,7 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
         Json.write(Sarif.of(result), out, pretty);
         out.println();
       }
+      case SCRIPT -> printScript(result, out);
       case GITHUB -> GitHubAnnotations.write(result, out);
       case YAML -> Yaml.write(Document.of(result), out);
       case CSV -> Csv.write(labels.addTo(result.table()), csvHeader, out);
@@ -71,6 +72,17 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
         view.reason(new Reason("Incomplete", source.name() + ": " + source.message(), ""));
       }
     }
+  }
+
+  /** A script is run far from the command's stderr too. */
+  private static void printScript(Result result, PrintWriter out) {
+    out.println("#!/bin/sh");
+    for (SourceStatus source : result.sources()) {
+      if (source.state() != SourceStatus.State.SYNCED) {
+        out.println(Text.printable("# Incomplete: " + source.name() + ": " + source.message()));
+      }
+    }
+    result.script().forEach(line -> out.println(Text.printable(line)));
   }
 
   /** Labels need a table, so a view that is all prose gives way to the result's flat rows. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.lister;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,11 @@ public interface ListerSource extends AutoCloseable {
         .filter(
             type -> kind.equals(kind.version().isEmpty() ? type.kind().anyVersion() : type.kind()))
         .findFirst();
+  }
+
+  /** Returns which cluster it reads. This is called for each result, and sends no request. */
+  default ClusterRef cluster() {
+    return ClusterRef.UNKNOWN;
   }
 
   /** Returns the one namespace that it reports on, or nothing if it reports on all. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.lister;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import java.util.List;
@@ -27,6 +28,9 @@ public interface Listers {
 
   /** Returns how much of the cluster the sources have between them. */
   Coverage coverage();
+
+  /** Returns which cluster is read, beneath any overlays. */
+  ClusterRef cluster();
 
   /** Returns every type that can be listed; of one type's versions, the preferred comes first. */
   List<ResourceType> types();

@@ -53,7 +53,9 @@ public final class Report {
     /** It is costly or needs arguments, so a server runs it only for a request. */
     ON_DEMAND,
     /** Its results have {@link Diagnostic}s, so it has {@code -o sarif} and {@code -o github}. */
-    DIAGNOSTICS
+    DIAGNOSTICS,
+    /** Its results have a {@linkplain Result#withScript script}, so it has {@code -o script}. */
+    SCRIPT
   }
 
   /** The least severity of a result at which a command exits with status 1. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.report;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Listers;
@@ -8,6 +9,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +23,12 @@ import java.util.function.Function;
 public interface ReportContext extends Resolvers {
   /** Returns the host's settings. */
   Settings settings();
+
+  /** Returns the host's clock. */
+  Clock clock();
+
+  /** Returns the cluster that the result will name, at which its commands are to be aimed. */
+  ClusterRef cluster();
 
   /**
    * Returns the cluster's objects.

@@ -3,6 +3,7 @@ package dev.plimsoll.spi.report;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,8 @@ public final class Result {
   private List<Diagnostic> diagnostics = List.of();
   private List<String> warnings = List.of();
   private List<SourceStatus> sources = List.of();
+  private ClusterRef cluster = ClusterRef.UNKNOWN;
+  private List<String> script = List.of();
 
   private Result(Table<?> table, Fields fields, Consumer<View> view) {
     this.table = table;
@@ -55,11 +58,13 @@ public final class Result {
     copy.diagnostics = diagnostics;
     copy.warnings = warnings;
     copy.sources = sources;
+    copy.cluster = cluster;
+    copy.script = script;
     change.accept(copy);
     return copy;
   }
 
-  /** Returns a copy with these JSON fields, after {@code complete} and {@code sources}. */
+  /** Returns a copy with these JSON fields, after those that every result has. */
   public Result withFields(Fields json) {
     return with(copy -> copy.fields = requireNonNull(json));
   }
@@ -112,6 +117,26 @@ public final class Result {
   /** Returns a copy that rests on these sources. Core adds those that the report says it reads. */
   public Result withSources(List<SourceStatus> statuses) {
     return with(copy -> copy.sources = List.copyOf(statuses));
+  }
+
+  /** Returns a copy that is about this cluster. Core names the one that the report reads. */
+  public Result withCluster(ClusterRef read) {
+    return with(copy -> copy.cluster = requireNonNull(read));
+  }
+
+  /** Returns a copy with the lines of a POSIX shell script. See {@link Report.Trait#SCRIPT}. */
+  public Result withScript(List<String> lines) {
+    return with(copy -> copy.script = List.copyOf(lines));
+  }
+
+  /** Returns the cluster that it is about. */
+  public ClusterRef cluster() {
+    return cluster;
+  }
+
+  /** Returns the lines of the script that carries out its advice. */
+  public List<String> script() {
+    return script;
   }
 
   /** Returns its flat rows, which are its CSV and its table on the page. */

@@ -46,7 +46,7 @@ public final class ResolverProvider<Q extends Question<A>, A> {
     return of(
         question,
         context -> {
-          Function<Q, List<E>> rule = factory.apply(context);
+          Function<Q, List<E>> rule = ruleOrFailure(factory, context);
           return asked -> {
             List<E> found = new ArrayList<>();
             List<Reason> failures = new ArrayList<>();
@@ -62,6 +62,18 @@ public final class ResolverProvider<Q extends Question<A>, A> {
             return Resolution.of(List.copyOf(found)).withReasons(failures).withReasonsOf(rest);
           };
         });
+  }
+
+  /** A rule that declares a lister where there is no source of objects fails alone. */
+  private static <Q, A> Function<Q, A> ruleOrFailure(
+      Function<ResolverContext, Function<Q, A>> factory, ResolverContext context) {
+    try {
+      return factory.apply(context);
+    } catch (PlimsollException e) {
+      return asked -> {
+        throw e;
+      };
+    }
   }
 
   /** Returns a copy that is asked before those of lower priority. Ties go by the plugin's name. */

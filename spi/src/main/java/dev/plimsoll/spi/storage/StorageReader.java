@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.storage;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Projection;
@@ -19,6 +20,9 @@ import java.util.function.Predicate;
 public interface StorageReader {
   /** Returns whether the picture is current. */
   SourceStatus status();
+
+  /** Returns which cluster is read. */
+  ClusterRef cluster();
 
   /**
    * Returns one resource's figures, in constant time and without holding up writers. While reads

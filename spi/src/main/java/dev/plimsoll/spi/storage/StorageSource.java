@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.storage;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
@@ -10,6 +11,11 @@ import java.util.function.Predicate;
 
 /** One store, from which a provider reports. The host starts it once and closes it once. */
 public interface StorageSource extends AutoCloseable {
+  /** Returns which cluster it reads. This is called for each result, and sends no request. */
+  default ClusterRef cluster() {
+    return ClusterRef.UNKNOWN;
+  }
+
   /** Returns how keys map to resources. By default a key's first segment is its resource. */
   default KeyLayout layout() {
     return KeyLayout.byFirstSegment();

@@ -27,7 +27,11 @@ public final class Programs {
           .filter(version -> !version.isEmpty());
   private static final String KUBERNETES = CHOSEN_KUBERNETES.orElse("1.34.3");
   private static final List<String> PACKAGES =
-      List.of("etcd=3.4.16", "kubernetes-server=" + KUBERNETES, "kubernetes-client=" + KUBERNETES);
+      List.of(
+          "etcd=3.4.16",
+          "kubernetes-server=" + KUBERNETES,
+          "kubernetes-client=" + KUBERNETES,
+          "kubernetes-helm");
 
   private static final Map<String, String> SERVER_OF =
       Map.of("etcdctl", "etcd", "kubectl", "kube-apiserver");
@@ -52,7 +56,7 @@ public final class Programs {
   }
 
   private static boolean isFetched(String name) {
-    return name.startsWith("etcd") || name.startsWith("kube");
+    return name.startsWith("etcd") || name.startsWith("kube") || name.equals("helm");
   }
 
   private static Optional<Path> installed(String name) {
@@ -63,7 +67,7 @@ public final class Programs {
     return find(name).orElseThrow(() -> new IllegalStateException(howToGet(name))).toString();
   }
 
-  /** Says how to get a program. Only those of etcd and Kubernetes can be fetched. */
+  /** Says how to get a program. Only those of etcd, Kubernetes and Helm can be fetched. */
   public static String howToGet(String name) {
     return "cannot find "
         + name

@@ -111,6 +111,15 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
     return sources;
   }
 
+  /** Picks the namesake of another choice's provider, so that both read the same cluster. */
+  static <S> Choice<S> like(Choice<?> other, Settings settings, List<Offer<S>> all) {
+    String name = other.chosen.map(Chosen::name).orElse("");
+    List<Offer<S>> namesakes = all.stream().filter(offer -> offer.name.equals(name)).toList();
+    return new Choice<>(
+        highestConfigured(namesakes, settings).stream().findFirst(),
+        "objects cannot be listed from " + name + "; read through the API server, or a snapshot");
+  }
+
   static <S> Choice<S> none(String why) {
     return new Choice<>(Optional.empty(), why);
   }

@@ -26,21 +26,28 @@ final class ListerService {
   private final Optional<Listers> listers;
 
   @Inject
-  ListerService(Plugins plugins, Settings settings, Lifecycle lifecycle) {
+  ListerService(Plugins plugins, Settings settings, StorageService storage, Lifecycle lifecycle) {
     this.settings = settings;
     this.lifecycle = lifecycle;
+    List<Choice.Offer<ListerSource>> offers =
+        plugins.listers().stream()
+            .filter(provider -> !provider.isOverlay())
+            .map(
+                provider ->
+                    new Choice.Offer<>(provider.name(), provider.priority(), provider::source))
+            .toList();
     choice =
-        Choice.make(
-            settings,
-            CoreSettings.LISTER_PROVIDER,
-            plugins.listers().stream()
-                .filter(provider -> !provider.isOverlay())
-                .map(
-                    provider ->
-                        new Choice.Offer<>(provider.name(), provider.priority(), provider::source))
-                .toList(),
-            "kubernetes",
-            "plimsoll-plugins-k8s");
+        settings
+                .find(CoreSettings.LISTER_PROVIDER)
+                .filter(CoreSettings.AS_STORAGE::equals)
+                .isPresent()
+            ? Choice.like(storage.choice(), settings, offers)
+            : Choice.make(
+                settings,
+                CoreSettings.LISTER_PROVIDER,
+                offers,
+                "kubernetes",
+                "plimsoll-plugins-k8s");
     base = choice.chosen().map(chosen -> store(chosen.name(), chosen.source()));
     listers = base.map(store -> withOverlays(store, plugins));
   }

@@ -62,6 +62,10 @@ public final class StorageService {
             "plimsoll-plugins-etcd");
   }
 
+  Choice<StorageSource> choice() {
+    return choice;
+  }
+
   void start(boolean wait) {
     hostLayout.ifPresent(layout -> open("host", layout, NO_SOURCE).caughtUp(0));
     choice.chosen().ifPresent(chosen -> start(chosen.name(), chosen.source(), wait));

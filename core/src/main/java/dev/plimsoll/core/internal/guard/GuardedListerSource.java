@@ -2,6 +2,7 @@ package dev.plimsoll.core.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -18,6 +19,11 @@ import java.util.concurrent.Callable;
 
 /** A lister source whose types are copied, so that reading them later runs none of its code. */
 record GuardedListerSource(Guard guard, ListerSource source) implements ListerSource {
+  @Override
+  public ClusterRef cluster() {
+    return guard.call("name its cluster", source::cluster);
+  }
+
   @Override
   public List<ResourceType> types() {
     return guard.call("list its types", () -> source.types().stream().map(Type::copyOf).toList());

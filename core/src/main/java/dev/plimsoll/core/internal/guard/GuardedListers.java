@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.guard;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Lister;
@@ -13,6 +14,11 @@ import java.util.Optional;
 
 /** The cluster as one plugin's resolvers see it. */
 record GuardedListers(Guard guard, Listers listers) implements Listers {
+  @Override
+  public ClusterRef cluster() {
+    return listers.cluster();
+  }
+
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
     return new GuardedLister(guard, listers.lister(kind, fields));

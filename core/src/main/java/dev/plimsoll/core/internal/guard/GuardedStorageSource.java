@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.guard;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
@@ -19,6 +20,11 @@ import java.util.function.Predicate;
 /** A storage source whose layout and advice can fail without the figures being lost. */
 record GuardedStorageSource(Guard guard, StorageSource source) implements StorageSource {
   private static final KeyPlace UNPLACED = KeyPlace.outsideApi("layout failed");
+
+  @Override
+  public ClusterRef cluster() {
+    return guard.call("name its cluster", source::cluster);
+  }
 
   @Override
   public KeyLayout layout() {

@@ -8,6 +8,7 @@ import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.core.internal.source.Freshness;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
@@ -63,6 +64,11 @@ final class LedgerReader implements Storage {
 
   void show(Tallies.ByResource current) {
     resources = current;
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return source.cluster();
   }
 
   @Override

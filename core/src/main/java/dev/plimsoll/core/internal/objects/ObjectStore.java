@@ -2,6 +2,7 @@ package dev.plimsoll.core.internal.objects;
 
 import static java.util.Comparator.comparing;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
@@ -51,6 +52,11 @@ public final class ObjectStore implements Listers, AutoCloseable {
     this.source = source;
     this.patience = patience;
     this.follow = follow;
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return source.cluster();
   }
 
   @Override

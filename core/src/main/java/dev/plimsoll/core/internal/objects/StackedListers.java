@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.objects;
 
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Lister;
@@ -19,6 +20,11 @@ import java.util.stream.Stream;
  * one's object hides the lower one's of the same name.
  */
 public record StackedListers(Listers upper, Listers lower) implements Listers {
+  @Override
+  public ClusterRef cluster() {
+    return lower.cluster();
+  }
+
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
     return new StackedLister(

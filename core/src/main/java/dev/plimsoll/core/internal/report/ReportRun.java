@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Listers;
@@ -19,6 +20,7 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +74,7 @@ final class ReportRun implements ReportContext {
               gap ->
                   sources.add(new SourceStatus("coverage", SourceStatus.State.UNAVAILABLE, gap)));
     }
-    return result.withSources(sources);
+    return result.withSources(sources).withCluster(cluster());
   }
 
   private List<SourceStatus> statuses() {
@@ -126,6 +128,16 @@ final class ReportRun implements ReportContext {
         .filter(plugin -> plugin.questions().contains(question))
         .map(LoadedPlugin::name)
         .toList();
+  }
+
+  @Override
+  public Clock clock() {
+    return core.clock();
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return services.clusterBehind(report::reads);
   }
 
   @Override

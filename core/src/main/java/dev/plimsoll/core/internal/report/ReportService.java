@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.core.Reports;
 import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
@@ -13,6 +14,7 @@ import jakarta.inject.Singleton;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Runs each report behind the guard of the plugin that declared it. */
 @Singleton
@@ -57,6 +59,11 @@ public final class ReportService implements Reports {
     return guard.call(
         "complete " + option.name(),
         () -> List.copyOf(option.completer().complete(given, typed, run)));
+  }
+
+  @Override
+  public ClusterRef clusterBehind(Predicate<Report.Source> reads) {
+    return services.clusterBehind(reads);
   }
 
   private Guard guardOf(Report report) {

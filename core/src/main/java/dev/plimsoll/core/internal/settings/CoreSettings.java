@@ -9,6 +9,9 @@ import java.util.List;
 public final class CoreSettings {
   public static final String NO_PROVIDER = "none";
 
+  /** As a lister provider: the one that has the name of the storage provider, if there is one. */
+  public static final String AS_STORAGE = "as-storage";
+
   public static final Setting<String> STORAGE_PROVIDER =
       Setting.text(
           "storage.provider",
@@ -24,7 +27,8 @@ public final class CoreSettings {
   public static final Setting<String> LISTER_PROVIDER =
       Setting.text(
           "lister.provider",
-          "Which provider supplies objects, or none; by default the one that is configured");
+          "Which provider supplies objects, or none, or as-storage; by default the one that is"
+              + " configured");
   public static final Setting<Duration> LISTER_SYNC_TIMEOUT =
       Setting.duration("lister.sync-timeout", "How long a read waits for the first list of a type")
           .withDefault("5m");

@@ -1,30 +1,42 @@
 package dev.plimsoll.etcd.internal.advice;
 
+import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.internal.Shell;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /**
  * Writes etcdctl commands for an operator to paste. The connection is given as variables, because
  * etcdctl refuses a flag whose variable is also exported. No password is ever included.
  *
+ * @param endpoint the member to address where no other is named
  * @param connection {@code ETCDCTL_} variables other than the endpoints
  */
-public record Etcdctl(Map<String, String> connection) {
-  private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
+public record Etcdctl(Optional<String> endpoint, Map<String, String> connection) {
+  /** For an etcd whose address is not known, such as the one that a backup came from. */
+  public static final Etcdctl UNADDRESSED = new Etcdctl(Optional.empty(), Map.of());
 
-  /** Without an endpoint, the command relies on the operator's own environment. */
-  String command(Optional<String> endpoint, String arguments) {
-    Map<String, String> variables = new TreeMap<>(connection);
-    endpoint.ifPresent(url -> variables.put("ETCDCTL_ENDPOINTS", url));
-    StringBuilder command = new StringBuilder();
-    variables.forEach(
-        (name, value) -> command.append(name).append('=').append(quote(value)).append(' '));
-    return command + "etcdctl " + arguments;
+  /** An exported ETCDCTL_ENDPOINTS may name any etcd, so the shell refuses to run without this. */
+  private static final String ASK = "\"${MEMBER:?set MEMBER to the URL of this etcd}\"";
+
+  /** Returns the cluster that it reaches. */
+  public ClusterRef cluster() {
+    return endpoint
+        .map(url -> ClusterRef.ofStore(url).withEtcdctl(aimedAt(endpoint)))
+        .orElse(ClusterRef.UNKNOWN);
   }
 
-  private static String quote(String word) {
-    return SHELL_SAFE.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+  String command(Optional<String> member, String arguments) {
+    return aimedAt(member.or(() -> endpoint)) + " " + arguments;
+  }
+
+  private String aimedAt(Optional<String> member) {
+    Map<String, String> variables = new TreeMap<>(connection);
+    variables.replaceAll((name, value) -> Shell.quote(value));
+    variables.put("ETCDCTL_ENDPOINTS", member.map(Shell::quote).orElse(ASK));
+    StringBuilder command = new StringBuilder();
+    variables.forEach((name, value) -> command.append(name).append('=').append(value).append(' '));
+    return command + "etcdctl";
   }
 }

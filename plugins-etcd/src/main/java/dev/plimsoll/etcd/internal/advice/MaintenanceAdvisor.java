@@ -37,7 +37,7 @@ public final class MaintenanceAdvisor {
   private final Etcdctl etcdctl;
   private final boolean live;
 
-  /** If not {@code live}, the one member is a file, and commands name no endpoint. */
+  /** If not {@code live}, the one member is a file, which has no address. */
   public MaintenanceAdvisor(
       long revision, Usage totals, StoreFacts facts, Etcdctl etcdctl, boolean live) {
     this.revision = revision;

@@ -62,13 +62,13 @@ record ConnectionSettings(
 
   Etcdctl etcdctl() {
     Map<String, String> variables = new HashMap<>();
-    authority.ifPresent(path -> variables.put("ETCDCTL_CACERT", path.toString()));
+    authority.ifPresent(path -> variables.put("ETCDCTL_CACERT", path.toAbsolutePath().toString()));
     identity.ifPresent(
         own -> {
-          variables.put("ETCDCTL_CERT", own.certificate.toString());
-          variables.put("ETCDCTL_KEY", own.key.toString());
+          variables.put("ETCDCTL_CERT", own.certificate.toAbsolutePath().toString());
+          variables.put("ETCDCTL_KEY", own.key.toAbsolutePath().toString());
         });
     login.ifPresent(user -> variables.put("ETCDCTL_USER", user.name));
-    return new Etcdctl(variables);
+    return new Etcdctl(endpoints.stream().findFirst().map(Endpoint::toString), variables);
   }
 }

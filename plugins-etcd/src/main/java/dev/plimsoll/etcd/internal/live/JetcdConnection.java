@@ -34,7 +34,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -68,7 +67,7 @@ public final class JetcdConnection extends Connection {
   /** Returns a source that reads through the client, and opens nothing yet. */
   public static StorageSource source(Client client, Settings settings) {
     Connector connector = route -> new JetcdConnection(client, Timeouts.of(settings));
-    return LiveSource.of(() -> connector, new Etcdctl(Map.of()), settings, List.of());
+    return LiveSource.of(() -> connector, Etcdctl.UNADDRESSED, settings, List.of());
   }
 
   @Override

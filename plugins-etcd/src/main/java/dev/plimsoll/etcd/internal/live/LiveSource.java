@@ -7,6 +7,7 @@ import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
@@ -90,6 +91,11 @@ public final class LiveSource implements StorageSource {
       throw PlimsollException.invalidSettings(problems);
     }
     return new LiveSource(connectors, etcdctl, settings);
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return etcdctl.cluster();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
 import dev.plimsoll.etcd.internal.Worker;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerSink;
@@ -32,13 +33,18 @@ public final class SnapshotListerSource implements ListerSource {
   }
 
   @Override
+  public ClusterRef cluster() {
+    return ClusterRef.RECORDED;
+  }
+
+  @Override
   public List<ResourceType> types() {
-    return List.copyOf(Worker.join(cluster()).types());
+    return List.copyOf(Worker.join(stored()).types());
   }
 
   @Override
   public Optional<ResourceType> type(ResourceKind kind) {
-    return Worker.join(cluster()).type(kind).map(ResourceType.class::cast);
+    return Worker.join(stored()).type(kind).map(ResourceType.class::cast);
   }
 
   @Override
@@ -48,7 +54,7 @@ public final class SnapshotListerSource implements ListerSource {
 
   @Override
   public Coverage coverage() {
-    return Worker.join(cluster()).coverage();
+    return Worker.join(stored()).coverage();
   }
 
   @Override
@@ -64,7 +70,7 @@ public final class SnapshotListerSource implements ListerSource {
 
   private Subscription list(
       ResourceKind kind, Optional<String> only, Projection fields, ListerSink sink) {
-    Future<StoredCluster> indexed = cluster();
+    Future<StoredCluster> indexed = stored();
     AtomicBoolean closed = new AtomicBoolean();
     worker.run(
         sink::failed,
@@ -84,7 +90,7 @@ public final class SnapshotListerSource implements ListerSource {
         PlimsollException.Code.UNAVAILABLE, "a snapshot has no API server to ask for " + path);
   }
 
-  private synchronized Future<StoredCluster> cluster() {
+  private synchronized Future<StoredCluster> stored() {
     if (cluster == null) {
       cluster = worker.submit(() -> StoredCluster.read(snapshot, namespace));
     }

@@ -5,6 +5,7 @@ import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
@@ -32,6 +33,11 @@ public final class SnapshotStorageSource implements StorageSource {
   public SnapshotStorageSource(Snapshot snapshot, Settings settings) {
     this.snapshot = snapshot;
     this.settings = settings;
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return ClusterRef.RECORDED;
   }
 
   @Override
@@ -75,7 +81,7 @@ public final class SnapshotStorageSource implements StorageSource {
     if (facts.members().isEmpty()) {
       return List.of();
     }
-    return new MaintenanceAdvisor(revision, totals, facts, new Etcdctl(Map.of()), false)
+    return new MaintenanceAdvisor(revision, totals, facts, Etcdctl.UNADDRESSED, false)
         .advice(Optional.empty(), 0);
   }
 

@@ -6,6 +6,7 @@ import dev.plimsoll.formats.internal.Bytes;
 import dev.plimsoll.formats.internal.ServedObjects;
 import dev.plimsoll.k8s.internal.JsonTrees;
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.PlimsollException.Code;
 import dev.plimsoll.spi.lister.MalformedException;
@@ -54,6 +55,10 @@ public final class ApiClient implements AutoCloseable {
   public ApiClient(Access access, Duration timeout) {
     this.transport = access.open(timeout);
     this.timeout = timeout;
+  }
+
+  public ClusterRef cluster() {
+    return transport.cluster();
   }
 
   /** Returns the namespace of the context or of the pod. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.client;
 
+import dev.plimsoll.spi.ClusterRef;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -13,6 +14,11 @@ import java.util.logging.Handler;
 
 /** Sends through a host's fabric8 client, and so through its interceptors and its token refresh. */
 record HostTransport(KubernetesClient client) implements Transport {
+
+  @Override
+  public ClusterRef cluster() {
+    return ClusterRef.ofApiServer(client.getConfiguration().getMasterUrl());
+  }
 
   @Override
   public Optional<String> namespace() {

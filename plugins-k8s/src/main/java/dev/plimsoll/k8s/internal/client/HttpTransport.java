@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.client;
 
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,6 +43,11 @@ final class HttpTransport implements Transport {
   HttpTransport(Login.Source source, Duration timeout) {
     this.source = source;
     this.timeout = timeout;
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return source.cluster();
   }
 
   @Override

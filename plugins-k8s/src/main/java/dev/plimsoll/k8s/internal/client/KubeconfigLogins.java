@@ -4,12 +4,16 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.client.Kubeconfig.Entry;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.internal.Shell;
 import dev.plimsoll.spi.lister.MalformedException;
 import io.fabric8.kubernetes.client.Config;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +32,7 @@ final class KubeconfigLogins implements Login.Source {
   private final Settings settings;
   private final List<Path> paths;
   private @Nullable Kubeconfig last;
+  private @Nullable ClusterRef cluster;
 
   KubeconfigLogins(Settings settings) {
     this.settings = settings;
@@ -37,15 +42,74 @@ final class KubeconfigLogins implements Login.Source {
   @Override
   public Login logIn() {
     try {
-      last =
-          last == null
-              ? Kubeconfig.read(paths, settings.find(KubernetesSettings.CONTEXT))
-              : reread(last);
-      return logIn(last);
+      return logIn(read());
     } catch (MalformedException e) {
-      throw new PlimsollException(
-          INVALID_INPUT, Kubeconfig.names(paths) + " is not a valid kubeconfig: " + e.getMessage());
+      throw invalid(e);
     }
+  }
+
+  @Override
+  public synchronized ClusterRef cluster() {
+    try {
+      if (cluster == null) {
+        cluster = clusterOf(last == null ? read() : last);
+      }
+      return cluster;
+    } catch (MalformedException e) {
+      throw invalid(e);
+    }
+  }
+
+  /**
+   * kubectl is given the server as well as the context, since a context can be edited, and another
+   * machine may have one of the same name. It then fails to verify the server, and sends nothing.
+   */
+  private ClusterRef clusterOf(Kubeconfig kubeconfig) {
+    ClusterRef server = ClusterRef.ofApiServer(kubeconfig.server());
+    List<String> files =
+        paths.stream()
+            .map(path -> path.toAbsolutePath().normalize())
+            .filter(
+                path ->
+                    Files.isRegularFile(path)
+                        && !path.startsWith("/dev/fd")
+                        && !path.startsWith("/dev/stdin"))
+            .map(Path::toString)
+            .toList();
+    List<String> words = new ArrayList<>();
+    if (files.size() > 1) {
+      words.addAll(List.of("env", "KUBECONFIG=" + String.join(File.pathSeparator, files)));
+    }
+    words.add("kubectl");
+    if (files.size() == 1) {
+      words.add("--kubeconfig=" + files.get(0));
+    }
+    words.add("--context=" + kubeconfig.contextName());
+    words.add("--server=" + server.server().orElseThrow());
+    // With --server, kubectl forgets the kubeconfig's name for it.
+    kubeconfig
+        .cluster()
+        .text("tls-server-name")
+        .ifPresent(name -> words.add("--tls-server-name=" + name));
+    settings.find(KubernetesSettings.IMPERSONATE).ifPresent(user -> words.add("--as=" + user));
+    settings
+        .find(KubernetesSettings.IMPERSONATE_GROUPS)
+        .orElse(List.of())
+        .forEach(group -> words.add("--as-group=" + group));
+    return server.withContext(kubeconfig.contextName(), Shell.join(words));
+  }
+
+  private PlimsollException invalid(MalformedException e) {
+    return new PlimsollException(
+        INVALID_INPUT, Kubeconfig.names(paths) + " is not a valid kubeconfig: " + e.getMessage());
+  }
+
+  private synchronized Kubeconfig read() {
+    last =
+        last == null
+            ? Kubeconfig.read(paths, settings.find(KubernetesSettings.CONTEXT))
+            : reread(last);
+    return last;
   }
 
   private Kubeconfig reread(Kubeconfig known) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.internal.FileErrors;
@@ -34,6 +35,11 @@ final class Login {
   /** Gets credentials afresh. It is called by one thread at a time. */
   interface Source {
     Login logIn();
+
+    /** Returns which cluster the credentials are for. Any thread may call it. */
+    default ClusterRef cluster() {
+      return ClusterRef.ofApiServer(logIn().config.getMasterUrl());
+    }
   }
 
   final Config config;

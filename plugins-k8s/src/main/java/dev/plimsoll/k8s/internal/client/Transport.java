@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.internal.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.ClusterRef;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -45,6 +46,9 @@ interface Transport extends AutoCloseable {
     @Override
     void close();
   }
+
+  /** Returns which cluster it sends to, without logging in. */
+  ClusterRef cluster();
 
   /** Returns the namespace of the context or of the pod, if it has one. */
   Optional<String> namespace();

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.files;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Coverage;
@@ -67,6 +68,11 @@ public final class FileSource implements ListerSource {
         .find(PATHS)
         .filter(paths -> settings.get(LIVE) == overlay)
         .map(paths -> new FileSource(settings));
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return ClusterRef.RECORDED;
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -42,6 +43,11 @@ public final class ServerSource implements ListerSource {
     version = new CachedDocument<>(last -> get(VERSION, Projection.ALL), follow, threads);
     namespace = settings.find(KubernetesSettings.NAMESPACE);
     ownNamespace = settings.get(KubernetesSettings.OWN_NAMESPACE);
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return client.cluster();
   }
 
   @Override

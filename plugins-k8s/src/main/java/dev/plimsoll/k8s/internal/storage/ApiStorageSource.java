@@ -4,6 +4,7 @@ import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
@@ -59,6 +60,11 @@ public final class ApiStorageSource implements StorageSource {
                     || settings.find(PROVIDER).filter(NAME::equals).isPresent()
                 ? access.apply(settings).map(found -> new ApiStorageSource(found, settings))
                 : Optional.empty());
+  }
+
+  @Override
+  public ClusterRef cluster() {
+    return api.client().cluster();
   }
 
   @Override

@@ -1,9 +1,6 @@
 package dev.plimsoll.reports.internal.waste;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Waste;
@@ -21,15 +18,10 @@ import dev.plimsoll.spi.report.View;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.storage.KeyPlace;
-import dev.plimsoll.spi.storage.StorageReader;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /**
  * {@code plimsoll storage waste}: what the rules found, with its bytes and the commands that remove
@@ -42,127 +34,150 @@ public final class WasteReport {
                       "keep", "How many of each release's or Deployment's newest to keep (3).")
                   .withDefault("3"))
           .withLabel("N");
+  private static final Option<Duration> OLDER_THAN =
+      Option.of(
+              Setting.duration(
+                  "older-than", "Only what finished or was superseded that long ago, such as 7d."))
+          .withLabel("DURATION");
+
+  private static final int MOST_COMMANDS_SHOWN = 5;
+  private static final long LARGE_STORE_BYTES = 8 << 20;
+  private static final double LITTLE = 0.1;
 
   public static final Report REPORT =
       Report.named(
               "storage waste",
               "Finds what could be deleted, and prints the commands. It deletes nothing itself.")
           .reads(Report.Source.STORAGE)
-          .is(Report.Trait.ALL_NAMESPACES, Report.Trait.ON_DEMAND)
-          .options(KEEP, Option.NAMESPACE)
-          .example("", "What can go, with the commands")
+          .is(Report.Trait.ALL_NAMESPACES, Report.Trait.ON_DEMAND, Report.Trait.SCRIPT)
+          .options(KEEP, OLDER_THAN, Option.NAMESPACE)
+          .example("", "What can go, and what was withheld")
           .example(
               "-n shop --keep 5", "The same in one namespace, keeping five revisions of everything")
-          .example(
-              "-o jsonpath='{range .waste[*].commands[*]}{@}{\"\\n\"}{end}'",
-              "Only the commands, to review and run")
+          .example("--older-than 7d -o script", "A script that deletes it, to review and run")
           .from(WasteReport::run);
-
-  private record Item(
-      Reason reason, KeyPlace place, int objects, long bytes, List<String> commands) {}
 
   private WasteReport() {}
 
   private static Result run(Arguments arguments, ReportContext context) {
-    Resolution<List<Waste>> answer = context.require(new WasteOf(arguments.get(KEEP)));
-    List<Waste> found =
-        answer.answer().orElse(List.of()).stream()
-            .filter(
-                waste ->
-                    arguments
-                        .find(Option.NAMESPACE)
-                        .map(waste.place().namespace()::equals)
-                        .orElse(true))
-            .toList();
-    Map<KeyPlace, Map<String, Long>> uncounted = valueBytes(found, context.storage());
-    DeleteCommands commands = DeleteCommands.aimedBy(arguments, context);
-    List<Item> items = new ArrayList<>();
-    for (Waste waste : found) {
-      Map<String, Long> sizes = uncounted.getOrDefault(waste.place(), new HashMap<>());
-      List<String> names = waste.names().stream().filter(sizes::containsKey).toList();
-      long bytes = names.stream().mapToLong(name -> requireNonNull(sizes.remove(name))).sum();
-      if (!names.isEmpty()) {
-        items.add(
-            new Item(
-                waste.reason(),
-                waste.place(),
-                names.size(),
-                bytes,
-                commands.of(waste.place(), names)));
-      }
-    }
-    items.sort(comparingLong(Item::bytes).reversed().thenComparing(item -> item.place.toString()));
-    long total = items.stream().mapToLong(Item::bytes).sum();
-    Table<Item> table =
-        Table.of(items)
-            .column("code", Unit.TEXT, item -> item.reason.code())
-            .column("resource", Unit.TEXT, item -> item.place.resource())
-            .column("namespace", Unit.TEXT, item -> Fields.unlessEmpty(item.place.namespace()))
-            .column("objects", Unit.COUNT, Item::objects)
-            .column("reclaimableBytes", Unit.BYTES, Item::bytes)
-            .titled("RECLAIMABLE")
-            .column("message", Unit.TEXT, item -> item.reason.message())
-            .wide()
-            .column("fix", Unit.TEXT, item -> item.reason.fix())
-            .wide();
+    Inventory inventory = Inventory.read(context.storage());
+    Resolution<List<Waste>> answer =
+        WasteResolver.candidates(new WasteOf(arguments.get(KEEP)), inventory, context);
+    Optional<String> namespace = arguments.find(Option.NAMESPACE);
+    Instant notAfter =
+        arguments.find(OLDER_THAN).map(context.clock().instant()::minus).orElse(Instant.MAX);
+    WastePlan plan =
+        WastePlan.of(
+            answer.answer().orElse(List.of()).stream()
+                .filter(waste -> namespace.map(waste.place().namespace()::equals).orElse(true))
+                .toList(),
+            new Cleanup(inventory, notAfter));
+    DeleteCommands commands = new DeleteCommands(context.cluster());
+    Table<WastePlan.Row> table = tableOf(plan);
+    Table<WastePlan.Withheld> withheld = withheldOf(plan);
+    long stored = namespace.isEmpty() ? context.storage().report().totals().valueBytes() : 0;
     return Result.of(table)
         .withFields(
             new Fields()
-                .put("reclaimableBytes", total)
+                .put("reclaimableBytes", plan.bytes())
                 .put(
                     "waste",
                     Lists.transform(
-                        items, item -> table.fieldsOf(item).put("commands", item.commands)))
+                        plan.rows(),
+                        row ->
+                            table
+                                .fieldsOf(row)
+                                .put("commands", Lists.transform(row.deletions(), commands::of))))
+                .put("withheld", Lists.transform(plan.withheld(), withheld::fieldsOf))
                 .put("reasons", answer.reasons()))
-        .withView(view -> write(view, table, total, answer.reasons()));
+        .withScript(
+            commands.script(
+                plan,
+                inventory
+                    .find(KeyPlace.of("namespaces", ""), "kube-system")
+                    .map(InventoryItem::uid)
+                    .filter(uid -> !uid.isEmpty())))
+        .withView(
+            view -> {
+              writeWaste(view, plan, table);
+              writeWithheld(view, withheld);
+              writeCommands(view, plan, commands);
+              view.gap();
+              answer.reasons().forEach(view::reason);
+              writeElsewhere(view, plan.bytes(), stored);
+            });
   }
 
-  /** Returns the size of each named object that the store has, by its place and name. */
-  private static Map<KeyPlace, Map<String, Long>> valueBytes(
-      List<Waste> found, StorageReader storage) {
-    Map<KeyPlace, Set<String>> named = new HashMap<>();
-    found.forEach(
-        waste ->
-            named.computeIfAbsent(waste.place(), first -> new HashSet<>()).addAll(waste.names()));
-    Map<KeyPlace, Map<String, Long>> sizes = new HashMap<>();
-    storage.forEachKey(
-        named::containsKey,
-        key -> {
-          String text = new String(key.key(), UTF_8);
-          String name = text.substring(text.lastIndexOf('/') + 1);
-          if (key.usage().objects() > 0 && requireNonNull(named.get(key.place())).contains(name)) {
-            sizes
-                .computeIfAbsent(key.place(), first -> new HashMap<>())
-                .put(name, key.usage().valueBytes());
-          }
-        });
-    return sizes;
+  private static Table<WastePlan.Row> tableOf(WastePlan plan) {
+    return Table.of(
+            plan.rows().stream().sorted(comparingLong(WastePlan.Row::bytes).reversed()).toList())
+        .column("code", Unit.TEXT, row -> row.reason().code())
+        .column("resource", Unit.TEXT, row -> row.place().resource())
+        .column("namespace", Unit.TEXT, row -> Fields.unlessEmpty(row.place().namespace()))
+        .column("objects", Unit.COUNT, WastePlan.Row::objects)
+        .column("reclaimableBytes", Unit.BYTES, WastePlan.Row::bytes)
+        .titled("RECLAIMABLE")
+        .column("message", Unit.TEXT, row -> row.reason().message())
+        .wide()
+        .column("fix", Unit.TEXT, row -> row.reason().fix())
+        .wide();
   }
 
-  private static void write(View view, Table<Item> table, long total, List<Reason> gaps) {
-    List<Item> items = table.rows();
+  private static Table<WastePlan.Withheld> withheldOf(WastePlan plan) {
+    return Table.of(plan.withheld())
+        .column("code", Unit.TEXT, WastePlan.Withheld::code)
+        .titled("WITHHELD")
+        .column("resource", Unit.TEXT, row -> row.place().resource())
+        .column("namespace", Unit.TEXT, row -> Fields.unlessEmpty(row.place().namespace()))
+        .column("objects", Unit.COUNT, WastePlan.Withheld::objects)
+        .column("bytes", Unit.BYTES, WastePlan.Withheld::bytes)
+        .column("message", Unit.TEXT, WastePlan.Withheld::message)
+        .wide();
+  }
+
+  private static void writeWaste(View view, WastePlan plan, Table<WastePlan.Row> table) {
     view.line(
-        items.isEmpty()
+        plan.rows().isEmpty()
             ? "Nothing was found that can go."
             : "%s can go, in %s objects."
-                .formatted(
-                    Unit.BYTES.format(total),
-                    Unit.COUNT.format(items.stream().mapToLong(Item::objects).sum())));
-    view.gap().rows(table);
-    items.stream()
-        .collect(groupingBy(Item::reason, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (reason, alike) -> {
-              view.gap().reason(reason);
-              alike.forEach(item -> item.commands.forEach(view::command));
-            });
+                .formatted(Unit.BYTES.format(plan.bytes()), Unit.COUNT.format(plan.objects())));
+    view.gap().rows(table).gap();
+    table.rows().stream().map(WastePlan.Row::reason).distinct().forEach(view::reason);
+  }
+
+  private static void writeWithheld(View view, Table<WastePlan.Withheld> withheld) {
+    view.gap().table(withheld).gap();
+    withheld.rows().stream()
+        .map(row -> new Reason(row.code(), row.message(), ""))
+        .distinct()
+        .forEach(view::reason);
+  }
+
+  private static void writeCommands(View view, WastePlan plan, DeleteCommands commands) {
+    if (plan.commands() == 0) {
+      return;
+    }
     view.gap();
-    gaps.forEach(view::reason);
-    if (!items.isEmpty()) {
+    if (view.isWide() || plan.commands() <= MOST_COMMANDS_SHOWN) {
+      plan.rows().forEach(row -> row.deletions().forEach(one -> view.command(commands.of(one))));
+    } else {
+      view.paragraph(
+          "It takes %s commands. -o script prints them as one script, to review and run."
+              .formatted(Unit.COUNT.format(plan.commands())));
+    }
+    view.gap()
+        .paragraph(
+            "A command is refused if its object has changed since it was read. etcd reuses the"
+                + " space after its next compaction. Its file shrinks only when it is"
+                + " defragmented.");
+  }
+
+  private static void writeElsewhere(View view, long reclaimable, long stored) {
+    if (stored >= LARGE_STORE_BYTES && reclaimable < LITTLE * stored) {
       view.gap()
           .paragraph(
-              "etcd reuses the space after its next compaction. Its file shrinks only when it is"
-                  + " defragmented.");
+              "That is little of the %s that is stored. `storage --by family` shows what fills the rest."
+                  .formatted(Unit.BYTES.format(stored)));
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparingLong;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.spi.lister.ObjectRef;
-import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,12 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The built-in rules. Each is a pure function of the inventory, and errs towards keeping an object.
+ * The built-in rules. Each is a pure function of the inventory, and names what looks like waste.
+ * {@link Cleanup} decides what of that may be deleted.
  */
 enum WasteRule {
   HELM_HISTORY(
@@ -26,7 +25,7 @@ enum WasteRule {
       "Upgrade with `helm upgrade --history-max N`, or set HELM_MAX_HISTORY; with Flux, set"
           + " spec.maxHistory.") {
     @Override
-    Stream<StoredObject> find(Inventory inventory, int keep) {
+    Stream<InventoryItem> find(Inventory inventory, int keep) {
       return beyondNewest(
           inventory,
           keep,
@@ -39,20 +38,20 @@ enum WasteRule {
       "Empty ReplicaSets, beyond the newest that are kept of each Deployment",
       "Lower spec.revisionHistoryLimit on their Deployments.") {
     @Override
-    Stream<StoredObject> find(Inventory inventory, int keep) {
-      Function<StoredObject, Optional<?>> deployment =
+    Stream<InventoryItem> find(Inventory inventory, int keep) {
+      Function<InventoryItem, Optional<?>> deployment =
           set ->
               set.controller()
                   .filter(
                       owner ->
-                          set.is(StoredObject.REPLICA_SETS)
-                              && isKind(owner, Kinds.DEPLOYMENT)
-                              && inventory.exists(owner))
+                          set.is(InventoryItem.REPLICA_SETS)
+                              && owner.resourceKind().anyVersion().equals(Kinds.DEPLOYMENT)
+                              && inventory.find(owner).isPresent())
                   .map(ObjectRef::uid);
       return beyondNewest(inventory, keep, deployment).filter(set -> !isCurrent(set, inventory));
     }
 
-    private boolean isCurrent(StoredObject set, Inventory inventory) {
+    private boolean isCurrent(InventoryItem set, Inventory inventory) {
       return set.revision() > 0
           && set.controller()
               .flatMap(inventory::find)
@@ -67,23 +66,8 @@ enum WasteRule {
       "Set ttlSecondsAfterFinished on their Jobs, or lower kube-controller-manager's"
           + " --terminated-pod-gc-threshold.") {
     @Override
-    Stream<StoredObject> find(Inventory inventory, int keep) {
-      return inventory.objects().stream()
-          .filter(
-              pod ->
-                  pod.is(StoredObject.PODS)
-                      && pod.idle()
-                      && pod.controller().map(owner -> isDoneWith(owner, inventory)).orElse(true));
-    }
-
-    /**
-     * A Job that is still running counts its pods, and an operator might run a missing pod again.
-     */
-    private boolean isDoneWith(ObjectRef owner, Inventory inventory) {
-      return isKind(owner, Kinds.JOB)
-          ? inventory.find(owner).filter(StoredObject::idle).isPresent()
-          : Stream.of(Kinds.REPLICA_SET, Kinds.REPLICATION_CONTROLLER, Kinds.DAEMON_SET)
-              .anyMatch(kind -> isKind(owner, kind));
+    Stream<InventoryItem> find(Inventory inventory, int keep) {
+      return finished(inventory, InventoryItem.PODS);
     }
   },
 
@@ -93,14 +77,8 @@ enum WasteRule {
       "Set spec.ttlSecondsAfterFinished on the Jobs, or lower their CronJob's"
           + " successfulJobsHistoryLimit and failedJobsHistoryLimit.") {
     @Override
-    Stream<StoredObject> find(Inventory inventory, int keep) {
-      // An operator other than the CronJob controller might run a Job again once it is gone.
-      return inventory.objects().stream()
-          .filter(
-              job ->
-                  job.is(StoredObject.JOBS)
-                      && job.idle()
-                      && job.controller().map(owner -> isKind(owner, Kinds.CRON_JOB)).orElse(true));
+    Stream<InventoryItem> find(Inventory inventory, int keep) {
+      return finished(inventory, InventoryItem.JOBS);
     }
   },
 
@@ -110,21 +88,12 @@ enum WasteRule {
       "Check kube-controller-manager's garbage collector, which stalls while an aggregated API or a"
           + " conversion webhook is down.") {
     @Override
-    Stream<StoredObject> find(Inventory inventory, int keep) {
+    Stream<InventoryItem> find(Inventory inventory, int keep) {
       return inventory.objects().stream()
-          .filter(inventory::isOrphan)
-          .filter(orphan -> !HOLDS_MORE.contains(orphan.place().resource()));
+          .filter(inventory::seemsOrphaned)
+          .filter(orphan -> !inventory.isUnsettled(orphan));
     }
   };
-
-  /** Deleting one of these takes data or other objects with it, which no reference shows. */
-  private static final Set<String> HOLDS_MORE =
-      Set.of(
-          "namespaces",
-          "nodes",
-          "persistentvolumes",
-          "persistentvolumeclaims",
-          "customresourcedefinitions.apiextensions.k8s.io");
 
   @SuppressWarnings("ImmutableEnumChecker") // A reason is a record of strings.
   final Reason reason;
@@ -133,30 +102,31 @@ enum WasteRule {
     reason = new Reason(code, message, fix);
   }
 
-  abstract Stream<StoredObject> find(Inventory inventory, int keep);
+  abstract Stream<InventoryItem> find(Inventory inventory, int keep);
 
-  private static boolean isKind(ObjectRef ref, ResourceKind kind) {
-    return ref.resourceKind().anyVersion().equals(kind);
+  private static Stream<InventoryItem> finished(Inventory inventory, String resource) {
+    return inventory.objects().stream()
+        .filter(object -> object.is(resource) && object.idle() && !inventory.seemsOrphaned(object));
   }
 
   /** Returns the idle objects of each history, after its newest few. */
-  private static Stream<StoredObject> beyondNewest(
-      Inventory inventory, int keep, Function<StoredObject, Optional<?>> historyOf) {
-    Map<Object, List<StoredObject>> histories = new HashMap<>();
-    for (StoredObject object : inventory.objects()) {
+  private static Stream<InventoryItem> beyondNewest(
+      Inventory inventory, int keep, Function<InventoryItem, Optional<?>> historyOf) {
+    Map<Object, List<InventoryItem>> histories = new HashMap<>();
+    for (InventoryItem object : inventory.objects()) {
       historyOf
           .apply(object)
           .ifPresent(
               history ->
                   histories.computeIfAbsent(history, first -> new ArrayList<>()).add(object));
     }
-    Comparator<StoredObject> newestFirst =
-        comparingLong(StoredObject::revision)
-            .thenComparing(StoredObject::created)
-            .thenComparing(StoredObject::name)
+    Comparator<InventoryItem> newestFirst =
+        comparingLong(InventoryItem::revision)
+            .thenComparing(InventoryItem::since)
+            .thenComparing(InventoryItem::name)
             .reversed();
     return histories.values().stream()
         .flatMap(history -> history.stream().sorted(newestFirst).skip(keep))
-        .filter(StoredObject::idle);
+        .filter(InventoryItem::idle);
   }
 }

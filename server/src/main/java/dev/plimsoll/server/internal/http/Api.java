@@ -40,7 +40,8 @@ record Api(Parts parts) {
     return Document.of(
         Result.of(Table.of(List.of()))
             .withFields(new Fields().put("parts", parts.names()))
-            .withSources(parts.sources()));
+            .withSources(parts.sources())
+            .withCluster(parts.cluster()));
   }
 
   static String routeOf(Report report) {

@@ -89,6 +89,7 @@ final class PageApi {
     return new Fields()
         .put("ageSeconds", glance.age().toMillis() / 1e3)
         .put("renewing", glance.renewing())
+        .put("aim", Excerpt.aim(glance.result()))
         .put("behind", Excerpt.behind(glance.result()));
   }
 

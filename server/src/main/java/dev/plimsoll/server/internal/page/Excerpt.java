@@ -43,6 +43,13 @@ public final class Excerpt {
   }
 
   /** A look-up whose list is too long to keep has made the page itself. */
+  /** Returns how the commands that the page spells reach the cluster that a result is about. */
+  public static Fields aim(Result result) {
+    return new Fields()
+        .put("kubectl", result.cluster().kubectl())
+        .put("etcdctl", result.cluster().etcdctl());
+  }
+
   private static Page pageOf(@Nullable Object list, Paging paging) {
     if (list instanceof Page page) {
       return page;

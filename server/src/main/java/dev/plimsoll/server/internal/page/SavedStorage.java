@@ -1,6 +1,7 @@
 package dev.plimsoll.server.internal.page;
 
 import com.google.common.collect.Lists;
+import dev.plimsoll.render.internal.Document;
 import dev.plimsoll.server.internal.parts.Recordings;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
@@ -28,6 +29,8 @@ public final class SavedStorage {
             place -> true, Comparator.comparingLong(Usage::totalBytes).reversed(), LARGEST_KEYS);
     return new Fields()
         .put("savedAt", Instant.now().truncatedTo(ChronoUnit.SECONDS))
+        .put("cluster", Document.of(report.cluster()))
+        .put("aim", Excerpt.aim(report))
         .put("recording", Recordings.of(storage))
         .put("behind", Excerpt.behind(report))
         .put("store", report.fields())

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.reports.ReportsPlugin;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.internal.DaemonThreads;
@@ -279,6 +280,15 @@ public final class Parts implements AutoCloseable {
       sources.addAll(plimsoll.listers().statuses());
     }
     return sources;
+  }
+
+  /** Returns the cluster that it serves. */
+  public ClusterRef cluster() {
+    return plimsoll
+        .reports()
+        .clusterBehind(
+            source ->
+                reads(source) || (source == Report.Source.OBJECTS && served.containsKey(BROKER)));
   }
 
   private boolean reads(Report.Source source) {

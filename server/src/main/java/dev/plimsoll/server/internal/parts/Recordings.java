@@ -13,7 +13,6 @@ import java.util.function.Predicate;
  * nothing of the present. Ask only once it has been read.
  */
 public record Recordings(Plimsoll plimsoll) {
-  private static final String SNAPSHOT = "etcd-snapshot";
 
   /** Returns words such as "files", or nothing if the sources that are read are live. */
   Optional<String> behind(Predicate<Report.Source> reads) {
@@ -24,7 +23,7 @@ public record Recordings(Plimsoll plimsoll) {
 
   /** Returns the same words for a store alone. */
   public static Optional<String> of(StorageReader storage) {
-    return storage.status().name().equals(SNAPSHOT) ? Optional.of("a backup") : Optional.empty();
+    return storage.cluster().isRecorded() ? Optional.of("a backup") : Optional.empty();
   }
 
   private Optional<String> ofObjects() {

@@ -2,12 +2,27 @@ import {component, tags, useEffect, useRef, useState} from './html.js';
 
 const {button, code, div} = tags;
 
-/** Quotes a word for a shell, unless it needs none. */
-export const quoted = (word) => /^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll('\'', '\'\\\'\'')}'`;
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
 
-/** Spells a command about one object. */
-export function kubectl(verb, {resource, namespace, name}, ...flags) {
-  return ['kubectl', verb, quoted(`${resource}/${name}`), ...namespace ? ['-n', quoted(namespace)] : [], ...flags].join(' ');
+function escaped(byte) {
+  const character = String.fromCharCode(byte);
+  return /[ -&(-[\]-~]/.test(character) ? character : `\\${byte.toString(8).padStart(3, '0')}`;
+}
+
+/** Quotes a word for a shell, unless it needs none, in text that shows as it is. */
+export function quoted(word) {
+  if (/^[\w./:@-][\w./:@=-]*$/.test(word)) return word;
+  if (UNPRINTABLE.test(word)) return `$'${[...new TextEncoder().encode(word)].map(escaped).join('')}'`;
+  return `'${word.replaceAll('\'', '\'\\\'\'')}'`;
+}
+
+// Where the server cannot aim a command, the shell refuses it until its user has.
+export const aimedKubectl = (aim) => aim.kubectl ?? 'kubectl --context="${CONTEXT:?set CONTEXT to the context of this cluster}"';
+export const aimedEtcdctl = (aim) => aim.etcdctl ?? 'ETCDCTL_ENDPOINTS="${MEMBER:?set MEMBER to the URL of this etcd}" etcdctl';
+
+/** Spells a command about one object, for the cluster that an answer came from. */
+export function kubectl(aim, verb, {resource, namespace, name}, ...flags) {
+  return [aimedKubectl(aim), verb, quoted(`${resource}/${name}`), ...namespace ? ['-n', quoted(namespace)] : [], ...flags].join(' ');
 }
 
 /** The newer clipboard API is missing from a page that came over plain HTTP. */

@@ -1,7 +1,7 @@
 // One key, and the bytes of one object.
 
 import {useAnswer} from './answer.js';
-import {Command, kubectl, quoted} from './command.js';
+import {Command, aimedEtcdctl, kubectl, quoted} from './command.js';
 import {bytes} from './format.js';
 import {component, facts, fragment, tags} from './html.js';
 import {ObjectLink, link, useServesObjects} from './links.js';
@@ -32,22 +32,22 @@ function figures(row, more) {
 const KeyPanel = component(({title, parameters, draw}) => Panel({
   title,
   answer: useAnswer('page/keys', parameters, {list: 'rows', limit: 1}),
-  draw: ({page: {rows: [row]}}) => row ? draw(row) : p({class: 'faint'}, 'The store has no such key.'),
+  draw: ({aim, page: {rows: [row]}}) => row ? draw(row, aim) : p({class: 'faint'}, 'The store has no such key.'),
 }));
 
 export function bytesPanel({resource, namespace = '', name}) {
-  return KeyPanel({title: 'Its bytes in etcd', parameters: {resource, namespace, name}, draw: figures});
+  return KeyPanel({title: 'Its bytes in etcd', parameters: {resource, namespace, name}, draw: (row) => figures(row)});
 }
 
 export const KeyView = component(({address: {resource, namespace, key = ''}}) => {
   const servesObjects = useServesObjects();
 
-  function draw(row) {
+  function draw(row, aim) {
     if (row.objects === 0) return figures(row);
     const object = objectOf(row);
     return fragment(
         figures(row, {Object: object && servesObjects && ObjectLink({object, type: row.resource})}),
-        Command({text: object ? kubectl('get', object, '-o yaml --show-managed-fields') : `etcdctl get -- ${quoted(row.key)}`}));
+        Command({text: object ? kubectl(aim, 'get', object, '-o yaml --show-managed-fields') : `${aimedEtcdctl(aim)} get -- ${quoted(row.key)}`}));
   }
 
   return KeyPanel({title: 'One key', parameters: {resource, namespace, key}, draw});

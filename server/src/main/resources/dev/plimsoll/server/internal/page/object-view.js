@@ -28,13 +28,13 @@ function autoscalerFacts(vpa) {
     vpa.reasons.map(reason)];
 }
 
-function summaryOf(object) {
+function summaryOf(object, aim) {
   return fragment(
       object.type === 'Pod' && facts({Node: object.node ? nodeLink(object.node) : badge('warning', 'no node'), Phase: object.phase}),
       object.autoscaler && autoscalerFacts(object.autoscaler),
       !object.explorable && p({class: 'faint'}, 'The server does not read objects of this kind.'),
       labelList(object.labels),
-      Command({text: kubectl('describe', object)}));
+      Command({text: kubectl(aim, 'describe', object)}));
 }
 
 const OwnersPanel = component(({type, namespace, name}) => Panel({
@@ -66,7 +66,7 @@ export const ObjectView = component(({address: {type, namespace, name = ''}}) =>
   const [beside, below] = object ? panelsOf(object, serves) : [];
   return fragment(
       div({class: 'side-by-side'},
-          Panel({title: `${object?.kind ?? type} ${fullName(object ?? {namespace, name})}`, answer, draw: () => summaryOf(object)}),
+          Panel({title: `${object?.kind ?? type} ${fullName(object ?? {namespace, name})}`, answer, draw: () => summaryOf(object, answer.data.aim)}),
           beside,
           object && serves('storage') && bytesPanel(object)),
       below);

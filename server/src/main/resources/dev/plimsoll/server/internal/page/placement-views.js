@@ -1,6 +1,6 @@
 // Where pods could go: those that are pending, and those that a drain would move.
 
-import {Command, quoted} from './command.js';
+import {Command, aimedKubectl, quoted} from './command.js';
 import {badge, component, detail, tags} from './html.js';
 import {fullName, nodeLink, podLink} from './links.js';
 import {ListPanel} from './list.js';
@@ -37,7 +37,7 @@ export function pendingPanel({namespace, name}) {
 export const DrainView = component(({address: {nodes = ''}}) => ListPanel({
   ...PLACEMENTS, title: `What if ${nodes} were drained?`, empty: 'No pod would move.',
   route: 'page/reports/capacity', parameters: {without: nodes}, paging: {list: 'pods', with: 'without'},
-  above: ({without}) => [
+  above: ({aim, without}) => [
     p('This is a prediction, and changes nothing. To drain:'),
-    Command({text: `kubectl drain --ignore-daemonsets -- ${without.map(quoted).join(' ')}`})],
+    Command({text: `${aimedKubectl(aim)} drain --ignore-daemonsets -- ${without.map(quoted).join(' ')}`})],
 }));

@@ -3,10 +3,11 @@
 import {useAddress} from './address.js';
 import {withSource} from './answer.js';
 import {Frame} from './frame.js';
-import {component, render, tags} from './html.js';
+import {component, fragment, render, tags} from './html.js';
 import {KeyView} from './key-view.js';
 import {askingSaved} from './saved-source.js';
 import {SearchView} from './search-view.js';
+import {clusterName} from './status.js';
 import {drawSteadily} from './steady.js';
 import {StorageView} from './storage-view.js';
 
@@ -20,7 +21,7 @@ const Page = component(() => {
   return withSource(source,
       Frame({
         address, title: 'Storage', identity: address.key, tabs: [], searchHint: 'Find a key',
-        status: tags.div({class: 'status faint'}, `Saved on ${savedAt}`),
+        status: fragment(clusterName(saved.cluster), tags.div({class: 'status faint'}, `Saved on ${savedAt}`)),
       }, view({address})));
 });
 

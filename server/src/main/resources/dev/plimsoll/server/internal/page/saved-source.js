@@ -54,8 +54,8 @@ function keysPage({places, keys}, parameters, paging) {
 
 export function askingSaved(saved) {
   return async (route, parameters, paging) => {
-    const {behind, recording, store, places} = saved;
-    if (route === 'page/keys') return {behind, recording, page: keysPage(saved, parameters, paging)};
+    const {aim, behind, recording, store, places} = saved;
+    if (route === 'page/keys') return {aim, behind, recording, page: keysPage(saved, parameters, paging)};
     if (!paging.list) return {behind, recording, ...store};
     const by = parameters.by ?? 'resource';
     return {behind, recording, page: pageOf(grouped(within(places, parameters), by), by, paging)};

@@ -3,7 +3,7 @@
 import {useSecondsSince} from './age.js';
 import {useAnswer} from './answer.js';
 import {duration} from './format.js';
-import {component, tags} from './html.js';
+import {component, fragment, tags} from './html.js';
 import {namesOf, sourceList} from './panel.js';
 
 const {details, summary} = tags;
@@ -21,8 +21,15 @@ function verdict({data, failure}, silence) {
   return data.recording ? ['faint', `Not live: read from ${data.recording}`] : ['good', 'Every source is current'];
 }
 
+/** Names a cluster by its context, its server, or both. */
+export function clusterName({context, server} = {}) {
+  return (context || server) && tags.div({class: 'cluster'}, context && tags.b(tags.bdi(context)), ' ', tags.bdi(server));
+}
+
 export const Status = component(() => {
   const answer = useAnswer('page/status');
   const [tone, text] = verdict(answer, useSecondsSince(answer.trueAt));
-  return details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? []));
+  return fragment(
+      clusterName(answer.data?.cluster),
+      details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? [])));
 });

@@ -32,17 +32,31 @@ function place({resource, namespace}) {
 
 const COLUMNS = [
   {title: 'Where', sort: 'namespace', cell: place},
-  {title: 'What', sort: 'code', cell: (row) => [reason(row), Commands({row})]},
+  {title: 'What', sort: 'code', cell: (row) => [reason(row), row.code !== 'Dependents' && Commands({row})]},
   {title: 'Objects', sort: 'objects', isAmount: true, cell: (row) => count(row.objects)},
   {title: 'Frees', sort: 'reclaimableBytes', isAmount: true, cell: (row) => bytes(row.reclaimableBytes)},
 ];
 
-export const WasteView = component(() => ListPanel({
+const WITHHELD_COLUMNS = [
+  {title: 'Where', sort: 'namespace', cell: place},
+  {title: 'Why', sort: 'code', cell: reason},
+  {title: 'Objects', sort: 'objects', isAmount: true, cell: (row) => count(row.objects)},
+  {title: 'Size', sort: 'bytes', isAmount: true, cell: (row) => bytes(row.bytes)},
+];
+
+const keyOf = (row) => IDENTITY.map((field) => row[field]).join(' ');
+
+const withheldPanel = () => ListPanel({
+  id: 'withheld', title: 'What looks like waste, but stays?', noun: 'finding', sort: 'bytes', empty: 'Nothing was withheld.',
+  route: ROUTE, paging: {list: 'withheld'}, columns: () => WITHHELD_COLUMNS, keyOf,
+});
+
+export const WasteView = component(() => fragment(ListPanel({
   title: 'What could be deleted?', noun: 'finding', sort: 'reclaimableBytes', empty: 'Nothing was found that can go.',
   route: ROUTE, paging: {list: 'waste', omit: 'commands', with: ['reclaimableBytes', 'reasons']},
   columns: () => COLUMNS,
-  keyOf: (row) => IDENTITY.map((field) => row[field]).join(' '),
+  keyOf,
   above: ({reclaimableBytes}) => reclaimableBytes > 0 &&
     p(b(`${bytes(reclaimableBytes)} can go.`), ' Plimsoll deletes nothing itself. etcd reuses the space after its next compaction.'),
   below: reasonsIn,
-}));
+}), withheldPanel()));
