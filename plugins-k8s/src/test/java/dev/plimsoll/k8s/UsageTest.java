@@ -182,6 +182,19 @@ class UsageTest {
   }
 
   @Test
+  void aKubeletKnowsAStaticPodByTheUidThatItsMirrorNames() {
+    documents.put(
+        "/api/v1/pods",
+        "{\"items\": ["
+            + POD.formatted("etcd-n", "\"kubernetes.io/config.mirror\": \"uid-busy\"")
+            + "]}");
+    try (Plimsoll plimsoll = host("kubelet").start()) {
+      assertThat(figures(plimsoll, "n")).isEqualTo("3/0 30/70 12/3 7/?");
+      assertThat(plimsoll.resolve(new NodeSummaryOf("n")).reasons()).isEmpty();
+    }
+  }
+
+  @Test
   void aKubeletThatIsDeniedDoesNotFailTheNode() {
     documents.remove("/api/v1/nodes/n/proxy/stats/summary");
     try (Plimsoll plimsoll = host("kubelet").start()) {

@@ -2,12 +2,16 @@ package dev.plimsoll.k8s.internal.node;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.internal.resources.MirrorPod;
 import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
@@ -35,11 +39,13 @@ final class KubeletUsage implements Resolver<UsageOf, Map<String, Quantity>> {
           "pods.volume.pvcRef.name");
 
   private final Listers listers;
+  private final Lister pods;
   private final long intervalNanos;
   private final Map<String, Reading> byNode = new ConcurrentHashMap<>();
 
   KubeletUsage(Listers listers, Duration interval) {
     this.listers = listers;
+    pods = listers.lister(Kinds.POD, MirrorPod.FIELDS);
     this.intervalNanos = interval.toNanos();
   }
 
@@ -53,10 +59,14 @@ final class KubeletUsage implements Resolver<UsageOf, Map<String, Quantity>> {
     return reading
         .byUid()
         .then(
-            pods ->
+            byUid ->
                 UsageSource.known(
-                    pods.getOrDefault(question.pod().uid(), Map.of()),
+                    byUid.getOrDefault(uidOnNode(question.pod()), Map.of()),
                     "the kubelet has nothing on some pods"));
+  }
+
+  private String uidOnNode(ObjectRef pod) {
+    return pods.get(pod).flatMap(MirrorPod::staticUid).orElse(pod.uid());
   }
 
   private final class Reading {

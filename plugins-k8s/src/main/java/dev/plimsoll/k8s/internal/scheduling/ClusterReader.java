@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.scheduling;
 
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.k8s.internal.resources.MirrorPod;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -19,7 +20,7 @@ public final class ClusterReader {
   private static final Projection POD_FIELDS =
       Pod.FIELDS
           .and(PodResources.FIELDS)
-          .and(Projection.annotations(Snapshot.MIRROR))
+          .and(MirrorPod.FIELDS)
           .and(
               Projection.of(
                   "spec.nodeName",

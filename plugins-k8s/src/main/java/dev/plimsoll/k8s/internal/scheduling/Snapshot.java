@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.scheduling;
 
+import dev.plimsoll.k8s.internal.resources.MirrorPod;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodResourcesMemo;
 import dev.plimsoll.spi.PlimsollException;
@@ -21,8 +22,6 @@ import java.util.Set;
 
 /** The nodes and the unfinished pods as one question read them. Not thread-safe. */
 final class Snapshot {
-  static final String MIRROR = "kubernetes.io/config.mirror";
-
   /**
    * One pod.
    *
@@ -37,7 +36,7 @@ final class Snapshot {
   }
 
   static boolean belongsToNode(KubeObject object) {
-    return object.annotation(MIRROR).isPresent()
+    return MirrorPod.is(object)
         || object
             .controller()
             .filter(owner -> owner.kind().equals("DaemonSet") || owner.kind().equals("Node"))

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.internal.vpa;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
+import dev.plimsoll.k8s.internal.resources.MirrorPod;
 import dev.plimsoll.k8s.internal.resources.PodResources;
 import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.resources.QosClass;
@@ -18,8 +19,6 @@ import java.util.Optional;
 
 /** Whether the API server would take new resources as a resize of a running pod. */
 public final class InPlace {
-  private static final String MIRROR = "kubernetes.io/config.mirror";
-
   public static final Projection POD_FIELDS =
       PodResources.FIELDS
           .and(
@@ -28,7 +27,7 @@ public final class InPlace {
                   "spec.containers.resizePolicy",
                   "status.qosClass",
                   "status.containerStatuses.state.running"))
-          .and(Projection.annotations(MIRROR));
+          .and(MirrorPod.FIELDS);
 
   private InPlace() {}
 
@@ -70,7 +69,7 @@ public final class InPlace {
     if (before.hasPodLevelResources()) {
       return Optional.of("it has pod-level resources");
     }
-    if (pod.annotation(MIRROR).isPresent()) {
+    if (MirrorPod.is(pod)) {
       return Optional.of("it is a static pod");
     }
     if (pod.field("spec.os.name").text().equals("windows")) {
