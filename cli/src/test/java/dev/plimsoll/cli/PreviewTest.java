@@ -94,6 +94,25 @@ class PreviewTest {
   }
 
   @Test
+  void theEnvironmentLaysFilesOverTheClusterAsTheFlagDoes() throws IOException {
+    Path chart = Files.writeString(folder.resolve("chart.yaml"), WEB);
+    Map<String, String> environment =
+        Map.of("KUBECONFIG", api.kubeconfig().toString(), "PLIMSOLL_FILES_LIVE", "true");
+    assertThat(
+            Run.line(environment, "replicas deploy/web -o json -f " + chart)
+                .column("workloads", "replicas"))
+        .containsExactly("3");
+  }
+
+  @Test
+  void theSettingForEtcdsQuotaCountsThroughTheApiServerAsItsFlagDoes() {
+    Map<String, String> environment =
+        Map.of("KUBECONFIG", api.kubeconfig().toString(), "PLIMSOLL_ETCD_QUOTA_BYTES", "1Gi");
+    assertThat(Run.line(environment, "storage -o json").json().get("quotaBytes").asLong())
+        .isEqualTo(1L << 30);
+  }
+
+  @Test
   void whatIsAlreadyAppliedChangesNothing() throws IOException {
     assertThat(pods(WEB + VPA)).isEqualTo(livePods());
     assertThat(preview("replicas deploy/web -o json", WEB).column("workloads", "replicas"))

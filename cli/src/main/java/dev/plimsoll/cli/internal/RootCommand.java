@@ -132,7 +132,7 @@ public final class RootCommand {
     return command.get().run(new Invocation(terminal, catalog, syntax.parse(line.rest())));
   }
 
-  private static List<Command> commands(List<LoadedPlugin> plugins) {
+  static List<Command> commands(List<LoadedPlugin> plugins) {
     List<Command> commands = new ArrayList<>();
     plugins.stream()
         .sorted(comparing(plugin -> plugin.location().isPresent()))

@@ -33,6 +33,14 @@ final class Sample implements AutoCloseable {
     return sample;
   }
 
+  Path snapshot() {
+    return snapshot;
+  }
+
+  Path dump() {
+    return dump;
+  }
+
   /** The user's own sources and settings have no part in it. */
   Plimsoll.Builder sources(Plimsoll.Builder plugins) {
     return plugins

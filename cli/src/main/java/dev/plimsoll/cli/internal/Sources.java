@@ -1,16 +1,19 @@
 package dev.plimsoll.cli.internal;
 
+import dev.plimsoll.cli.internal.SettingOrigins.Origin;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.Listers;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,18 +31,39 @@ final class Sources {
   private static final String NAMESPACE = "kubernetes.namespace";
   private static final String OWN_NAMESPACE = "kubernetes.own-namespace";
 
+  private static final String FILES = "files.paths";
+  private static final String SNAPSHOT_FILE = "etcd.snapshot";
+  private static final String ENDPOINTS = "etcd.endpoints";
+  private static final List<String> CLUSTER =
+      Flags.API_SERVER.stream().flatMap(flag -> flag.settings().stream()).toList();
+
+  /** These say which cluster is read, so the last of two is not just taken. */
+  private static final Set<String> CHOOSING =
+      Set.of(
+          "kubernetes.kubeconfig",
+          "kubernetes.context",
+          FILES,
+          ENDPOINTS,
+          SNAPSHOT_FILE,
+          "etcd.revision",
+          "etcd.prefix",
+          LISTER_PROVIDER,
+          STORAGE_PROVIDER);
+
   private final Invocation call;
   private final Plimsoll.Builder builder;
-  private final Set<String> declared = new HashSet<>();
+  private final SettingOrigins origins;
+  private final Map<String, Setting<?>> declared = new HashMap<>();
   private final Map<String, String> bySet = new LinkedHashMap<>();
   private final Map<String, String> byFlag = new LinkedHashMap<>();
 
   Sources(Invocation call) {
     this.call = call;
-    Plimsoll.coreSettings().forEach(setting -> declared.add(setting.name()));
+    Plimsoll.coreSettings().forEach(setting -> declared.put(setting.name(), setting));
     call.catalog()
         .plugins()
-        .forEach(plugin -> plugin.settings().forEach(setting -> declared.add(setting.name())));
+        .forEach(
+            plugin -> plugin.settings().forEach(setting -> declared.put(setting.name(), setting)));
     builder = call.catalog().builder().environment(call.terminal().environment());
     Optional.ofNullable(call.terminal().environment().get("HOME"))
         .map(home -> Path.of(home, ".kube", "config"))
@@ -50,7 +74,10 @@ final class Sources {
       if (equals < 1) {
         throw PlimsollException.invalidArgument("--set takes KEY=VALUE");
       }
-      bySet.put(pair.substring(0, equals), pair.substring(equals + 1));
+      String name = pair.substring(0, equals);
+      if (bySet.put(name, pair.substring(equals + 1)) != null && CHOOSING.contains(name)) {
+        throw givenTwice("--set " + name);
+      }
     }
     if (call.has(Flags.KUBEADM)) {
       byFlag.putAll(
@@ -65,15 +92,41 @@ final class Sources {
               KUBEADM_PKI + "healthcheck-client.key"));
     }
     for (Flag flag : call.values().keySet()) {
+      if (call.all(flag).size() > 1 && choosesAlone(flag)) {
+        throw givenTwice(flag.toString());
+      }
       flag.settings().forEach(setting -> byFlag.put(setting, settingOf(flag)));
     }
-    if (!isGiven("etcd.snapshot") && !call.has(Flags.CONFIG)) {
+    origins =
+        new SettingOrigins(
+            declared,
+            byFlag,
+            bySet,
+            call.terminal().environment(),
+            call.find(Flags.CONFIG).map(Path::of).map(ConfigFile::read).orElse(Map.of()));
+    // There is one etcd, however it is read, as the flag for both says.
+    origins
+        .text("etcd.quota-bytes")
+        .ifPresent(quota -> setDefault("kubernetes.quota-bytes", quota));
+    if (!origins.has(SNAPSHOT_FILE)) {
       call.refuse(List.of(Flags.REVISION), "without --snapshot");
     }
     if (call.all(Flags.FILENAME).contains("-")
         && call.find(Flags.SNAPSHOT).equals(Optional.of("-"))) {
       throw PlimsollException.invalidArgument("standard input cannot be both -f and --snapshot");
     }
+  }
+
+  /** Returns whether a flag says which cluster is read, and its values do not add up. */
+  private static boolean choosesAlone(Flag flag) {
+    return flag.equals(Flags.CONFIG)
+        || (flag.settings().stream().anyMatch(CHOOSING::contains)
+            && !List.of(Flags.FILENAME, Flags.ENDPOINTS).contains(flag));
+  }
+
+  private static PlimsollException givenTwice(String what) {
+    return PlimsollException.invalidArgument(
+        what + " is given more than once; a command reads one cluster, so keep one");
   }
 
   private String settingOf(Flag flag) {
@@ -96,7 +149,7 @@ final class Sources {
 
   /** Sets what anything that the user says overrides. */
   void setDefault(String name, String value) {
-    if (declared.contains(name)) {
+    if (declared.containsKey(name)) {
       builder.defaults(Map.of(name, value));
     }
   }
@@ -107,16 +160,21 @@ final class Sources {
    * @param alone whether the flags of the API server cannot be meant for storage
    */
   Sources readObjects(boolean alone) {
-    boolean live = isTrue("files.live");
-    boolean files = isGiven("files.paths") && !live;
+    boolean live = isLive();
+    // Files that lie over a source are no rival of it.
+    Stream<String> others = live ? Stream.of(SNAPSHOT_FILE) : Stream.of(FILES, SNAPSHOT_FILE);
+    Origin strongest = origins.strongestOf(Stream.concat(CLUSTER.stream(), others).toList());
+    Predicate<Origin> picks =
+        origin -> origin.isCommandLine() || (origin == strongest && origin != Origin.NOWHERE);
+    boolean files = picks.test(origins.of(FILES)) && !live;
+    boolean cluster = picks.test(origins.strongestOf(CLUSTER));
+    boolean snapshot = hasSnapshotFlag() || picks.test(origins.of(SNAPSHOT_FILE));
     if (files && (alone || hasSnapshotFlag())) {
       call.refuse(Flags.API_SERVER, "to files; add --live to lay them over that cluster");
     }
-    if (!isGiven("files.paths")) {
+    if (!origins.has(FILES)) {
       call.refuse(List.of(Flags.LIVE), "without -f");
     }
-    boolean cluster =
-        Flags.API_SERVER.stream().flatMap(flag -> flag.settings().stream()).anyMatch(this::isGiven);
     boolean withoutStorage = alone && NONE.equals(byFlag.get(STORAGE_PROVIDER));
     if (withoutStorage && hasSnapshotFlag()) {
       call.refuse(Flags.API_SERVER, "to a snapshot");
@@ -126,21 +184,26 @@ final class Sources {
       }
       return set(LISTER_PROVIDER, SNAPSHOT);
     }
-    boolean snapshot = hasSnapshotFlag() || isGiven("etcd.snapshot");
-    if (withoutStorage && (files || cluster || !(snapshot || call.has(Flags.CONFIG)))) {
+    if (withoutStorage
+        && (!origins.has(SNAPSHOT_FILE) || ((files || cluster) && strongest.isCommandLine()))) {
       call.refuse(List.of(Flags.ETCD_PREFIX), "without --snapshot");
     }
+    // Off the command line, what would rank first anyway is left to rank among the plugins' own.
     if (files) {
-      choose(LISTER_PROVIDER, "files");
-    } else if (cluster || live || snapshot) {
-      choose(LISTER_PROVIDER, snapshot && !cluster ? SNAPSHOT : API_SERVER);
+      if (strongest.isCommandLine()) {
+        choose(LISTER_PROVIDER, "files", strongest);
+      }
+    } else if (snapshot && !cluster) {
+      choose(LISTER_PROVIDER, SNAPSHOT, strongest);
+    } else if (strongest.isCommandLine() || origins.has(FILES)) {
+      choose(LISTER_PROVIDER, API_SERVER, strongest);
     }
     return this;
   }
 
   /** A revision is of a snapshot, even where only the settings file names one. */
   private boolean hasSnapshotFlag() {
-    return byFlag.containsKey("etcd.snapshot") || call.has(Flags.REVISION);
+    return byFlag.containsKey(SNAPSHOT_FILE) || call.has(Flags.REVISION);
   }
 
   /**
@@ -151,7 +214,7 @@ final class Sources {
    */
   Sources readStorage(boolean alone) {
     boolean snapshot = hasSnapshotFlag();
-    boolean liveEtcd = byFlag.containsKey("etcd.endpoints");
+    boolean liveEtcd = byFlag.containsKey(ENDPOINTS);
     if (snapshot && liveEtcd) {
       throw PlimsollException.invalidArgument("give either --snapshot or a live etcd, not both");
     }
@@ -165,10 +228,25 @@ final class Sources {
       set(STORAGE_PROVIDER, snapshot ? SNAPSHOT : "etcd");
     } else if (alone && Flags.API_SERVER.stream().anyMatch(call::has)) {
       set(STORAGE_PROVIDER, API_SERVER);
-    } else if (bySet.containsKey("etcd.snapshot") != bySet.containsKey("etcd.endpoints")) {
-      choose(STORAGE_PROVIDER, bySet.containsKey("etcd.snapshot") ? SNAPSHOT : "etcd");
+    } else {
+      chooseStorageBySettings(alone);
     }
     return this;
+  }
+
+  /** Chooses where the providers' own ranks would let a weaker setting win. */
+  private void chooseStorageBySettings(boolean alone) {
+    Origin snapshot = origins.of(SNAPSHOT_FILE);
+    Origin endpoints = origins.of(ENDPOINTS);
+    Origin etcd = snapshot.beats(endpoints) ? snapshot : endpoints;
+    Origin rival =
+        origins.isInEnvironment(ENDPOINTS) && !etcd.isCommandLine() ? Origin.ENVIRONMENT : etcd;
+    Origin cluster = origins.strongestOf(CLUSTER);
+    if (alone && rival != Origin.NOWHERE && cluster.beats(rival)) {
+      choose(STORAGE_PROVIDER, API_SERVER, cluster);
+    } else if (snapshot != endpoints && (etcd.isCommandLine() || origins.has(SNAPSHOT_FILE))) {
+      choose(STORAGE_PROVIDER, snapshot == etcd ? SNAPSHOT : "etcd", etcd);
+    }
   }
 
   /** Lets storage be read through the API server, Secrets included, if no etcd is configured. */
@@ -200,7 +278,7 @@ final class Sources {
       builder.unset(SNAPSHOT_NAMESPACE);
     }
     namespace.ifPresent(name -> set(NAMESPACE, name).set(SNAPSHOT_NAMESPACE, name));
-    if (ownByDefault && !call.has(Flags.ALL_NAMESPACES) && !isTrue("files.live")) {
+    if (ownByDefault && !call.has(Flags.ALL_NAMESPACES) && !isLive()) {
       setDefault(OWN_NAMESPACE, "true");
       return this;
     }
@@ -228,35 +306,32 @@ final class Sources {
     return namespace;
   }
 
-  private boolean isGiven(String setting) {
-    return byFlag.containsKey(setting) || bySet.containsKey(setting);
-  }
-
-  private boolean isTrue(String setting) {
-    return byFlag
-        .getOrDefault(setting, bySet.getOrDefault(setting, ""))
-        .strip()
-        .matches("(?i)true|yes|on|1");
+  /** Returns whether files are to lie over a cluster. */
+  private boolean isLive() {
+    return origins.has(FILES)
+        && origins.text("files.live").orElse("").strip().matches("(?i)true|yes|on|1");
   }
 
   /**
-   * A provider that {@code --set} names outranks one that is only implied there, but not a flag's.
+   * A provider that is named outranks one that is only implied in the same place or a weaker one.
+   * One that {@code --set} names gives way only to the flags that name a source of objects.
    */
-  private void choose(String setting, String provider) {
+  private void choose(String setting, String provider, Origin implied) {
     boolean byAFlag =
         Stream.of(Flags.FILENAME, Flags.LIVE, Flags.KUBECONFIG).anyMatch(call::has)
-            && setting.equals(LISTER_PROVIDER);
-    if (byAFlag || !bySet.containsKey(setting)) {
+            && setting.equals(LISTER_PROVIDER)
+            && (implied.isCommandLine() || !provider.equals(SNAPSHOT));
+    if (byAFlag || (!bySet.containsKey(setting) && implied.beats(origins.of(setting)))) {
       set(setting, provider);
     }
   }
 
   Plimsoll.Builder builder() {
-    call.find(Flags.CONFIG).ifPresent(file -> builder.defaults(ConfigFile.read(Path.of(file))));
+    builder.defaults(origins.byFile());
     bySet.forEach(builder::set);
     byFlag.forEach(
         (name, value) -> {
-          if (declared.contains(name)) {
+          if (declared.containsKey(name)) {
             builder.set(name, value);
           }
         });
