@@ -12,6 +12,7 @@ import static dev.plimsoll.k8s.Scenes.web;
 import static dev.plimsoll.k8s.Scenes.workload;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.plimsoll.api.k8s.Kinds;
@@ -25,8 +26,6 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,16 +106,6 @@ class VpaConsequencesTest {
         "updatePolicy: {updateMode: Recreate, evictionRequirements: [{resources: [cpu],"
             + " changeRequirement: TargetHigherThanRequests}, {resources: [memory],"
             + " changeRequirement: TargetLowerThanRequests}]}";
-    String boost = "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 600}}";
-    UnaryOperator<String> boosted =
-        readySince ->
-            withStatus(
-                    "conditions: [{type: Ready, status: 'True', lastTransitionTime: '"
-                        + readySince
-                        + "'}]")
-                .replace(
-                    "name: a, labels",
-                    "name: a, annotations: {vpaCpuStartupBoost/app: '{}'}, labels");
     String large = vpa("v", "", "memory: 3Gi");
     String agent = pod("agent", "requests: {memory: 2Gi}").replace("app: web", "app: agent");
     String tainted =
@@ -218,15 +207,6 @@ class VpaConsequencesTest {
             "RESIZE [ResizeRestarts]",
             ""),
         arguments(
-            boosted.apply("2999-01-01T00:00:00Z") + vpa("v", boost, GROW),
-            "NONE [StartupBoost]",
-            ""),
-        arguments(
-            boosted.apply("2020-01-01T00:00:00Z") + vpa("v", boost, GROW),
-            "RESIZE [StartupBoost]",
-            ""),
-        arguments(web(SIZED) + vpa("v", boost, GROW), "EVICT []", ""),
-        arguments(
             web(SIZED) + withCondition(plain, "type: ConfigUnsupported, status: 'True'"),
             "EVICT [ConfigUnsupported]",
             "ConfigUnsupported v"),
@@ -258,23 +238,181 @@ class VpaConsequencesTest {
     return explained.answer().orElseThrow().action() + " " + Hosts.codes(explained);
   }
 
+  /** Deployment web, of whose replicas only the first are there. */
+  private static String running(int pods, int replicas) {
+    return workload("Deployment", "name: web", replicas)
+        + workload("ReplicaSet", "name: web-1" + Scenes.ownedBy(Scenes.WEB), replicas)
+        + Stream.of("a", "b").limit(pods).map(name -> pod(name, SIZED)).collect(joining());
+  }
+
+  private static String boosted(String pods, int readySince) {
+    return pods.replace(
+            "phase: Running",
+            "phase: Running, conditions: [{type: Ready, status: 'True', lastTransitionTime: '"
+                + readySince
+                + "-01-01T00:00:00Z'}]")
+        .replace("name: a, labels", "name: a, annotations: {vpaCpuStartupBoost/app: '{}'}, labels");
+  }
+
+  /** The objects; the updater's flags; pod a's action and reasons; the audit's findings. */
+  static Stream<Arguments> flags() {
+    String web = running(2, 2);
+    String restarting = running(1, 1).replace("image: a,", RESTARTING);
+    String boost =
+        vpa("v", "startupBoost: {cpu: {type: Factor, factor: 3, durationSeconds: 600}}", GROW);
+    String inPlace = vpa("v", "updatePolicy: {updateMode: InPlace}", GROW);
+    String orRecreate = vpa("v", IN_PLACE, GROW);
+    String slowOom =
+        withStatus(
+                "containerStatuses: [{name: app, lastState: {terminated: {reason: OOMKilled,"
+                    + " startedAt: '2020-01-01T00:00:00Z', finishedAt: '2020-01-01T00:30:00Z'}}}]")
+            + vpa("v", "updatePolicy: {updateMode: Recreate, evictAfterOOMSeconds: 3600}", GROW)
+                .replace("lowerBound: {" + GROW, "lowerBound: {cpu: 1m");
+    String boosts = "feature-gates=CPUStartupBoost=true";
+    String usual = "feature-gates=InPlace=false";
+    String skip = "in-place-skip-disruption-budget=true";
+    return Stream.of(
+        arguments(boosted(web, 2999) + boost, boosts, "NONE [StartupBoost]", ""),
+        arguments(boosted(web, 2020) + boost, boosts, "RESIZE [StartupBoost]", ""),
+        arguments(boosted(running(1, 1), 2020) + boost, boosts, "RESIZE [StartupBoost]", ""),
+        arguments(
+            boosted(running(2, 4), 2020) + boost,
+            boosts + " " + skip,
+            "NONE [StartupBoost, EvictionBlocked]",
+            "EvictionBlocked v"),
+        arguments(boosted(web, 2020) + boost, "", "UNKNOWN [StartupBoost, FeatureGateUnknown]", ""),
+        arguments(boosted(web, 2999) + boost, "", "UNKNOWN [StartupBoost, FeatureGateUnknown]", ""),
+        arguments(boosted(web, 2999) + boost, usual, "EVICT [FeatureGateOff]", "FeatureGateOff v"),
+        arguments(web + boost, "", "EVICT []", ""),
+        arguments(web + inPlace, "", "UNKNOWN [FeatureGateUnknown]", ""),
+        arguments(web + inPlace.replace(GROW, "cpu: 200m"), "", "NONE [WithinBounds]", ""),
+        arguments(web + inPlace, "feature-gates=InPlace=true", "RESIZE []", ""),
+        arguments(web + inPlace, boosts, "ON_CREATE [FeatureGateOff]", "FeatureGateOff v"),
+        arguments(web + orRecreate, usual, "RESIZE []", ""),
+        arguments(
+            web + orRecreate,
+            "feature-gates=InPlaceOrRecreate=false",
+            "EVICT [FeatureGateOff]",
+            "FeatureGateOff v"),
+        arguments(slowOom, "feature-gates=PerVPAConfig=true", "EVICT []", ""),
+        arguments(slowOom, usual, "NONE [FeatureGateOff, WithinBounds]", "FeatureGateOff v"),
+        arguments(slowOom, "", "UNKNOWN [FeatureGateUnknown]", ""),
+        arguments(running(1, 1) + orRecreate, "", "NONE [TooFewReplicas]", "TooFewReplicas v"),
+        arguments(running(2, 4) + orRecreate, skip, "RESIZE []", ""),
+        arguments(restarting + orRecreate, skip, "RESIZE [ResizeRestarts]", ""),
+        arguments(
+            running(2, 4).replace("image: a,", RESTARTING) + orRecreate,
+            skip,
+            "NONE [EvictionBlocked]",
+            "EvictionBlocked v"));
+  }
+
+  @ParameterizedTest(name = "[{index}] {1}: {2}")
+  @MethodSource("flags")
+  void followsTheUpdatersFlags(String objects, String flags, String explanation, String audit) {
+    Plimsoll.Builder host = Hosts.offline(folder, objects);
+    Stream.of(flags.split(" "))
+        .filter(flag -> !flag.isEmpty())
+        .map(flag -> flag.split("=", 2))
+        .forEach(flag -> host.set("vpa." + flag[0], flag[1]));
+    try (Plimsoll plimsoll = host.start()) {
+      assertThat(explain(plimsoll)).isEqualTo(explanation);
+      assertThat(String.join(", ", findings(plimsoll))).isEqualTo(audit);
+    }
+  }
+
   @Test
-  void aResizeThatRestartsCountsAsADisruptionWhateverTheFlag() {
-    String lonely = vpa("v", "updatePolicy: {updateMode: InPlaceOrRecreate, minReplicas: 3}", GROW);
-    Map.of(
-            web(SIZED),
-            "RESIZE []",
-            web(SIZED).replace("image: a,", RESTARTING),
-            "NONE [TooFewReplicas]")
-        .forEach(
-            (pods, expected) -> {
-              try (Plimsoll plimsoll =
-                  Hosts.offline(folder, pods + lonely)
-                      .set("vpa.in-place-skip-disruption-budget", "true")
-                      .start()) {
-                assertThat(explain(plimsoll)).isEqualTo(expected);
-              }
-            });
+  void anAuditSaysThatAGateIsUnknownAndAMisspeltOneIsRefused() {
+    String objects = manifest(2, SIZED) + unapplied("updatePolicy: {updateMode: InPlace}");
+    try (Plimsoll plimsoll = Hosts.offline(folder, objects).start()) {
+      assertThat(
+              plimsoll
+                  .resolve(new AuditOf(LabelSelector.EVERYTHING))
+                  .answer()
+                  .orElseThrow()
+                  .skipped())
+          .extracting(Reason::code)
+          .contains("FeatureGateUnknown");
+    }
+    assertThatThrownBy(
+            Hosts.offline(folder, objects).set("vpa.feature-gates", "Inplace=true")::start)
+        .hasMessageContaining("Inplace is not among [InPlaceOrRecreate, InPlace,");
+  }
+
+  /** The objects; pod a's action and reasons; words of the first; the audit's findings. */
+  static Stream<Arguments> caps() {
+    String atLimit = web("requests: {memory: 512Mi}, limits: {memory: 512Mi}");
+    String requestsOnly =
+        vpa("v", policies("{containerName: '*', controlledValues: RequestsOnly}"), "memory: 728Mi");
+    String atMost = policies("{containerName: app, maxAllowed: {memory: 512Mi}}");
+    String uncapped = "uncappedTarget: {memory: 2Gi}, target:";
+    return Stream.of(
+        arguments(
+            atLimit
+                + requestsOnly.replace("lowerBound: {memory: 728Mi", "lowerBound: {memory: 700Mi"),
+            "NONE [LimitCapsRequest]",
+            "limit of 512Mi, below the lower bound of 700Mi and the target of 728Mi Raise the"
+                + " limit",
+            "LimitCapsRequest v"),
+        arguments(
+            atLimit
+                + requestsOnly.replace("lowerBound: {memory: 728Mi", "lowerBound: {memory: 1Mi"),
+            "NONE [LimitCapsRequest, WithinBounds]",
+            "limit of 512Mi, below the target of 728Mi",
+            "LimitCapsRequest v"),
+        arguments(
+            web(SIZED) + requestsOnly,
+            "EVICT [LimitCapsRequest]",
+            "held at its limit",
+            "LimitCapsRequest v"),
+        arguments(atLimit + requestsOnly.replace("728Mi", "512Mi"), "NONE [WithinBounds]", "", ""),
+        arguments(
+            atLimit + vpa("v", atMost, "memory: 512Mi").replace("target:", uncapped),
+            "NONE [TargetCapped, WithinBounds]",
+            "at 512Mi, which would otherwise be 2Gi Raise maxAllowed",
+            ""),
+        arguments(
+            atLimit + vpa("v", atMost, "memory: 1Gi"),
+            "NONE [TargetCapped]",
+            "be 1Gi Raise maxAllowed",
+            ""),
+        arguments(
+            atLimit + vpa("v", "", "memory: 1Gi").replace("target:", uncapped),
+            "EVICT [TargetCapped]",
+            "the recommender's own maximum",
+            ""),
+        arguments(
+            atLimit
+                + vpa("v", "", "memory: 1Gi")
+                + limitRange("type: Container, max: {memory: 512Mi}"),
+            "NONE [TargetCapped]",
+            "a LimitRange holds the memory request of container app at 512Mi",
+            ""),
+        arguments(
+            web(SIZED)
+                    .replace(
+                        "{name: web}",
+                        "{name: web, annotations: {vpa.katalyst.kubewharf.io/enable: 'true'}}")
+                + kvpa(
+                    "k",
+                    "updatePolicy: {podUpdatingStrategy: Inplace}, " + atMost,
+                    "containerResources: [{containerName: app, requests: {"
+                        + uncapped
+                        + " {memory: 512Mi}}}]"),
+            "RESIZE [TargetCapped]",
+            "be 2Gi Raise maxAllowed",
+            ""));
+  }
+
+  @ParameterizedTest(name = "[{index}] {1}")
+  @MethodSource("caps")
+  void saysWhatCapsATarget(String objects, String explanation, String words, String audit) {
+    try (Plimsoll plimsoll = Hosts.offline(folder, objects).start()) {
+      assertThat(explain(plimsoll)).isEqualTo(explanation);
+      Reason first = plimsoll.resolve(new ExplanationOf(ref(Kinds.POD, "a"))).reasons().get(0);
+      assertThat(first.message() + " " + first.fix()).contains(words);
+      assertThat(String.join(", ", findings(plimsoll))).isEqualTo(audit);
+    }
   }
 
   /** Manifests with no pods; then the one finding, or none; then words of its message or fix. */

@@ -18,7 +18,7 @@ public interface Explanation {
     EVICT,
     /** It will be resized in place. */
     RESIZE,
-    /** Something that decides it could not be read. */
+    /** Something that decides it could not be read, or is not known. */
     UNKNOWN
   }
 

@@ -105,6 +105,7 @@ public final class KatalystVpa implements Autoscaler {
                 refusals.isEmpty(),
                 reasons.isEmpty() ? Action.RESIZE : Action.NONE))
         .withReasons(reasons)
+        .withReasons(vpa.caps(pod.name(), shape))
         .withReasons(refusals);
   }
 

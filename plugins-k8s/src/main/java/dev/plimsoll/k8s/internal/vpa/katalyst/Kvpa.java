@@ -10,11 +10,14 @@ import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.k8s.internal.vpa.Hpas;
 import dev.plimsoll.k8s.internal.vpa.Lenient;
 import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.k8s.internal.vpa.TargetCap;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Reason;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -124,6 +127,31 @@ record Kvpa(
             name ->
                 containers.containsKey(name)
                     || pods.getOrDefault(pod.name(), Map.of()).containsKey(name));
+  }
+
+  /** Says which of a pod's requests have a target below the uncapped one. */
+  List<Reason> caps(String pod, PodShape shape) {
+    List<Reason> reasons = new ArrayList<>();
+    for (PodShape.Container container : shape.containers()) {
+      String name = container.name();
+      ContainerResources entry =
+          pods.getOrDefault(pod, Map.of()).getOrDefault(name, containers.get(name));
+      if (entry == null) {
+        continue;
+      }
+      Katalyst.Policy policy = policies.getOrDefault(name, policies.get("*"));
+      Map<String, Quantity> max = policy == null ? Map.of() : policy.maxAllowed();
+      Map<String, Quantity> uncapped = entry.requests().getOrDefault("uncappedTarget", Map.of());
+      entry
+          .toRequirements()
+          .requests()
+          .forEach(
+              (resource, target) ->
+                  new TargetCap(ref(), name, resource, ResourceLists.amount(max, resource))
+                      .between(uncapped.getOrDefault(resource, target), target)
+                      .ifPresent(reasons::add));
+    }
+    return reasons;
   }
 
   boolean hasNegativeAmount() {

@@ -113,6 +113,18 @@ final class Drift {
     return gaps.stream().filter(Gap::isOutOfBounds).findFirst().map(Gap::breach);
   }
 
+  /** Returns whether a request is below its lower bound as that was before any cap. */
+  boolean isHeldBelowBounds() {
+    return gaps.stream()
+        .anyMatch(
+            gap -> {
+              Vpa.Recommendation given = vpa.recommendations().get(gap.container);
+              return given != null
+                  && gap.request != null
+                  && gap.request.compareTo(amount(given.lower(), gap.resource)) < 0;
+            });
+  }
+
   boolean callsForUpdate(KubeObject pod, Thresholds thresholds, Instant now) {
     double difference = difference();
     Duration quick =

@@ -28,17 +28,22 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The questions that both autoscalers answer, for Kubernetes' VPA. */
 public final class KubernetesVpa implements Autoscaler {
   public static final Projection POD_FIELDS =
       InPlace.POD_FIELDS.and(Updater.POD_FIELDS).and(NewPod.POD_FIELDS);
+
+  /** The actions that touch a running pod, or may. */
+  private static final Set<Action> DISTURBING = Set.of(Action.EVICT, Action.RESIZE, Action.UNKNOWN);
 
   final Lister vpas;
   final Lister pods;
@@ -137,7 +142,7 @@ public final class KubernetesVpa implements Autoscaler {
     Sizings.Sizing sizing = sizings.of(pod, vpa, version);
     PodShape shape = sizing.shape();
     LimitRanges ranges = sizing.ranges();
-    Proposal proposal = sizing.proposal();
+
     PodShape after = sizing.after();
     NewPod next = sizing.next();
     List<Reason> refusals = InPlace.refusals(pod, shape, after, ranges, version);
@@ -145,34 +150,79 @@ public final class KubernetesVpa implements Autoscaler {
     boolean inPlaceAllowed =
         refusals.isEmpty() && overQuota.stream().noneMatch(Code.QUOTA_EXCEEDED::is);
     List<Reason> reasons = Recommender.gaps(vpa, shape);
+    reasons.addAll(sizing.caps());
     reasons.addAll(refusals);
     reasons.addAll(overQuota);
     reasons.addAll(nodeFit.of(next));
 
     // The updater makes its own choice, among the VPAs that update or boost.
-    Instant moment = now.get();
     Vpa updating = match.first(one -> one.updates() || one.boosted()).orElse(vpa);
-    Optional<Boosts.Boost> boost = boosts.of(pod, shape, updating, moment);
-    Action action = vpa.isOff() || proposal.changes().isEmpty() ? Action.NONE : Action.ON_CREATE;
-    if (boost.isPresent()) {
-      action = updater.unboost(pod, updating, boost.get(), inPlaceAllowed, moment, reasons);
-    } else if (updating.updates()) {
-      Proposal own =
-          updating.ref().equals(vpa.ref()) ? proposal : Proposal.of(updating, shape, ranges);
-      action = updater.decide(pod, shape, updating, own, inPlaceAllowed, moment, reasons);
-      next.evictionLoop(updating, Drift.observedIn(pod), ranges)
-          .filter(any -> next.refusals(ranges).isEmpty())
-          .filter(any -> updater.disruption().tooFew(updating, pod).isEmpty())
-          .ifPresent(reasons::add);
-    } else if (!vpa.isOff()) {
+    Vpa heeded = gates().heeded(updating);
+    Instant moment = now.get();
+    reasons.addAll(gates().off(updating));
+    Optional<Action> update = update(pod, vpa, heeded, sizing, inPlaceAllowed, moment, reasons);
+    if (update.isEmpty() && !vpa.isOff() && !updating.updates()) {
       reasons.add(
           Code.MODE_INITIAL.because(
               vpa.ref() + " is in mode Initial, so it sizes only new pods",
               "Delete the pod, or set updateMode to InPlaceOrRecreate."));
     }
+    Action action =
+        update.orElse(
+            vpa.isOff() || sizing.proposal().changes().isEmpty() ? Action.NONE : Action.ON_CREATE);
+    for (Vpa otherwise : gates().alternatives(updating)) {
+      Optional<Action> other =
+          update(pod, vpa, otherwise, sizing, inPlaceAllowed, moment, new ArrayList<>());
+      if (!other.filter(DISTURBING::contains).equals(update.filter(DISTURBING::contains))) {
+        action = Action.UNKNOWN;
+        reasons.addAll(gates().unknown(updating));
+        break;
+      }
+    }
     return Resolution.of(Outcome.proposed(vpa.ref(), vpa.admits(), after, inPlaceAllowed, action))
         .withReasonsOf(choice)
         .withReasons(reasons);
+  }
+
+  /**
+   * Returns what the updater does about a pod, if it looks at the pod at all.
+   *
+   * @param sizer the VPA that the sizing is of
+   * @param updating the one that the updater goes by
+   */
+  private Optional<Action> update(
+      KubeObject pod,
+      Vpa sizer,
+      Vpa updating,
+      Sizings.Sizing sizing,
+      boolean inPlaceAllowed,
+      Instant moment,
+      List<Reason> reasons) {
+    PodShape shape = sizing.shape();
+    LimitRanges ranges = sizing.ranges();
+    Optional<Boosts.Boost> boost = boosts.of(pod, shape, updating, moment);
+    if (boost.isPresent()) {
+      return Optional.of(updater.unboost(pod, boost.get(), inPlaceAllowed, moment, reasons));
+    }
+    if (!updating.updates()) {
+      return Optional.empty();
+    }
+    Proposal own =
+        updating.ref().equals(sizer.ref())
+            ? sizing.proposal()
+            : Proposal.of(updating, shape, ranges);
+    Action action = updater.decide(pod, shape, updating, own, inPlaceAllowed, moment, reasons);
+    sizing
+        .next()
+        .evictionLoop(updating, Drift.observedIn(pod), ranges)
+        .filter(any -> sizing.next().refusals(ranges).isEmpty())
+        .filter(any -> updater.disruption().tooFew(updating, pod).isEmpty())
+        .ifPresent(reasons::add);
+    return Optional.of(action);
+  }
+
+  FeatureGates gates() {
+    return updater.thresholds().gates();
   }
 
   KubernetesVersion version() {

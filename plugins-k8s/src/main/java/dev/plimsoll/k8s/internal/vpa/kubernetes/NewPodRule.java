@@ -103,7 +103,7 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
     List<Reason> reasons = new ArrayList<>(pod.refusals(ranges));
     if (reasons.isEmpty()
         && cluster.updater.disruption().tooFew(vpa, "", workload.replicas()).isEmpty()) {
-      pod.evictionLoop(vpa, any -> true, ranges).ifPresent(reasons::add);
+      pod.evictionLoop(cluster.gates().heeded(vpa), any -> true, ranges).ifPresent(reasons::add);
     }
     reasons.addAll(cluster.quotas.ofTemplate(pod, workload.replicas()));
     reasons.addAll(fit(pod));
@@ -135,7 +135,7 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
           .removeIf(
               resource -> !bounded.contains(resource) || !vpa.policy(name).controls(resource));
       // The proposal raises each of these to its container's minAllowed.
-      least.put(name, new Vpa.Recommendation(target, Map.of(), Map.of()));
+      least.put(name, new Vpa.Recommendation(target, Map.of(), Map.of(), Map.of()));
     }
     return least;
   }

@@ -43,12 +43,16 @@ record Proposal(Map<String, Recommendation> capped, Map<String, Requirements> ch
             new Recommendation(
                 new TreeMap<>(given.target()),
                 new TreeMap<>(given.lower()),
-                new TreeMap<>(given.upper())));
+                new TreeMap<>(given.upper()),
+                given.uncapped()));
       } else if (podRange.isPresent() && !container.current().requests().isEmpty()) {
         capped.put(
             container.name(),
             new Recommendation(
-                new TreeMap<>(container.current().requests()), new TreeMap<>(), new TreeMap<>()));
+                new TreeMap<>(container.current().requests()),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                Map.of()));
       }
     }
     List<PodShape.Container> covered =

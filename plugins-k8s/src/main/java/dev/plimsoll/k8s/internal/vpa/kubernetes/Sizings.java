@@ -8,6 +8,7 @@ import dev.plimsoll.k8s.internal.vpa.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
 
 /** Works out what a VPA makes of a pod's resources, once for all replicas that are alike. */
@@ -15,9 +16,15 @@ final class Sizings {
   /**
    * @param after the pod with the proposal written into its spec
    * @param next the pod that would replace it
+   * @param caps what keeps the proposal below the recommendation
    */
   record Sizing(
-      LimitRanges ranges, PodShape shape, Proposal proposal, PodShape after, NewPod next) {}
+      LimitRanges ranges,
+      PodShape shape,
+      Proposal proposal,
+      PodShape after,
+      NewPod next,
+      List<Reason> caps) {}
 
   /** These are as they were written, since equal quantities may be spelled differently. */
   private record Inputs(
@@ -50,7 +57,12 @@ final class Sizings {
                 version),
             inputs -> compute(pod, vpa, LimitRanges.of(inputs.ranges), version));
     return new Sizing(
-        alike.ranges, alike.shape, alike.proposal, alike.after, alike.next.replacing(pod));
+        alike.ranges,
+        alike.shape,
+        alike.proposal,
+        alike.after,
+        alike.next.replacing(pod),
+        alike.caps);
   }
 
   private static Sizing compute(
@@ -62,6 +74,7 @@ final class Sizings {
         shape,
         proposal,
         shape.with(proposal.changes()),
-        NewPod.of(pod, pod.field("spec"), shape, proposal, ranges));
+        NewPod.of(pod, pod.field("spec"), shape, proposal, ranges),
+        Caps.of(vpa, shape, proposal));
   }
 }

@@ -13,7 +13,10 @@ import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks what a VPA says by itself: that it can be read, its bounds, and that it has no rival. */
+/**
+ * Checks what a VPA says by itself: that it can be read, its bounds, its feature gates, and that it
+ * has no rival.
+ */
 public record SpecRule(KubernetesVpa cluster) implements AuditRule {
   @Override
   public void check(KubeObject object, Findings findings) {
@@ -34,6 +37,8 @@ public record SpecRule(KubernetesVpa cluster) implements AuditRule {
               Code.NEGATIVE_QUANTITY.because(
                   vpa.ref() + " has a negative target", "Correct the recommender.")));
     }
+    findings.add(object, cluster.gates().off(vpa));
+    findings.add(object, cluster.gates().unknown(vpa));
     if (vpa.admits()) {
       cluster
           .olderRival(vpa)

@@ -35,6 +35,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
           Code.EVICTION_LOOP,
           Code.CONFIG_UNSUPPORTED,
           Code.NO_RECOMMENDATION,
+          Code.LIMIT_CAPS_REQUEST,
           Code.TOO_FEW_REPLICAS,
           Code.EVICTION_BLOCKED);
 
@@ -143,7 +144,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
                 vpa.isOff()
                     ? Code.NO_RECOMMENDATION.is(reason) || Code.CONFIG_UNSUPPORTED.is(reason)
                     : FROM_PODS.stream().anyMatch(code -> code.is(reason))
-                        || (vpa.resizesInPlace()
+                        || (cluster.gates().heeded(vpa).resizesInPlace()
                             && (Code.QOS_CHANGE.is(reason) || Code.RESIZE_INFEASIBLE.is(reason))))
         .toList();
   }
@@ -157,8 +158,9 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
         .isPresent()) {
       reasons.add(VpaMatcher.mismatch(vpa, selector, "its pod template"));
     }
-    if (vpa.updates()
-        && (!vpa.resizesInPlace() || cluster.updater.countsResizes(Template.of(workload).spec()))
+    Vpa heeded = cluster.gates().heeded(vpa);
+    if (heeded.updates()
+        && !(heeded.resizesInPlace() && cluster.updater.thresholds().inPlaceSkipsBudget())
         && !cluster.hpas.scales(workload.ref())) {
       long replicas = workload.field("spec.replicas").integer().orElse(0);
       if (replicas > 0) {

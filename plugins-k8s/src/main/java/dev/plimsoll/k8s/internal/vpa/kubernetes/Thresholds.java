@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The updater's flags. They are not in the API, so they are settings here, with its defaults. */
 public record Thresholds(
@@ -18,6 +19,7 @@ public record Thresholds(
     Duration quickOom,
     boolean inPlaceSkipsBudget,
     String namespace,
+    FeatureGates gates,
     Map<String, String> echo) {
   private static final Setting<Integer> MIN_REPLICAS =
       Setting.count("vpa.min-replicas", "The updater's --min-replicas").withDefault("2");
@@ -48,12 +50,15 @@ public record Thresholds(
               "Where the admission controller's lease is, when only one namespace is read")
           .withDefault("kube-system");
 
-  public static final List<Setting<?>> SETTINGS =
+  private static final List<Setting<?>> WITH_DEFAULTS =
       List.of(MIN_REPLICAS, TOLERANCE, CHANGE, LIFETIME, QUICK_OOM, SKIP_BUDGET, NAMESPACE);
+
+  public static final List<Setting<?>> SETTINGS =
+      Stream.concat(WITH_DEFAULTS.stream(), Stream.of(FeatureGates.SETTING)).toList();
 
   static Thresholds of(Settings settings) {
     Map<String, String> echo = new LinkedHashMap<>();
-    for (Setting<?> setting : SETTINGS) {
+    for (Setting<?> setting : WITH_DEFAULTS) {
       Object value = settings.get(setting);
       echo.put(
           setting.name(),
@@ -61,6 +66,8 @@ public record Thresholds(
               ? value.toString().substring("PT".length()).toLowerCase(Locale.ROOT)
               : value.toString());
     }
+    FeatureGates gates = new FeatureGates(settings.find(FeatureGates.SETTING));
+    echo.put(FeatureGates.SETTING.name(), gates.assumption());
     return new Thresholds(
         settings.get(MIN_REPLICAS),
         settings.get(TOLERANCE),
@@ -69,6 +76,7 @@ public record Thresholds(
         settings.get(QUICK_OOM),
         settings.get(SKIP_BUDGET),
         settings.get(NAMESPACE),
+        gates,
         Collections.unmodifiableMap(echo));
   }
 

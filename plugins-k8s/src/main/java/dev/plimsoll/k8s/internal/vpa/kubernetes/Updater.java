@@ -5,7 +5,6 @@ import dev.plimsoll.k8s.internal.resources.PodShape;
 import dev.plimsoll.k8s.internal.vpa.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,18 +39,18 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
         resize.filter(reason -> vpa.resizesInPlace() && Code.RESIZE_INFEASIBLE.is(reason));
     stuck.ifPresent(reasons::add);
     boolean inPlace = vpa.resizesInPlace() && inPlaceAllowed && stuck.isEmpty();
-    boolean counted = !inPlace || countsResizes(pod.field("spec"));
+    boolean exempt = inPlace && thresholds.inPlaceSkipsBudget();
 
     // These stand whether or not an update is due, so they are worth knowing of early.
     List<Reason> obstacles = new ArrayList<>();
-    disruption.tooFew(vpa, pod).filter(any -> counted).ifPresent(obstacles::add);
+    disruption.tooFew(vpa, pod).filter(any -> !exempt).ifPresent(obstacles::add);
     Optional<Reason> admissionProblem = admission.problem(now);
     admissionProblem.filter(Code.ADMISSION_UNAVAILABLE::is).ifPresent(obstacles::add);
     resize.filter(Code.RESIZE_UNDER_WAY::is).ifPresent(obstacles::add);
 
     Drift drift = new Drift(shape, Drift.observedIn(pod), vpa, proposal);
     boolean due = drift.callsForUpdate(pod, thresholds, now);
-    if (!due && !proposal.capped().isEmpty()) {
+    if (!due && !proposal.capped().isEmpty() && !drift.isHeldBelowBounds()) {
       reasons.add(
           Code.WITHIN_BOUNDS.because(
               "the requests of "
@@ -73,7 +72,9 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
                     + " demand",
                 "Relax spec.updatePolicy.evictionRequirements."));
       }
-      disruption.beyondTolerance(pod).filter(any -> counted).ifPresent(obstacles::add);
+      if (!exempt || Resize.mayRestart(pod.field("spec"))) {
+        disruption.beyondTolerance(pod).ifPresent(obstacles::add);
+      }
       if (!inPlace && vpa.mode() != Vpa.Mode.IN_PLACE) {
         disruption.budgetRefusal(pod).ifPresent(obstacles::add);
       }
@@ -95,10 +96,10 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
 
   /**
    * Decides about a boosted pod, which in any mode is only ever resized, once the boost is over.
+   * minReplicas does not hold that up, and no flag lifts the eviction tolerance for it.
    */
   Action unboost(
       KubeObject pod,
-      Vpa vpa,
       Boosts.Boost boost,
       boolean inPlaceAllowed,
       Instant now,
@@ -109,16 +110,8 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
     }
     List<Reason> obstacles = new ArrayList<>();
     Resize.unfinished(pod, now).ifPresent(obstacles::add);
-    if (countsResizes(pod.field("spec"))) {
-      disruption.tooFew(vpa, pod).ifPresent(obstacles::add);
-      disruption.beyondTolerance(pod).ifPresent(obstacles::add);
-    }
+    disruption.beyondTolerance(pod).ifPresent(obstacles::add);
     reasons.addAll(obstacles);
     return obstacles.isEmpty() ? Action.RESIZE : Action.NONE;
-  }
-
-  /** Returns whether resizing a pod with this spec has to leave enough replicas undisturbed. */
-  boolean countsResizes(Value podSpec) {
-    return !thresholds.inPlaceSkipsBudget() || Resize.mayRestart(podSpec);
   }
 }

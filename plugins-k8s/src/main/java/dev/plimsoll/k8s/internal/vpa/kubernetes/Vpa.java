@@ -41,6 +41,7 @@ record Vpa(
           "status.conditions.message",
           "status.recommendation.containerRecommendations.containerName",
           "status.recommendation.containerRecommendations.target",
+          "status.recommendation.containerRecommendations.uncappedTarget",
           "status.recommendation.containerRecommendations.lowerBound",
           "status.recommendation.containerRecommendations.upperBound");
 
@@ -87,7 +88,10 @@ record Vpa(
   }
 
   record Recommendation(
-      Map<String, Quantity> target, Map<String, Quantity> lower, Map<String, Quantity> upper) {}
+      Map<String, Quantity> target,
+      Map<String, Quantity> lower,
+      Map<String, Quantity> upper,
+      Map<String, Quantity> uncapped) {}
 
   /** One of the conditions that the recommender writes. */
   record Condition(String type, boolean holds, String message) {}
@@ -114,7 +118,8 @@ record Vpa(
                 new Recommendation(
                     ResourceLists.read(entry.get("target")),
                     ResourceLists.read(entry.get("lowerBound")),
-                    ResourceLists.read(entry.get("upperBound")))),
+                    ResourceLists.read(entry.get("upperBound")),
+                    ResourceLists.read(entry.get("uncappedTarget")))),
         object.field("status.conditions").elements().stream()
             .map(
                 condition ->
@@ -208,6 +213,21 @@ record Vpa(
         policies,
         recommenders,
         other,
+        conditions);
+  }
+
+  Vpa updating(Mode otherMode, Map<String, Duration> otherBoosts, OptionalLong otherQuickOom) {
+    return new Vpa(
+        object,
+        target,
+        otherMode,
+        otherBoosts,
+        minReplicas,
+        otherQuickOom,
+        evictionRequirements,
+        policies,
+        recommenders,
+        recommendations,
         conditions);
   }
 
