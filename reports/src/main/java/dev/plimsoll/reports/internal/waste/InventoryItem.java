@@ -199,7 +199,7 @@ record InventoryItem(
 
   /** Returns whether it is a pod that runs, or something that may still make one. */
   boolean isAtWork() {
-    return is(PODS) || is(JOBS) || is(REPLICA_SETS)
+    return (is(PODS) || is(JOBS) || is(REPLICA_SETS))
         ? !idle
         : OTHER_WORKLOADS.contains(place.resource());
   }

@@ -90,7 +90,7 @@ record WastePlan(List<Row> rows, List<Withheld> withheld) {
                         objects.stream()
                             .flatMap(object -> Stream.ofNullable(deletions.get(object)))
                             .toList())));
-    Map<Row, Long> turns = new IdentityHashMap<>();
+    IdentityHashMap<Row, Long> turns = new IdentityHashMap<>();
     rows.forEach(row -> turns.put(row, turnOf(row, deletions.keySet())));
     rows.sort(
         Comparator.<Row>comparingLong(row -> turns.getOrDefault(row, 0L))
