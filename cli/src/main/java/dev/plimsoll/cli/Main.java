@@ -27,11 +27,6 @@ public final class Main {
   public static void main(String[] args) {
     // Plimsoll intercepts no methods, and generating classes would only slow the start.
     System.setProperty("guice_bytecode_gen_option", "DISABLED");
-    // The JDK's HTTP server takes its limits only from here: seconds to ask, and to read the
-    // answer.
-    System.setProperty("sun.net.httpserver.maxReqTime", "10");
-    System.setProperty("sun.net.httpserver.maxRspTime", "300");
-    System.setProperty("jdk.httpserver.maxConnections", "1000");
     // Keeps Netty off sun.misc.Unsafe, which newer JDKs warn of.
     System.setProperty("io.netty.noUnsafe", "true");
     // These spare loading classes that go unused: Netty's flight-recorder events, and converters.

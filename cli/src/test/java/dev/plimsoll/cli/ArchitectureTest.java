@@ -47,7 +47,7 @@ class ArchitectureTest {
         "reports | dev.plimsoll.formats dev.plimsoll.api.. tools.jackson.."
             + " com.google.common..",
         "server | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.reports org.bouncycastle.."
-            + " dev.plimsoll.api.. com.sun.net.httpserver io.grpc.. io.netty.. io.prometheus.."
+            + " dev.plimsoll.api.. org.eclipse.jetty.. io.grpc.. io.netty.. io.prometheus.."
             + " com.google..",
         "cli | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.server com.jayway.jsonpath"
             + " picocli.. tools.jackson.. com.google.common.."

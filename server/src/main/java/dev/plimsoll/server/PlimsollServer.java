@@ -2,13 +2,13 @@ package dev.plimsoll.server;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.net.httpserver.HttpsConfigurator;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.server.internal.broker.Broker;
 import dev.plimsoll.server.internal.broker.BrokerMetrics;
 import dev.plimsoll.server.internal.http.Gate;
 import dev.plimsoll.server.internal.http.HealthRoute;
+import dev.plimsoll.server.internal.http.Limits;
 import dev.plimsoll.server.internal.http.Listener;
 import dev.plimsoll.server.internal.http.MetricsRoute;
 import dev.plimsoll.server.internal.http.RotatingCertificate;
@@ -107,7 +107,7 @@ public final class PlimsollServer implements AutoCloseable {
     private final Set<String> hosts = new HashSet<>();
     private @Nullable Path tokenFile;
     private Broker.@Nullable Tls tls;
-    private Supplier<Optional<HttpsConfigurator>> httpTls = Optional::empty;
+    private Supplier<Optional<RotatingCertificate>> httpTls = Optional::empty;
 
     private Builder() {}
 
@@ -135,7 +135,7 @@ public final class PlimsollServer implements AutoCloseable {
      * change.
      */
     public Builder httpTls(Path certificate, Path key) {
-      httpTls = () -> Optional.of(RotatingCertificate.serving(certificate, key));
+      httpTls = () -> Optional.of(RotatingCertificate.read(certificate, key));
       return this;
     }
 
@@ -188,7 +188,7 @@ public final class PlimsollServer implements AutoCloseable {
       Gate gate =
           Gate.of(
               Optional.ofNullable(addresses.get(Port.HTTP)), Optional.ofNullable(tokenFile), hosts);
-      Optional<HttpsConfigurator> https = httpTls.get();
+      Optional<RotatingCertificate> https = httpTls.get();
       PlimsollServer server = new PlimsollServer(source.get());
       if (owned) {
         server.closers.push(server.plimsoll::close);
@@ -224,10 +224,11 @@ public final class PlimsollServer implements AutoCloseable {
     }
 
     private void listen(
-        PlimsollServer server, Port port, Optional<HttpsConfigurator> https, Route route) {
+        PlimsollServer server, Port port, Optional<RotatingCertificate> https, Route route) {
       InetSocketAddress address = addresses.get(port);
       if (address != null) {
-        Listener listener = Listener.open(address, https, route);
+        Limits limits = port == Port.HTTP ? Limits.SITE : Limits.MONITORING;
+        Listener listener = Listener.open(address, https, limits, route);
         server.opened(port, listener.address(), listener::close);
       }
     }

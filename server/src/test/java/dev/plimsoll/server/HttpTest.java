@@ -83,7 +83,7 @@ class HttpTest {
         "GET /page/reports/nodes?page.list=total | 400 | no such list",
         "GET /page/reports/nodes?page.colour=red | 400 | parameters",
         "GET /Paging.class | 404 | no such route",
-        "GET /../META-INF/MANIFEST.MF | 404 | no such route",
+        "GET /../META-INF/MANIFEST.MF | 400 | Bad Request",
         "POST /api/v1/storage | 405 | read-only"
       })
   void eachRequestGetsItsStatus(String request, int status, String text) throws IOException {

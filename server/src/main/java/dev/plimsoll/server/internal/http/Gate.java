@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
-import com.sun.net.httpserver.HttpExchange;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.internal.FileErrors;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.jetty.server.Request;
 
 /** Who may see the page and the API: the Host header is checked, and the token if there is one. */
 public final class Gate {
@@ -55,20 +55,16 @@ public final class Gate {
   }
 
   public Route around(Route route) {
-    return exchange -> {
-      if (!isOurs(requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), ""))) {
-        Route.text(exchange, 403, "that Host is not allowed; see --http-allowed-host");
-      } else if (token.isPresent()
-          && !MessageDigest.isEqual(
-              token.get(),
-              offered(
-                  requireNonNullElse(
-                      exchange.getRequestHeaders().getFirst("Authorization"), "")))) {
-        exchange.getResponseHeaders().set("WWW-Authenticate", challenge(exchange));
-        Route.text(exchange, 401, "give the token, as a bearer token or as a password");
-      } else {
-        route.answer(exchange);
+    return request -> {
+      if (!isOurs(header(request, "Host"))) {
+        return Reply.text(403, "that Host is not allowed; see --http-allowed-host");
       }
+      if (token.isPresent()
+          && !MessageDigest.isEqual(token.get(), offered(header(request, "Authorization")))) {
+        return Reply.text(401, "give the token, as a bearer token or as a password")
+            .with("WWW-Authenticate", challenge(request));
+      }
+      return route.answer(request);
     };
   }
 
@@ -76,8 +72,8 @@ public final class Gate {
    * A browser holds a script's request while it asks for a password, so the page would not learn
    * why.
    */
-  private static String challenge(HttpExchange exchange) {
-    return exchange.getRequestHeaders().containsKey("X-Requested-With")
+  private static String challenge(Request request) {
+    return request.getHeaders().contains("X-Requested-With")
         ? "Bearer"
         : "Basic realm=\"Plimsoll: the token is the password\"";
   }
@@ -88,6 +84,10 @@ public final class Gate {
   private boolean isOurs(String header) {
     String host = header.replaceFirst(":\\d+$", "").toLowerCase(Locale.ROOT);
     return host.equals("localhost") || InetAddresses.isUriInetAddress(host) || hosts.contains(host);
+  }
+
+  private static String header(Request request, String name) {
+    return requireNonNullElse(request.getHeaders().get(name), "");
   }
 
   private static byte[] offered(String header) {

@@ -1,90 +1,93 @@
 package dev.plimsoll.server.internal.http;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_SETTINGS;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.DaemonThreads;
-import java.io.IOException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.ConnectionFactory;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
-/** One HTTP port, with threads of its own so that a busy one holds up no other. */
+/** One HTTP port, with a Jetty of its own so that a busy one holds up no other. */
 public final class Listener implements AutoCloseable {
-  private static final Logger LOG = System.getLogger(Listener.class.getName());
-  private static final int THREADS = 8;
-  private static final int LONGEST_URI = 4096;
+  /** Left to itself, the kernel keeps megabytes for each client that does not read. */
+  private static final int SEND_BUFFER = 64 << 10;
 
-  private final HttpServer server;
-  private final ExecutorService threads =
-      Executors.newFixedThreadPool(THREADS, DaemonThreads.named("http"));
+  private final Server server;
+  private final InetSocketAddress address;
 
-  private Listener(HttpServer server) {
+  private Listener(Server server, InetSocketAddress address) {
     this.server = server;
+    this.address = address;
   }
 
   public static Listener open(
-      InetSocketAddress address, Optional<HttpsConfigurator> tls, Route route) {
+      InetSocketAddress address, Optional<RotatingCertificate> tls, Limits limits, Route route) {
+    QueuedThreadPool threads = new QueuedThreadPool(8, 2);
+    threads.setName("plimsoll-http-io");
+    threads.setDaemon(true);
+    Server server =
+        new Server(threads, new ScheduledExecutorScheduler("plimsoll-http-timer", true), null);
+    Dispatcher dispatcher = new Dispatcher(route, limits);
+    server.setHandler(dispatcher);
+    server.setErrorHandler(dispatcher::refuse);
+
+    ServerConnector port = new ServerConnector(server, 0, 1, protocols(tls));
+    port.setHost(
+        address.isUnresolved() ? address.getHostString() : address.getAddress().getHostAddress());
+    port.setPort(address.getPort());
+    port.setAcceptQueueSize(limits.connections());
+    port.setAcceptedSendBufferSize(SEND_BUFFER);
+    port.setIdleTimeout(limits.idle().toMillis());
+    server.addConnector(port);
+    NetworkConnectionLimit crowd = new NetworkConnectionLimit(limits.connections(), server);
+    crowd.setEndPointIdleTimeout(limits.stall().toMillis());
+    server.addBean(crowd);
     try {
-      Listener listener =
-          new Listener(
-              tls.isPresent() ? secure(address, tls.get()) : HttpServer.create(address, 0));
-      listener.server.setExecutor(listener.threads);
-      listener.server.createContext("/", exchange -> handle(exchange, route));
-      listener.server.start();
-      return listener;
-    } catch (IOException e) {
+      server.start();
+    } catch (Exception e) {
+      LifeCycle.stop(server);
+      Throwable why = Throwables.getRootCause(e);
       throw new PlimsollException(
-          INVALID_SETTINGS, "cannot listen on " + spell(address) + ": " + e.getMessage(), e);
+          INVALID_SETTINGS,
+          "cannot listen on " + spell(address) + ": " + requireNonNullElse(why.getMessage(), why),
+          e);
     }
+    return new Listener(server, new InetSocketAddress(address.getAddress(), port.getLocalPort()));
   }
 
-  private static HttpServer secure(InetSocketAddress address, HttpsConfigurator tls)
-      throws IOException {
-    HttpsServer server = HttpsServer.create(address, 0);
-    server.setHttpsConfigurator(tls);
-    return server;
+  private static ConnectionFactory[] protocols(Optional<RotatingCertificate> tls) {
+    HttpConfiguration http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+    http.setRequestHeaderSize(32 << 10); // Other servers on localhost may have left cookies.
+    // The Gate checks the Host header, which under port-forward is not the certificate's name.
+    tls.ifPresent(any -> http.addCustomizer(new SecureRequestCustomizer(false)));
+    return AbstractConnectionFactory.getFactories(
+        tls.map(RotatingCertificate::forJetty).orElse(null), new HttpConnectionFactory(http));
   }
 
   public static String spell(InetSocketAddress address) {
     return HostAndPort.fromParts(address.getHostString(), address.getPort()).toString();
   }
 
-  /**
-   * A failure is thrown on, which cuts the connection, so that half an answer never looks whole.
-   */
-  private static void handle(HttpExchange exchange, Route route) throws IOException {
-    try {
-      if (!exchange.getRequestMethod().matches("GET|HEAD")) {
-        exchange.getResponseHeaders().set("Allow", "GET, HEAD");
-        Route.text(exchange, 405, "everything here is read-only");
-      } else if (exchange.getRequestURI().toString().length() > LONGEST_URI) {
-        Route.text(exchange, 414, "the URI is over " + LONGEST_URI + " characters");
-      } else {
-        route.answer(exchange);
-      }
-      exchange.close();
-    } catch (RuntimeException e) {
-      LOG.log(Level.WARNING, "could not answer a request", e);
-      throw e;
-    }
-  }
-
   public InetSocketAddress address() {
-    return server.getAddress();
+    return address;
   }
 
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    LifeCycle.stop(server);
   }
 }

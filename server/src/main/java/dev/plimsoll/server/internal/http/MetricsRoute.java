@@ -1,6 +1,5 @@
 package dev.plimsoll.server.internal.http;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
@@ -12,7 +11,6 @@ import dev.plimsoll.spi.report.Unit;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
-import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -26,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.Request;
 
 /** {@code /metrics}: the gauges of every served report. One that cannot answer has no series. */
 public final class MetricsRoute implements Route {
@@ -58,10 +57,9 @@ public final class MetricsRoute implements Route {
   }
 
   @Override
-  public void answer(HttpExchange exchange) throws IOException {
-    if (!exchange.getRequestURI().getPath().equals("/metrics")) {
-      Route.text(exchange, 404, "there is /metrics");
-      return;
+  public Reply answer(Request request) {
+    if (!Request.getPathInContext(request).equals("/metrics")) {
+      return Reply.text(404, "there is /metrics");
     }
     List<Report> reports =
         parts.servedReports().stream()
@@ -109,10 +107,11 @@ public final class MetricsRoute implements Route {
             declared)
         .flatMap(List::stream)
         .forEach(metric -> byName.putIfAbsent(metric.getMetadata().getPrometheusName(), metric));
-    PrometheusTextFormatWriter.create()
-        .write(
-            Route.begin(exchange, 200, PrometheusTextFormatWriter.CONTENT_TYPE),
-            new MetricSnapshots(byName.values()));
+    MetricSnapshots metrics = new MetricSnapshots(byName.values());
+    return Reply.of(
+        200,
+        PrometheusTextFormatWriter.CONTENT_TYPE,
+        out -> PrometheusTextFormatWriter.create().write(out, metrics));
   }
 
   /**

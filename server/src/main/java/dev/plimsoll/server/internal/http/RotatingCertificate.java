@@ -2,12 +2,11 @@ package dev.plimsoll.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsParameters;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.internal.FileErrors;
 import io.grpc.util.AdvancedTlsX509KeyManager;
 import java.io.IOException;
+import java.io.StringReader;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
@@ -22,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
@@ -30,6 +30,7 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /**
  * The page's certificate and key. The files are looked at for each new connection, and read again
@@ -41,38 +42,46 @@ public final class RotatingCertificate {
   private final Path certificateFile;
   private final Path keyFile;
   private final AdvancedTlsX509KeyManager identity = new AdvancedTlsX509KeyManager();
+  private final SSLContext context;
   private List<Object> versions = List.of();
 
   private RotatingCertificate(Path certificateFile, Path keyFile) {
     this.certificateFile = certificateFile;
     this.keyFile = keyFile;
-  }
-
-  /**
-   * Reads two PEM files, and returns what serves with them.
-   *
-   * @throws PlimsollException if they cannot be used as they are now
-   */
-  public static HttpsConfigurator serving(Path certificateFile, Path keyFile) {
-    RotatingCertificate files = new RotatingCertificate(certificateFile, keyFile);
-    files.reloadIfChanged();
     try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(new KeyManager[] {files.identity}, new TrustManager[0], null);
-      return new HttpsConfigurator(context) {
-        @Override
-        public void configure(HttpsParameters connection) {
-          try {
-            files.reloadIfChanged();
-          } catch (PlimsollException e) {
-            LOG.log(Level.WARNING, "the page keeps its earlier certificate: " + e.getMessage());
-          }
-          super.configure(connection);
-        }
-      };
+      context = SSLContext.getInstance("TLS");
+      context.init(new KeyManager[] {identity}, new TrustManager[0], null);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /**
+   * Reads two PEM files.
+   *
+   * @throws PlimsollException if they cannot be used as they are now
+   */
+  public static RotatingCertificate read(Path certificateFile, Path keyFile) {
+    RotatingCertificate files = new RotatingCertificate(certificateFile, keyFile);
+    files.reloadIfChanged();
+    return files;
+  }
+
+  SslContextFactory.Server forJetty() {
+    SslContextFactory.Server factory =
+        new SslContextFactory.Server() {
+          @Override
+          public void customize(SSLEngine newConnection) {
+            super.customize(newConnection);
+            try {
+              reloadIfChanged();
+            } catch (PlimsollException e) {
+              LOG.log(Level.WARNING, "the page keeps its earlier certificate: " + e.getMessage());
+            }
+          }
+        };
+    factory.setSslContext(context);
+    return factory;
   }
 
   private synchronized void reloadIfChanged() {
@@ -132,15 +141,20 @@ public final class RotatingCertificate {
   }
 
   private static List<Object> blocksOf(Path file) {
-    try (PEMParser pem = new PEMParser(Files.newBufferedReader(file, ISO_8859_1))) {
+    String text;
+    try {
+      text = Files.readString(file, ISO_8859_1);
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(file.toString(), e);
+    }
+    try (PEMParser pem = new PEMParser(new StringReader(text))) {
       List<Object> blocks = new ArrayList<>();
       for (Object block = pem.readObject(); block != null; block = pem.readObject()) {
         blocks.add(block);
       }
       return blocks;
-    } catch (IOException e) {
-      throw FileErrors.cannotRead(file.toString(), e);
-    } catch (IllegalArgumentException | IllegalStateException e) {
+    } catch (IOException | RuntimeException e) {
+      // The cause is dropped, since it may quote a key.
       throw refuse(file + " is not valid PEM");
     }
   }
