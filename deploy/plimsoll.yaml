@@ -1,4 +1,5 @@
-# Serves the metadata stream, and the metrics of nodes and autoscalers. See docs/deployment.md.
+# Serves the metrics of nodes and autoscalers and, once you open it, the metadata stream.
+# See docs/deployment.md.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -122,7 +123,9 @@ spec:
           image: plimsoll:0.1.0
           args:
             - serve
-            - --broker-bind-address=:45000
+            # The stream has every pod's labels and address, and asks for no credentials. To open it
+            # to the namespaces that the NetworkPolicy below admits, write :45000 here.
+            - --broker-bind-address=127.0.0.1:45000
             - --metrics-bind-address=:8080
             - --health-probe-bind-address=:8081
             # The page and the API: only for those who may port-forward.
@@ -180,6 +183,27 @@ spec:
     - name: metrics
       port: 8080
       targetPort: metrics
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: plimsoll
+  namespace: plimsoll
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: plimsoll
+  policyTypes: [Ingress]
+  ingress:
+    - ports:
+        - port: 45000
+      from:
+        - namespaceSelector:
+            matchLabels:
+              plimsoll.dev/stream: allowed
+    - ports:
+        - port: 8080
+        - port: 8081
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

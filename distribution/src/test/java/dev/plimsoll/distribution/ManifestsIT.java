@@ -79,11 +79,8 @@ class ManifestsIT {
         .isNotEmpty()
         .allSatisfy(
             port ->
-                assertThat(arguments())
-                    .contains(
-                        flagOf(port.required("targetPort"))
-                            + "=:"
-                            + numberOf(port.required("targetPort"))));
+                assertThat(argumentOf(port.required("targetPort")))
+                    .endsWith(":" + numberOf(port.required("targetPort"))));
     assertThat(List.of("startupProbe", "livenessProbe", "readinessProbe"))
         .allSatisfy(
             probe ->
@@ -91,6 +88,22 @@ class ManifestsIT {
                     .contains(
                         "--health-probe-bind-address=:"
                             + numberOf(container().required(probe).at("/httpGet/port"))));
+  }
+
+  /** Not every network enforces a policy, so the address is what keeps the stream closed. */
+  @Test
+  void otherPodsReachOnlyTheMetricsAndTheProbes() {
+    assertThat(arguments())
+        .filteredOn(word -> word.contains("-address=") && !word.contains("=127.0.0.1:"))
+        .containsExactly("--metrics-bind-address=:8080", "--health-probe-bind-address=:8081");
+    JsonNode policy = read("networkpolicy/plimsoll").required("spec");
+    assertThat(policy.at("/podSelector/matchLabels"))
+        .isEqualTo(read("deployment/plimsoll").at("/spec/template/metadata/labels"));
+    assertThat(policy.required("ingress"))
+        .extracting(
+            rule -> rule.findValuesAsString("port") + " from " + rule.findValues("matchLabels"))
+        .containsExactly(
+            "[45000] from [{\"plimsoll.dev/stream\":\"allowed\"}]", "[8080, 8081] from []");
   }
 
   @Test
@@ -166,8 +179,9 @@ class ManifestsIT {
     return container().required("args").valueStream().map(JsonNode::asString).toList();
   }
 
-  private static String flagOf(JsonNode portName) {
-    return "--" + portName.asString() + "-bind-address";
+  private static String argumentOf(JsonNode portName) {
+    String flag = "--" + portName.asString() + "-bind-address=";
+    return arguments().stream().filter(word -> word.startsWith(flag)).findFirst().orElseThrow();
   }
 
   private static int numberOf(JsonNode portName) {
