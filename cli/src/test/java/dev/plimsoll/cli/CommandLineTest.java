@@ -77,6 +77,8 @@ class CommandLineTest {
       value = {
         "etcd:\\n  password: hunter2: x | :2: bad syntax",
         "etcd.password=hunter2 | :1: expected lines of",
+        "etcd:\\n  password=hunter2: x | :2: this is not the name of a setting",
+        "etcd.password: !hunter2!7 | :1: bad syntax",
         "etcd.password: hunter2\\netcd:\\n  password: hunter2 | :3: etcd.password is set twice"
       })
   void aBrokenSettingsFileIsNamedByLineAndNeverQuoted(String text, String message)
@@ -89,5 +91,21 @@ class CommandLineTest {
             Files.writeString(folder.resolve("bad.yaml"), text.replace("\\n", "\n")));
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains("bad.yaml" + message).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a.properties | etcd.password=\\nhunter2 | a.properties:2: this is not the name",
+        "a.yaml | etcd.heartbeat: 30s\\n  password:hunter2 | the value is not a duration",
+        "a.yaml | etcd.endpoints: ftp://root:hunter2@localhost | etcd.endpoints"
+      })
+  void aPasswordInTheWrongPlaceIsNotQuoted(String name, String text, String message)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve(name), text.replace("\\n", "\n"));
+    Run run = Run.of("storage", "-v", "--snapshot", "none.db", "--config", file);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(message).doesNotContain("hunter2");
   }
 }

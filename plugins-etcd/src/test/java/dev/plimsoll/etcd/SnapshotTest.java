@@ -18,6 +18,7 @@ import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -32,6 +33,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -197,6 +200,11 @@ class SnapshotTest {
         Map.of(
             "is empty", new byte[0],
             "ends too soon", new byte[] {0x1f, (byte) 0x8b, 8},
+            "encrypted with age; decrypt it first",
+                "age-encryption.org/v1\n-> X25519 a".getBytes(UTF_8),
+            "`age -d", "-----BEGIN AGE ENCRYPTED FILE-----\nYWdl".getBytes(UTF_8),
+            "encrypted with GnuPG", new byte[] {(byte) 0x8c, 13, 4, 9},
+            "other!/db.enc is encrypted with OpenSSL", zip("db.enc", "Salted__12345678"),
             "SQLite", "SQLite format 3\0".getBytes(UTF_8),
             "is not an etcd snapshot", "kind: Pod\n".repeat(2000).getBytes(UTF_8),
             "is truncated", Arrays.copyOf(database, 3 * PAGE));
@@ -206,6 +214,15 @@ class SnapshotTest {
     }
     assertThatThrownBy(reading(folder)::start).hasMessageContaining("member/snap/db");
     assertThatThrownBy(reading(folder.resolve("none"))::start).hasMessageEndingWith("no such file");
+  }
+
+  private static byte[] zip(String name, String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      zip.putNextEntry(new ZipEntry(name));
+      zip.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
   }
 
   private static byte[] flip(byte[] bytes, int at, Random random) {

@@ -118,6 +118,34 @@ class BundlesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  void anInsightsArchiveImpliesKindsAndLacksMostPods(boolean zipped) throws IOException {
+    Read read =
+        read(
+            tree(
+                zipped,
+                "conditional/namespaces/shop/pods/b/b.json",
+                kindless("b", "n2"),
+                "config/clusteroperator/dns.json",
+                "{\"metadata\": {\"name\": \"dns\"}, \"spec\": {}}",
+                "config/clusteroperator/operator.openshift.io/dns/default.json",
+                "{\"apiVersion\": \"operator.openshift.io/v1\", \"kind\": \"DNS\", \"name\":"
+                    + " \"default\", \"spec\": {}}",
+                "config/node/n1.json",
+                "{\"metadata\": {\"name\": \"n1\"}}",
+                "config/pod/shop/a.json",
+                kindless("a", "n1")));
+    assertThat(read.pods).containsExactly("a@n1", "b@n2");
+    assertThat(read.gaps).singleElement().asString().contains("holds only some pods");
+    assertThat(warnings).singleElement().asString().contains("dns.json").endsWith("default.json");
+  }
+
+  @Test
+  void manifestsInFoldersNamedAsInsightsNamesThemAreWhole() throws IOException {
+    assertThat(read(tree(false, "config/pod/a.json", pod("a", "n1")))).isEqualTo(whole("a@n1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
   void aMustGatherHoldsEachPodTwice(boolean zipped) throws IOException {
     Path gathered =
         tree(

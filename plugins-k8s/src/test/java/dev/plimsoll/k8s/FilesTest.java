@@ -3,8 +3,10 @@ package dev.plimsoll.k8s;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.base.Throwables;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.core.Plimsoll;
@@ -14,6 +16,7 @@ import dev.plimsoll.spi.lister.Projection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +114,14 @@ class FilesTest {
     return Stream.of(
         Arguments.of(YAML + "data:\n  password: hunter2: x\n", ":8: bad YAML"),
         Arguments.of(YAML + "status:\n\tphase: hunter2\n", ":8: bad YAML"),
+        Arguments.of(
+            YAML + "data:\n  a: !hunter2!7\n", ":8: bad YAML: quote a value that starts with !"),
+        Arguments.of(YAML + "data:\n  a: \"\\Uhunter22\"\n", ":8: bad YAML: between double quotes"),
+        Arguments.of(YAML + "data:\n  a: \"\\UFFFFFFFF\"\n", ":8: bad YAML"),
+        Arguments.of(YAML + "data:\n  hunter2: a\n  hunter2: b\n", ":9: a key is given twice"),
+        Arguments.of("apiVersion: a/v1\nspec: {}\nkind: A\n  hunter2\n", ":1: this kind or"),
+        Arguments.of(
+            "age-encryption.org/v1\n-> X25519 hunter2\n", ":1: this is encrypted with age"),
         Arguments.of(YAML + YAML, ":7: apiVersion is given twice"),
         Arguments.of("kind: List\nitems:\n- kind: Pod\n  kind: Pod\n", ":4: kind is given twice"),
         Arguments.of(YAML + "---\nreplicas: 3\n", ":8: this is not a Kubernetes object"),
@@ -148,6 +159,32 @@ class FilesTest {
     assertThatThrownBy(() -> pods(Hosts.offline(folder, text)))
         .hasMessageContaining("objects" + message)
         .hasMessageNotContaining("hunter2");
+  }
+
+  /** The value's letters are in no message of ours, so that even one of them would show. */
+  @Test
+  void noPunctuationInASecretGetsItQuoted() {
+    Random random = new Random(21);
+    String marks = "!!&*|>%@`\"\"'\\\\{}[],:#?-<= \t\n\nxuU";
+    int refused = 0;
+    for (int i = 0; i < 300; i++) {
+      StringBuilder value = new StringBuilder();
+      for (int parts = 1 + random.nextInt(6); parts > 0; parts--) {
+        value.append(marks.charAt(random.nextInt(marks.length())));
+        value.append(random.nextBoolean() ? "QZ" : "");
+      }
+      Throwable failure =
+          catchThrowable(() -> pods(Hosts.offline(folder, YAML + "data:\n  a: " + value + "\n")));
+      if (failure != null) {
+        refused++;
+        assertThat(Throwables.getCausalChain(failure))
+            .as(value.toString())
+            .noneMatch(
+                cause -> cause.toString().replace(folder.toString(), "").matches("(?s).*[QZ].*"));
+        assertThat(failure).hasMessageContaining("objects:");
+      }
+    }
+    assertThat(refused).isGreaterThan(100);
   }
 
   @Test

@@ -2,7 +2,6 @@ package dev.plimsoll.cli.internal;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.internal.FileErrors;
@@ -38,6 +37,12 @@ final class ConfigFile {
   private static final int LARGEST = 1 << 20;
   private static final int LONGEST_NUMBER = 40;
   private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^ *+([\\w.-]++:)?\\xA0");
+
+  /** What is unlike this may be part of a value, so it must not be quoted as an unknown name. */
+  private static final Pattern NAME =
+      Pattern.compile("[a-z-]+|[A-Za-z][a-z0-9-]*\\.[\\w-]+(\\..*)?");
+
+  private static final String NO_NAME = "this is not the name of a setting, such as etcd.endpoints";
 
   private final Path file;
   private final Map<String, String> settings = new LinkedHashMap<>();
@@ -81,9 +86,15 @@ final class ConfigFile {
       throw new PlimsollException(
           INVALID_INPUT, file + " has a bad escape; write a backslash twice", e);
     }
-    properties
-        .stringPropertyNames()
-        .forEach(name -> settings.put(name, properties.getProperty(name).strip()));
+    for (String name : properties.stringPropertyNames()) {
+      String value = properties.getProperty(name).strip();
+      if (!NAME.matcher(name).matches() || (value.isEmpty() && !name.contains("."))) {
+        long line = text.lines().takeWhile(each -> !each.strip().startsWith(name)).count() + 1;
+        String where = line > text.lines().count() ? "" : ":" + line;
+        throw new PlimsollException(INVALID_INPUT, file + where + ": " + NO_NAME);
+      }
+      settings.put(name, value);
+    }
   }
 
   private void readYaml(String text) {
@@ -101,9 +112,11 @@ final class ConfigFile {
                 "expected lines of `name: value`; name=value needs a file called *.properties");
           }
         }
-      } catch (JacksonException e) {
+      } catch (JacksonException | IllegalArgumentException | IndexOutOfBoundsException e) {
         throw problem(
-            requireNonNullElse(e.getLocation(), parser.currentLocation()),
+            e instanceof JacksonException bad && bad.getLocation() != null
+                ? bad.getLocation()
+                : parser.currentLocation(),
             "bad syntax here or just after; "
                 + (hasExtension(".json")
                     ? "JSON allows no comments, NaN or comma before a closing bracket"
@@ -125,9 +138,12 @@ final class ConfigFile {
   private void readMapping(JsonParser parser, String prefix) {
     while (parser.nextToken() == JsonToken.PROPERTY_NAME) {
       String name = prefix + parser.currentName();
+      TokenStreamLocation at = parser.currentTokenLocation();
       JsonToken token = parser.nextToken();
       if (token == JsonToken.START_OBJECT) {
         readMapping(parser, name + ".");
+      } else if (token != JsonToken.VALUE_NULL && !NAME.matcher(name).matches()) {
+        throw problem(at, NO_NAME);
       } else if (token != JsonToken.VALUE_NULL
           && settings.put(name, readValue(parser, name)) != null) {
         throw problem(parser.currentTokenLocation(), name + " is set twice");

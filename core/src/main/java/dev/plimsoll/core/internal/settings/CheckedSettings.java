@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 
 /** Settings in which every name is declared and every value parses. */
 public final class CheckedSettings implements Settings {
@@ -24,6 +25,8 @@ public final class CheckedSettings implements Settings {
    */
   public record Declared(
       Setting<?> setting, BiFunction<Setting<?>, String, Optional<String>> refusal) {}
+
+  private static final Pattern MAY_HOLD_SECRET = Pattern.compile("@|\\s[^\\s:=]*+[:=]");
 
   private final Set<String> declared;
   private final Map<String, String> texts;
@@ -52,7 +55,7 @@ public final class CheckedSettings implements Settings {
             given.text().isEmpty()
                 ? Optional.of("is empty")
                 : declaration.refusal.apply(setting, given.text());
-        problem.ifPresent(why -> problems.add(given.origin() + ": " + why));
+        problem.ifPresent(why -> problems.add(given.origin() + ": " + discreet(why, given.text())));
       }
     }
     for (String name : layers.names()) {
@@ -65,6 +68,11 @@ public final class CheckedSettings implements Settings {
       throw PlimsollException.invalidSettings(problems);
     }
     return new CheckedSettings(declared, texts);
+  }
+
+  /** A value is not quoted if it has a URL's password, or has run on into a file's next line. */
+  private static String discreet(String why, String text) {
+    return MAY_HOLD_SECRET.matcher(text).find() ? why.replaceAll("(?s)\".*\"", "the value") : why;
   }
 
   /** Returns why a setting refuses the text, if it does. */

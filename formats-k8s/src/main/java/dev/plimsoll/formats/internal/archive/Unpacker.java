@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the plain files out of zip, tar, gzip, zstd and xz, in any nesting. A format is known by
@@ -83,7 +82,7 @@ public final class Unpacker {
     if (format == null) {
       visitor.visit(new Member(name, member.path(), in));
     } else if (depth == limits.depth()) {
-      throw refusal(name, "archives are nested over " + limits.depth() + " deep", null);
+      throw refusal(name, "archives are nested over " + limits.depth() + " deep");
     } else {
       decode(format, new Member(name, member.path(), in), depth + 1, visitor);
     }
@@ -112,7 +111,7 @@ public final class Unpacker {
           path.isPresent();
           path = decoding(name, format, decoder::nextEntry)) {
         if (++entries > limits.entries()) {
-          throw refusal(name, "the archives have over " + limits.entries() + " entries", null);
+          throw refusal(name, "the archives have over " + limits.entries() + " entries");
         }
         String label = label(path.get());
         Member entry = new Member(name + "!/" + label, Optional.of(label), content);
@@ -138,15 +137,27 @@ public final class Unpacker {
     } catch (PlimsollException e) {
       throw e;
     } catch (EOFException e) {
-      throw refusal(name, "the " + format + " data ends too soon; was the file cut short?", e);
+      throw refusal(name, "the " + format + " data ends too soon; was the file cut short?");
     } catch (IOException | RuntimeException e) {
-      String why = label(String.valueOf(e.getMessage()));
-      throw refusal(name, "the " + format + " data is damaged or not supported: " + why, e);
+      throw refusal(name, "the " + format + " data " + faultIn(String.valueOf(e.getMessage())));
     }
   }
 
-  private static PlimsollException refusal(String name, String why, @Nullable Exception cause) {
-    return new PlimsollException(INVALID_INPUT, "cannot read " + name + ": " + why, cause);
+  /** A library's own words are dropped, since they quote what it took for a header. */
+  private static String faultIn(String message) {
+    if (message.matches("(?is).*(checksum|crc|check\\b|trailer).*")) {
+      return "is damaged: a checksum does not match";
+    }
+    if (message.matches("(?is).*(window size|memory).*")) {
+      return "needs too much memory to unpack; unpack it first";
+    }
+    return message.matches("(?is).*encryption.*")
+        ? "is encrypted; decrypt it first"
+        : "is damaged or not supported";
+  }
+
+  private static PlimsollException refusal(String name, String why) {
+    return new PlimsollException(INVALID_INPUT, "cannot read " + name + ": " + why);
   }
 
   /** A stream that is counted, with the bytes that were read to recognise it put back. */
@@ -172,10 +183,10 @@ public final class Unpacker {
         consumed += Math.max(0, count);
       }
       if (expanded > limits.expandedBytes()) {
-        throw refusal(name, "it expands to over " + (limits.expandedBytes() >> 20) + " MiB", null);
+        throw refusal(name, "it expands to over " + (limits.expandedBytes() >> 20) + " MiB");
       }
       if (expanded > RATIO_FLOOR_BYTES && expanded / limits.ratio() > consumed) {
-        throw refusal(name, "it expands to over " + limits.ratio() + " times its size", null);
+        throw refusal(name, "it expands to over " + limits.ratio() + " times its size");
       }
       return count;
     }

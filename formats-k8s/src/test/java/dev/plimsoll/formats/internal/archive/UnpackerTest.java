@@ -89,6 +89,15 @@ class UnpackerTest {
   }
 
   @Test
+  void textThatIsTakenForAHeaderIsNotQuoted() throws IOException {
+    byte[] tar = Arrays.copyOf(pack(TEXT, "tar"), 2048);
+    System.arraycopy("hunter2 ".repeat(64).getBytes(UTF_8), 0, tar, 1024, 512);
+    assertThatThrownBy(() -> unpack(tar))
+        .hasMessage("cannot read in: the tar data is damaged or not supported")
+        .hasNoCause();
+  }
+
+  @Test
   void eachLimitHolds() throws IOException {
     Limits limits = new Limits(1 << 20, 1_000, 1, 3);
     skim(limits, pack(new byte[1 << 20], "zip"));

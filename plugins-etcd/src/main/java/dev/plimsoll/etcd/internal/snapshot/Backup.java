@@ -1,7 +1,9 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.formats.internal.archive.Encryption;
 import dev.plimsoll.formats.internal.archive.Unpacker;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.internal.FileErrors;
@@ -28,6 +30,9 @@ final class Backup {
   private static final long LARGEST_COPY = 64L << 30;
 
   private @Nullable DatabaseFile copy;
+
+  /** What to say of a member that may be the database, but is encrypted. */
+  private @Nullable String encrypted;
 
   private Backup() {}
 
@@ -77,7 +82,7 @@ final class Backup {
       throw e;
     }
     if (copy == null) {
-      throw refuse(name + " holds no etcd snapshot or database");
+      throw refuse(requireNonNullElse(encrypted, name + " holds no etcd snapshot or database"));
     }
     return copy;
   }
@@ -89,6 +94,7 @@ final class Backup {
       if (member.path().isEmpty()) {
         throw refuse(member.name() + " " + BoltMeta.notADatabase(head).getMessage());
       }
+      Encryption.adviceOn(head).ifPresent(advice -> encrypted = member.name() + " " + advice);
       return;
     }
     if (copy != null) {

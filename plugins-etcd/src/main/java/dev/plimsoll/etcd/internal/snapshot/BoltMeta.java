@@ -2,6 +2,7 @@ package dev.plimsoll.etcd.internal.snapshot;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.plimsoll.formats.internal.archive.Encryption;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -100,6 +101,6 @@ record BoltMeta(
     return new InvalidDatabaseException(
         startsDatabase(head)
             ? "is truncated or corrupt: neither of its two headers is sound"
-            : "is not an etcd snapshot or database");
+            : Encryption.adviceOn(head).orElse("is not an etcd snapshot or database"));
   }
 }

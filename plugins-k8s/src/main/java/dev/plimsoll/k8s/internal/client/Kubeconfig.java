@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
@@ -146,14 +146,21 @@ record Kubeconfig(String contextName, String namespace, Entry cluster, Entry use
     try (InputStream in = Files.newInputStream(file)) {
       Iterator<Object> documents = new Load(YAML).loadAllFromInputStream(in).iterator();
       return new Entry(file, Value.of(documents.hasNext() ? documents.next() : null));
-    } catch (IOException | YamlEngineException e) {
+    } catch (IOException | RuntimeException e) {
       // The cause is dropped, since a parser quotes the line, which may be a credential.
+      if (!Files.isReadable(file)) {
+        throw new PlimsollException(INVALID_INPUT, file + " cannot be read: permission denied");
+      }
+      String line =
+          e instanceof MarkedYamlEngineException marked
+              ? marked
+                  .getProblemMark()
+                  .map(at -> " (see line " + (at.getLine() + 1) + ")")
+                  .orElse("")
+              : "";
       throw new PlimsollException(
           INVALID_INPUT,
-          file
-              + (Files.isReadable(file)
-                  ? " is not a valid kubeconfig; `kubectl config view` says why"
-                  : " cannot be read: permission denied"));
+          file + " is not a valid kubeconfig" + line + "; `kubectl config view` says why");
     }
   }
 }

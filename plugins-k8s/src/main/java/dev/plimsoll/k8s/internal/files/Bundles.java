@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.plimsoll.k8s.internal.BuiltInTypes;
 import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -8,7 +10,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the paths in a support bundle, a must-gather or a Velero backup say about their files. */
+/**
+ * What the paths in a support bundle, a must-gather, an Insights archive or a Velero backup say.
+ */
 final class Bundles {
   private static final Pattern TROUBLESHOOT =
       Pattern.compile("(?:^|/)cluster-resources/([a-z-]+)(?:/[^/]+)?\\.json$");
@@ -28,20 +32,48 @@ final class Bundles {
           "network-policy", "networkpolicies",
           "resource-quota", "resourcequotas");
 
+  private static final Pattern INSIGHTS =
+      Pattern.compile(
+          "(?:^|/)(?:config/(node|pod|pdbs|persistentvolumes|storage/storageclasses)"
+              + "|conditional/namespaces/[^/]+/(pods))/(?:[^/]+/)?[^/]+\\.json$");
+
+  /** Insights' names for types, where they are not the plural. */
+  private static final Map<String, String> INSIGHTS_PLURALS =
+      Map.of(
+          "node", "nodes",
+          "pod", "pods",
+          "pdbs", "poddisruptionbudgets",
+          "storage/storageclasses", "storageclasses");
+
   private Bundles() {}
 
   /** Says whether a file in a folder is part of a bundle that somebody unpacked. */
   static boolean holds(InputFile file) {
-    return TROUBLESHOOT.matcher(file.path()).find() || MUST_GATHER.matcher(file.path()).find();
+    return TROUBLESHOOT.matcher(file.path()).find()
+        || MUST_GATHER.matcher(file.path()).find()
+        || isOfInsights(file);
   }
 
-  /** Returns the kind of a file's objects, which some versions of Troubleshoot leave out. */
+  /** Says whether this is where OpenShift Insights keeps an object. */
+  static boolean isOfInsights(InputFile file) {
+    return INSIGHTS.matcher(file.path()).find();
+  }
+
+  /** Returns the kind of a file's objects, which Insights and Troubleshoot may leave out. */
   static Optional<ResourceKind> impliedKind(InputFile file) {
     Matcher path = TROUBLESHOOT.matcher(file.path());
-    if (!path.find()) {
-      return Optional.empty();
+    if (path.find()) {
+      return kindOf(PLURALS.getOrDefault(path.group(1), path.group(1).replace("-", "")));
     }
-    String plural = PLURALS.getOrDefault(path.group(1), path.group(1).replace("-", ""));
+    path = INSIGHTS.matcher(file.path());
+    if (path.find()) {
+      String folder = requireNonNullElse(path.group(1), path.group(2));
+      return kindOf(INSIGHTS_PLURALS.getOrDefault(folder, folder));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<ResourceKind> kindOf(String plural) {
     return BuiltInTypes.ALL.stream()
         .filter(type -> type.plural().equals(plural))
         .map(KnownType::kind)

@@ -40,6 +40,7 @@ final class DumpReader implements InputFiles.Visitor {
   private final Templates templates = new Templates();
   private final Pages pages = new Pages();
   private final List<Reading> files = new ArrayList<>();
+  private boolean hasInsights;
 
   private DumpReader(String defaultNamespace) {
     this.defaultNamespace = defaultNamespace;
@@ -72,6 +73,7 @@ final class DumpReader implements InputFiles.Visitor {
     ObjectReader reader = new ObjectReader(Bundles.impliedKind(file), reading);
     try {
       reader.read(content, aliases);
+      hasInsights |= reader.impliedAny() && Bundles.isOfInsights(file);
     } catch (BadSyntax e) {
       if (file.source() == Source.NAMED) {
         throw new PlimsollException(INVALID_INPUT, reading.describe(e), e);
@@ -102,6 +104,9 @@ final class DumpReader implements InputFiles.Visitor {
       Optional.ofNullable(reading.skipped).ifPresent(skipped::add);
     }
     gaps.addAll(pages.gaps());
+    if (hasInsights) {
+      gaps.add("an OpenShift Insights archive holds only some pods, mostly those that are failing");
+    }
 
     List<String> conflicts = new ArrayList<>();
     objects.values().forEach(ofKind -> ofKind.keepLatest(inCharts, conflicts::add));
@@ -167,8 +172,7 @@ final class DumpReader implements InputFiles.Visitor {
       if (Stream.of("name", "namespace", "uid")
           .map(metadata::get)
           .anyMatch(field -> field instanceof Map || field instanceof List)) {
-        throw new BadSyntax(
-            line, "this " + written.kind() + "'s name, namespace or uid is not a string");
+        throw new BadSyntax(line, "this object's name, namespace or uid is not a string");
       }
       ResourceKind kind = RetiredVersions.convert(written, object);
       if (!objects.containsKey(kind.anyVersion())) {

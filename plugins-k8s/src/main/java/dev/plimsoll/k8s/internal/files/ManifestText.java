@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
+import dev.plimsoll.formats.internal.archive.Encryption;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,7 +66,8 @@ final class ManifestText extends Reader {
   private @Nullable BadSyntax damage;
 
   ManifestText(InputStream bytes) throws IOException {
-    byte[] head = bytes.readNBytes(4);
+    byte[] head = bytes.readNBytes(Encryption.HEAD_BYTES);
+    Encryption.adviceOn(head).ifPresent(advice -> damage = new BadSyntax(1, "this " + advice));
     YamlUnicodeReader encoding = new YamlUnicodeReader(new ByteArrayInputStream(head));
     encoding.read(buffer, 0, 0);
     in =

@@ -51,6 +51,7 @@ final class ObjectReader {
   private final Receiver receiver;
   private final Map<String, @Nullable Object> impliedList = new HashMap<>();
   private boolean looksLikeManifests;
+  private boolean impliedAny;
 
   /** Creates a reader of one file, with the kind of those objects in it that name none. */
   ObjectReader(Optional<ResourceKind> implied, Receiver receiver) {
@@ -66,6 +67,11 @@ final class ObjectReader {
   /** Says whether the file was meant to hold objects, even if reading it failed. */
   boolean looksLikeManifests() {
     return looksLikeManifests;
+  }
+
+  /** Says whether an object left its kind out. */
+  boolean impliedAny() {
+    return impliedAny;
   }
 
   void read(InputStream in, AliasBudget aliases) throws IOException {
@@ -169,6 +175,7 @@ final class ObjectReader {
     if (!object.containsKey("kind")
         && object.containsKey("metadata")
         && list.get("kind") instanceof String listKind) {
+      impliedAny = true;
       object.put("kind", listKind.substring(0, listKind.length() - "List".length()));
       object.put("apiVersion", list.get("apiVersion"));
     }
@@ -221,12 +228,19 @@ final class ObjectReader {
       receiver.failure(line);
     } else if (object.get("items") instanceof List) {
       throw new BadSyntax(line, "this has items and no name, but its kind does not end in List");
-    } else if (FileTypes.isBuiltIn(kind)
-        || (object.containsKey("spec") && !kind.group().endsWith(".config.k8s.io"))) {
+    } else if (FileTypes.isBuiltIn(kind) || needsName(kind, object)) {
+      FileTypes.requireExactSpelling(kind, line);
       throw new BadSyntax(line, "this " + kind.kind() + " has no metadata.name");
     } else {
       receiver.configuration(object, line);
     }
+  }
+
+  /** Tools' own files have a spec too, as has OpenShift Insights' digest of an operator. */
+  private static boolean needsName(ResourceKind kind, Map<String, @Nullable Object> object) {
+    return object.containsKey("spec")
+        && !kind.group().endsWith(".config.k8s.io")
+        && !(kind.group().endsWith(".openshift.io") && object.containsKey("name"));
   }
 
   private static boolean isListKind(Map<String, @Nullable Object> object) {

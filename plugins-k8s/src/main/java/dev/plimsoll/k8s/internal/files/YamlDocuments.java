@@ -43,6 +43,7 @@ final class YamlDocuments implements Documents {
   private static final int SMALL_READ = 1 << 14;
   private static final int LARGE_READ = 1 << 21;
   private static final String MERGE = "<<";
+  private static final Set<String> OBJECT_KEYS = Set.of("apiVersion", "kind", "metadata", "spec");
   private static final Pattern INTEGER =
       Pattern.compile("[-+]?(0[0-7]{0,17}|[1-9]\\d{0,17}|0x\\p{XDigit}{1,15})");
   private static final Pattern DECIMAL =
@@ -173,7 +174,8 @@ final class YamlDocuments implements Documents {
     Set<String> written = new HashSet<>();
     for (String name = nextMember(); name != null; name = nextMember()) {
       if (!written.add(name) && depth == 0 && !name.equals(MERGE)) {
-        throw new BadSyntax(line(), name + " is given twice; is a - missing between two items?");
+        String what = OBJECT_KEYS.contains(name) ? name : "a key";
+        throw new BadSyntax(line(), what + " is given twice; is a - missing between two items?");
       }
       boolean bulk = Audience.LISTER.skips(name, depth);
       boolean off = isUnquotedOffMode(name);
@@ -294,9 +296,7 @@ final class YamlDocuments implements Documents {
       aliases.earn(length);
       return current.getEventId();
     } catch (MarkedYamlEngineException e) {
-      throw new BadSyntax(
-          lineOf(e.getProblemMark()),
-          "bad YAML: " + e.getProblem().replaceFirst(",? but (found|got).*", ""));
+      throw new BadSyntax(lineOf(e.getProblemMark()), "bad YAML: " + YamlAdvice.on(e));
     } catch (ReaderException e) {
       throw new BadSyntax(
           line(), "there is a control character here or soon after; is this a text file?");
@@ -305,6 +305,9 @@ final class YamlDocuments implements Documents {
         throw new UncheckedIOException(cause);
       }
       throw new BadSyntax(line(), "bad YAML");
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      // The scanner lets these through from a number that is too large for an escape.
+      throw new BadSyntax(line(), "bad YAML here or just after");
     }
   }
 
