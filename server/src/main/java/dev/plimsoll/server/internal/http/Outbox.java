@@ -73,9 +73,10 @@ final class Outbox {
   }
 
   private void hold(Parcel parcel, int bytes) {
-    Optional<Parcel> stalled;
-    while ((stalled = makeRoom(parcel, bytes)).isPresent()) {
+    Optional<Parcel> stalled = makeRoom(parcel, bytes);
+    while (stalled.isPresent()) {
       stalled.get().disconnect.run();
+      stalled = makeRoom(parcel, bytes);
     }
   }
 
