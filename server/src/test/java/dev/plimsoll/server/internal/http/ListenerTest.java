@@ -173,15 +173,17 @@ class ListenerTest {
   }
 
   @Test
-  void aRequestThatFindsTheQueueFullIsRefused() throws Exception {
+  void whenTheQueueIsFullTheOldestRequestIsRefused() throws Exception {
     listen(new Limits(10, 1, 1, 1, NEVER, NEVER));
     ask("/slow");
     slowOnesBegun.acquire();
     Socket one = ask("/next");
     Socket other = ask("/next");
     await().until(() -> one.getInputStream().available() + other.getInputStream().available() > 0);
+    Socket newest = ask("/newest");
+    assertThat(List.of(status(one), status(other))).containsOnly(OVERLOADED);
     slowOnesMayEnd.countDown();
-    assertThat(List.of(status(one), status(other))).containsExactlyInAnyOrder(OK, OVERLOADED);
+    assertThat(rest(newest)).startsWith(OK);
   }
 
   @Test
