@@ -25,6 +25,8 @@ public final class Listener implements AutoCloseable {
   /** Left to itself, the kernel keeps megabytes for each client that does not read. */
   private static final int SEND_BUFFER = 64 << 10;
 
+  private static final int BACKLOG = 1024;
+
   private final Server server;
   private final InetSocketAddress address;
 
@@ -44,11 +46,12 @@ public final class Listener implements AutoCloseable {
     server.setHandler(dispatcher);
     server.setErrorHandler(dispatcher::refuse);
 
-    ServerConnector port = new ServerConnector(server, 0, 1, protocols(tls));
+    // Without a thread to accept, Jetty resets those in a burst that are past the limit.
+    ServerConnector port = new ServerConnector(server, 1, 1, protocols(tls));
     port.setHost(
         address.isUnresolved() ? address.getHostString() : address.getAddress().getHostAddress());
     port.setPort(address.getPort());
-    port.setAcceptQueueSize(limits.connections());
+    port.setAcceptQueueSize(BACKLOG);
     port.setAcceptedSendBufferSize(SEND_BUFFER);
     port.setIdleTimeout(limits.idle().toMillis());
     server.addConnector(port);

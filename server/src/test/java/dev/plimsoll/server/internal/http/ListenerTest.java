@@ -162,12 +162,18 @@ class ListenerTest {
 
   @Test
   void whenConnectionsRunOutTheStalledGiveWayAndOneThatIsBeingAnsweredDoesNot() throws Exception {
-    listen(new Limits(3, 2, 1, 1 << 20, SOON, NEVER));
+    listen(new Limits(3, 2, 3, 1 << 20, SOON, NEVER));
     Socket slow = ask("/slow");
     slowOnesBegun.acquire();
     stopReading();
     send("");
-    assertThat(rest(ask("/next"))).startsWith(OK);
+    List<Socket> crowd = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      crowd.add(ask("/next"));
+    }
+    for (Socket socket : crowd) {
+      assertThat(rest(socket)).startsWith(OK);
+    }
     slowOnesMayEnd.countDown();
     assertThat(rest(slow)).endsWith("at last\n");
   }
