@@ -40,7 +40,10 @@ class ContainmentTest {
   /** Without these there is no host to go on with. */
   private static final Set<Hook> FATAL = EnumSet.range(Hook.NAME, Hook.START);
 
-  /** All that reaches the user: failures, reasons, advice and warnings. */
+  private static final Set<Hook> IN_BACKGROUND =
+ EnumSet.of(Hook.KEYS, Hook.RELATED_TO, Hook.UPDATED, Hook.DELETED, Hook.PODS_OF, Hook.MATTERS);
+
+ /** All that reaches the user: failures, reasons, advice and warnings. */
   private final List<String> told = new CopyOnWriteArrayList<>();
 
   private final Set<Hook> called = ConcurrentHashMap.newKeySet();
@@ -99,7 +102,7 @@ class ContainmentTest {
           assertThat(plimsoll.listers().lister(POD, Projection.NONE).all())
               .extracting(KubeObject::name)
               .containsExactly("web");
-          if (where == Hook.KEYS || where == Hook.RELATED_TO) {
+          if (IN_BACKGROUND.contains(where)) {
             await().pollInterval(Duration.ofMillis(1)).until(() -> !told.isEmpty());
           }
         }
@@ -128,7 +131,7 @@ class ContainmentTest {
     Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
     try (Plimsoll plimsoll = Plimsoll.builder().plugin(plugin).start()) {
       useEverything(plimsoll, plugin.cluster);
-      await().until(() -> called.contains(Hook.KEYS));
+      await().until(() -> called.containsAll(IN_BACKGROUND));
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }

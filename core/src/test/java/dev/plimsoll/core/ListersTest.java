@@ -1,4 +1,12 @@
 package dev.plimsoll.core;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.time.Duration;
+import static org.awaitility.Awaitility.await;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -85,11 +93,8 @@ class ListersTest {
       Lister x = plimsoll.listers().lister(POD, Projection.of("spec.x"));
       Lister y = plimsoll.listers().lister(POD, Projection.of("spec.y"));
       assertThat(sinks).isEmpty();
-      assertThat(x.all())
-          .isEqualTo(y.all())
-          .singleElement()
-          .extracting(pod -> pod.field("spec").members().keySet())
-          .isEqualTo(Set.of("x", "y"));
+      assertThat(x.all().get(0).field("spec").members()).containsOnlyKeys("x");
+ assertThat(y.all().get(0).field("spec").members()).containsOnlyKeys("y");
       assertThat(sinks).hasSize(1);
 
       assertThat(
@@ -144,8 +149,7 @@ class ListersTest {
     FakeCluster source = new FakeCluster();
     try (Plimsoll plimsoll = Plimsoll.builder().plugin(source).start()) {
       Lister pods = plimsoll.listers().lister(POD, Projection.of("spec.nodeName"));
-      Map<String, KubeObject> replayed = new TreeMap<>();
-      List<Boolean> wellFormed = new ArrayList<>();
+      Map<String, KubeObject> replayed = new ConcurrentSkipListMap<>(); List<Boolean> wellFormed = new CopyOnWriteArrayList<>();
       pods.listen(
           new Lister.Listener() {
             @Override
@@ -199,7 +203,6 @@ class ListersTest {
         }
         List<KubeObject> all = pods.all();
         assertThat(all)
-            .containsExactlyElementsOf(replayed.values())
             .extracting(o -> o.ref().uid())
             .isEqualTo(List.copyOf(truth.values()));
         assertThat(pods.by(Index.NODE, "n1"))
@@ -208,7 +211,112 @@ class ListersTest {
         assertThat(pods.select("ns", LabelSelector.parse("k in (v0,v2)")))
             .isEqualTo(all.stream().filter(o -> !o.labels().containsValue("v1")).toList());
       }
-      assertThat(wellFormed).containsOnly(true);
+      awaitEnd(source, replayed);
+ assertThat(pods.all()).containsExactlyElementsOf(replayed.values());
+ assertThat(wellFormed).containsOnly(true);
     }
   }
+
+
+  /** A listener hears in order, so once it knows of one more pod it knows of all before. */
+  private static void awaitEnd(FakeCluster source, Map<String, KubeObject> replayed) {
+    source.put(POD, "ns", "zz", Map.of());
+    await().pollInterval(Duration.ofMillis(1)).until(() -> replayed.containsKey("zz"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFieldThatWasNotDeclaredFailsWhoeverElseKeepsIt(boolean keptForAnother) {
+    put(cluster, "a", "1", Map.of(), Map.of("x", 1, "nodeName", "n", "deep", Map.of("y", 2)));
+    try (Plimsoll plimsoll = Plimsoll.builder().plugin(cluster).start()) {
+      if (keptForAnother) {
+        plimsoll.listers().lister(POD, Projection.ALL).all();
+      }
+      Lister pods = plimsoll.listers().lister(POD, Projection.of("spec.x", "spec.absent"));
+      KubeObject pod = pods.all().get(0);
+      Index<String> byY = object -> List.of(object.field("spec.deep.y").text());
+
+      assertThat(pod.field("spec.absent").isPresent()).isFalse();
+      assertThatThrownBy(() -> pod.field("spec.deep.y")).hasMessageContaining("spec.deep.y was read but not declared");
+      assertThatThrownBy(() -> pod.field("spec").get("deep")).hasMessageContaining("spec.deep");
+      assertThatThrownBy(() -> pod.annotation("team")).hasMessageContaining("metadata.annotations");
+      assertThatThrownBy(() -> pods.by(byY, "2")).hasMessageContaining("spec.deep.y");
+      assertThatThrownBy(() -> pods.by(Index.NODE, "n")).hasMessageContaining("spec.nodeName");
+    }
+  }
+
+  @Test
+  void aBlockedListenerHoldsUpNobodyAndCatchesUpWithWhatWasMerged() {
+    Semaphore gate = new Semaphore(0);
+    CountDownLatch blocked = new CountDownLatch(1);
+    Map<String, KubeObject> replayed = new ConcurrentSkipListMap<>();
+    AtomicInteger updates = new AtomicInteger();
+    AtomicInteger warnings = new AtomicInteger();
+    AtomicInteger heardByOther = new AtomicInteger();
+    try (Plimsoll plimsoll = Plimsoll.builder().plugin(cluster).start()) {
+      Lister pods = plimsoll.listers().lister(POD, Projection.of("spec.x"));
+      pods.listen(
+          new Lister.Listener() {
+            @Override
+            public void created(KubeObject pod) {
+              if (pod.name().equals("a")) {
+                blocked.countDown();
+                gate.acquireUninterruptibly();
+              }
+              replayed.put(pod.name(), pod);
+            }
+
+            @Override
+            public void updated(KubeObject before, KubeObject after) {
+              updates.incrementAndGet();
+              replayed.put(after.name(), after);
+            }
+
+            @Override
+            public void fellBehind() {
+              warnings.incrementAndGet();
+            }
+          });
+      pods.listen(
+          new Lister.Listener() {
+            @Override
+            public void updated(KubeObject before, KubeObject after) {
+              heardByOther.set((int) after.field("spec.x").integer().orElseThrow());
+            }
+          });
+      put(cluster, "a", "1", Map.of(), Map.of("x", 0));
+      await().until(() -> blocked.getCount() == 0);
+      for (int x = 1; x <= 5000; x++) {
+        put(cluster, "a", "1", Map.of(), Map.of("x", x));
+      }
+      put(cluster, "brief", "2", Map.of(), Map.of());
+      cluster.delete(POD, "ns", "brief");
+
+      assertThat(pods.all().get(0).field("spec.x").integer()).hasValue(5000);
+      await().until(() -> heardByOther.get() == 5000);
+      gate.release();
+      awaitEnd(cluster, replayed);
+      assertThat(pods.all()).containsExactlyElementsOf(replayed.values());
+      assertThat(updates).hasValue(4096 + 1);
+      assertThat(warnings).hasValue(1);
+    }
+  }
+
+  @Test
+  void aListenerMayReadFieldsThatMakeItsOwnTypeBeListedAgain() {
+    List<String> read = new CopyOnWriteArrayList<>();
+    try (Plimsoll plimsoll = Plimsoll.builder().plugin(cluster).start()) {
+      plimsoll.listers().lister(POD, Projection.NONE).listen(
+          new Lister.Listener() {
+            @Override
+            public void created(KubeObject pod) {
+              plimsoll.listers().lister(POD, Projection.of("spec.y")).all().forEach(wider -> read.add(wider.field("spec.y").text()));
+            }
+          });
+      put(cluster, "a", "1", Map.of(), Map.of("y", "why"));
+
+      await().untilAsserted(() -> assertThat(read).containsExactly("why"));
+    }
+  }
+
 }

@@ -1,4 +1,6 @@
 package dev.plimsoll.core;
+import java.util.concurrent.CopyOnWriteArrayList;
+import static org.awaitility.Awaitility.await;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -67,7 +69,7 @@ class StackedListersTest {
   void aListenerHearsOnlyOfWhatIsVisible() {
     put(cluster, "a", "old");
     put(chart, "a", "new");
-    List<String> heard = new ArrayList<>();
+    List<String> heard = new CopyOnWriteArrayList<>();
     try (Plimsoll plimsoll = stack()) {
       plimsoll
           .listers()
@@ -90,10 +92,14 @@ class StackedListersTest {
                 }
               });
       put(cluster, "a", "hidden");
-      chart.delete(POD, "shop", "a");
+      put(cluster, "b", "");
+ await().until(() -> heard.size() == 2);
+ chart.delete(POD, "shop", "a");
+ await().until(() -> heard.size() == 3);
       cluster.delete(POD, "shop", "a");
+ await().until(() -> heard.size() == 4);
     }
-    assertThat(heard).containsExactly("created chart", "now hidden", "deleted");
+    assertThat(heard).containsExactly("created chart", "created cluster", "now hidden", "deleted");
   }
 
   @Test

@@ -91,7 +91,7 @@ public abstract class ResolverContract<H extends Resolvers & AutoCloseable> {
     assertEquals(List.of(), lacking, "questions with no example");
   }
 
-  /** With a host for each, a resolver sees no field that only another one declared. */
+  /** With a host for each, no resolver can lean on what another has read. */
   @Test
   final void answersEachExampleAlone() throws Exception {
     for (Example example : examples()) {

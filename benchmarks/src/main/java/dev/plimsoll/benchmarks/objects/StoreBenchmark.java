@@ -86,7 +86,7 @@ public class StoreBenchmark {
             .expect(RelationOf.class)
             .start();
     closer = plimsoll::close;
-    Lister lister = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
+    Lister lister = plimsoll.listers().lister(Kinds.POD, Projection.of("spec.nodeName"));
     lister.inNamespace(Generator.namespaceOf(0));
     lister.count(Index.NODE, "");
     lister.count(Index.OWNER_UID, "");

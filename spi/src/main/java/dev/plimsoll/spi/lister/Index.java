@@ -7,7 +7,7 @@ import java.util.List;
  * A way to look objects up. A lister builds it on first use and keeps it current from then on, so
  * make each a constant. It must be a pure function of declared fields; an object for which it
  * throws {@link MalformedException} is under no key. While there is an object for which it throws
- * anything else, a resolver's look-ups in it fail.
+ * anything else, look-ups in it fail.
  *
  * @param <K> the type of its keys, which need {@code equals} and {@code hashCode}
  */

@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What is kept of one object: its identity, labels and owners, and the fields that somebody
- * declared. Immutable, and equal to another if all of that is. Core implements it; methods may be
- * added.
+ * What is kept of one object: its identity, labels and owners, and the fields that its lister
+ * declared. Immutable, and equal to another if all that is kept of them, for any lister, is. Core
+ * implements it; methods may be added.
  */
 public interface KubeObject {
   /** Returns a reference to it. */
@@ -26,8 +26,10 @@ public interface KubeObject {
   List<Owner> owners();
 
   /**
-   * Returns a field by its dotted path. One that nobody declared is missing. The empty path gives
-   * all the fields that are kept.
+   * Returns a field by its dotted path. The empty path gives all the fields that were declared.
+   *
+   * @throws IllegalStateException if the lister that gave this object did not declare the field,
+   *     even if another did
    */
   Value field(String path);
 
@@ -47,7 +49,7 @@ public interface KubeObject {
     return owners().stream().filter(Owner::controller).map(Owner::ref).findFirst();
   }
 
-  /** Returns an annotation, if it was declared and is there. */
+  /** Returns an annotation, if it is there. It must have been declared, as any field must. */
   default Optional<String> annotation(String key) {
     return field("metadata.annotations").get(key).scalar();
   }

@@ -50,10 +50,14 @@ public interface Lister {
   <K> int count(Index<K> index, K key);
 
   /**
-   * Tells the listener of every object there is, on this thread, and of every change after, on the
-   * source's thread. There is no queue: a slow listener holds up this type and no other. What it
-   * throws is logged. It may read, but only fields of this type that were declared before it
-   * started.
+   * Tells the listener of every object there is, on this thread, and then of every change, in order
+   * and one at a time, on a thread that no source and no other listener needs. So it may block,
+   * read and ask questions; what it reads may be newer than the change that it is hearing of. What
+   * it throws is logged. Closing the host interrupts it.
+   *
+   * <p>Up to 4,096 changes wait for it. Past that, the further changes of each object are merged
+   * into one, and it hears of that through {@link Listener#fellBehind}. It always gets to the
+   * present state of every object.
    */
   Subscription listen(Listener listener);
 
@@ -69,5 +73,11 @@ public interface Lister {
 
     /** An object has gone; this is how it last was. */
     default void deleted(KubeObject object) {}
+
+    /**
+     * Its queue was full, so some of the changes that follow stand for several. It will not hear of
+     * the states in between, nor of an object that came and went.
+     */
+    default void fellBehind() {}
   }
 }

@@ -16,10 +16,12 @@ public final class Projection {
 
   private final Map<String, Projection> members;
   private final boolean whole;
+  private final int hash;
 
   private Projection(Map<String, Projection> members, boolean whole) {
     this.members = members;
     this.whole = whole;
+    hash = 31 * members.hashCode() + Boolean.hashCode(whole);
   }
 
   /** Keeps all that is under each dotted path, such as {@code spec.containers.resources}. */
@@ -69,5 +71,18 @@ public final class Projection {
   /** Returns what to keep of a member, or null to skip it. Decoders call this for every field. */
   public @Nullable Projection member(String name) {
     return whole ? this : members.get(name);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Projection that
+        && hash == that.hash
+        && whole == that.whole
+        && members.equals(that.members);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 }

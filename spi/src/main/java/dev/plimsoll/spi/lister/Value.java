@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place in a JSON tree, which may be missing; null counts as missing. Reading a missing value
  * gives an empty result. Reading one as the wrong type throws {@link MalformedException}.
+ * Reading a member that was not declared throws {@link IllegalStateException}, whether or not it is
+ * there.
  */
 public final class Value {
   private final @Nullable Object json;
@@ -19,15 +21,23 @@ public final class Value {
   /** A member's name, or an element's index. */
   private final Object step;
 
-  private Value(@Nullable Object json, @Nullable Value parent, Object step) {
+  private final Projection declared;
+
+  private Value(@Nullable Object json, @Nullable Value parent, Object step, Projection declared) {
     this.json = json;
     this.parent = parent;
     this.step = step;
+    this.declared = declared;
   }
 
   /** Wraps a tree of maps with string keys, lists, strings, numbers and booleans. */
   public static Value of(@Nullable Object json) {
-    return new Value(json, null, "");
+    return of(json, Projection.ALL);
+  }
+
+  /** Wraps a tree that holds only the declared fields, so that no other can be taken for missing. */
+  public static Value of(@Nullable Object json, Projection declared) {
+    return new Value(json, null, "", declared);
   }
 
   /** Returns whether there is a value here. */
@@ -42,7 +52,21 @@ public final class Value {
 
   /** Returns a member of this object. */
   public Value get(String name) {
-    return new Value(object().get(name), this, name);
+    return member(name, object().get(name));
+  }
+
+  private Value member(String name, @Nullable Object member) {
+    Projection within = declared.member(name);
+    if (within == null) {
+      throw undeclared(name);
+    }
+    return new Value(member, this, name, within);
+  }
+
+  private IllegalStateException undeclared(String path) {
+    return new IllegalStateException(
+        new Value(null, this, path, Projection.NONE)
+            + " was read but not declared; get the object from a lister whose Projection has it");
   }
 
   /** Returns what a dotted path leads to. */
@@ -50,20 +74,24 @@ public final class Value {
     Value reached = this;
     int start = 0;
     for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', start)) {
-      reached = reached.get(path.substring(start, dot));
+      String name = path.substring(start, dot);
+      Projection within = reached.declared.member(name);
+      if (within == null) {
+        throw undeclared(path);
+      }
+      reached = new Value(reached.object().get(name), reached, name, within);
       start = dot + 1;
     }
     return reached.get(path.substring(start));
   }
 
-  /** Returns this object's members, sorted by name. */
+  /** Returns this object's declared members, sorted by name. */
   public Map<String, Value> members() {
     Map<String, Value> members = new TreeMap<>();
     object()
         .forEach(
             (name, member) -> {
-              if (member != null) {
-                members.put(name.toString(), new Value(member, this, name.toString()));
+              if (member != null && declared.member(name.toString()) != null) { members.put(name.toString(), member(name.toString(), member));
               }
             });
     return members;
@@ -75,7 +103,7 @@ public final class Value {
     object()
         .forEach(
             (name, member) ->
-                new Value(member, this, name.toString())
+                member(name.toString(), member)
                     .scalar()
                     .ifPresent(text -> texts.put(name.toString(), text)));
     return texts;
@@ -86,7 +114,7 @@ public final class Value {
     List<?> list = json == null ? List.of() : as(List.class, "a list");
     Value[] elements = new Value[list.size()];
     for (int i = 0; i < elements.length; i++) {
-      elements[i] = new Value(list.get(i), this, i);
+      elements[i] = new Value(list.get(i), this, i, declared);
     }
     return List.of(elements);
   }

@@ -86,8 +86,8 @@ public final class CoreModule extends AbstractModule {
 
   @Provides
   @Singleton
-  MetadataFeed feed(ResolverContext context) {
-    return lifecycle.own(new Feed(context));
+  MetadataFeed feed(ResolverContext context, ListerService listers) {
+    return lifecycle.own(new Feed(context, listers::declared));
   }
 
   @Provides

@@ -1,5 +1,7 @@
 package dev.plimsoll.core.internal.assembly;
 
+import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Projection;
 import static java.util.Comparator.comparingInt;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
@@ -22,7 +24,7 @@ final class ListerService {
   private final Settings settings;
   private final Lifecycle lifecycle;
   private final Choice<ListerSource> choice;
-  private final Optional<Listers> base;
+  private final Optional<ObjectStore> base;
   private final Optional<Listers> listers;
 
   @Inject
@@ -57,7 +59,7 @@ final class ListerService {
     lifecycle = stacked.lifecycle;
     choice = stacked.choice;
     base = stacked.base;
-    listers = base;
+    listers = base.map(Listers.class::cast);
   }
 
   private Listers withOverlays(Listers base, Plugins plugins) {
@@ -77,7 +79,7 @@ final class ListerService {
     return stack;
   }
 
-  private Listers store(String name, ListerSource source) {
+  private ObjectStore store(String name, ListerSource source) {
     return lifecycle.own(
         new ObjectStore(
             name,
@@ -89,6 +91,11 @@ final class ListerService {
   /** Returns the same cluster with nothing over it, if there is anything over it. */
   Optional<ListerService> withoutOverlays() {
     return listers.filter(StackedListers.class::isInstance).map(stack -> new ListerService(this));
+  }
+
+  /** Returns all that the listers of a type have declared so far. */
+  Projection declared(ResourceKind kind) {
+    return base.orElseThrow(choice::missing).declared(kind);
   }
 
   boolean isConfigured() {

@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.feed;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -39,7 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /*
- * The listers' threads only mark pods as dirty. One thread of the feed's own then works out each
+ * Listeners only mark pods as dirty. One thread of the feed's own then works out each
  * such pod's relations afresh, from the listers as they are by then. So the order in which types
  * report does not matter, a burst merges, and the dirty set never outgrows the pods.
  */
@@ -47,7 +48,11 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   private static final Logger LOG = System.getLogger(Feed.class.getName());
   private static final ResourceKind POD = ResourceKind.of("", "Pod");
 
+  private static final Projection FIELDS = Metadata.FIELDS.and(Projection.of("spec.nodeName"));
+
   private final ResolverContext context;
+  private final Function<ResourceKind, Projection> declared;
+  private final AtomicBoolean allDirty = new AtomicBoolean();
   private final Relatedness related = new Relatedness();
   private final Set<PodAt> dirty = ConcurrentHashMap.newKeySet();
   private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
@@ -68,8 +73,15 @@ public final class Feed implements MetadataFeed, AutoCloseable {
           new ThreadPoolExecutor.DiscardPolicy());
   private volatile @Nullable Lister pods;
 
-  public Feed(ResolverContext context) {
+  /**
+   * Creates a feed that has not started.
+   *
+   * @param declared gives all that has been declared of a type. A relation declares what it reads
+   *     of a pod with a lister of its own, but is handed the pod by the feed
+   */
+  public Feed(ResolverContext context, Function<ResourceKind, Projection> declared) {
     this.context = context;
+    this.declared = declared;
   }
 
   @Override
@@ -90,7 +102,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
       }
     }
     if (pods == null || !fresh.isEmpty()) {
-      Lister lister = context.listers().lister(POD, Projection.of("spec.nodeName"));
+      Lister lister = podsAsDeclared();
       // Waits with no lock held, so that one kind that is slow holds up only those who want it.
       Stream.concat(
               Stream.of(lister),
@@ -100,14 +112,21 @@ public final class Feed implements MetadataFeed, AutoCloseable {
           .map(Lister::start)
           .toList()
           .forEach(Lister::all);
-      activate(lister, fresh);
+      activate(fresh);
     }
   }
 
+  private Lister podsAsDeclared() {
+    return context.listers().lister(POD, FIELDS.and(declared.apply(POD)));
+  }
+
   /** The listeners end with the listers, which are closed with the feed. */
-  private synchronized void activate(Lister lister, Map<String, PodRelation> fresh) {
-    if (pods == null) {
-      pods = lister;
+  private synchronized void activate(Map<String, PodRelation> fresh) {
+    // Made under the lock, so that each has all the fields of the one that it replaces.
+    Lister lister = podsAsDeclared();
+    boolean first = pods == null;
+    pods = lister;
+    if (first) {
       lister.listen(marking(List::of, (before, after) -> true));
     }
     fresh.keySet().removeAll(relations.keySet());
@@ -118,10 +137,26 @@ public final class Feed implements MetadataFeed, AutoCloseable {
                 relation
                     .inputs()
                     .forEach(
-                        input -> input.lister().listen(marking(input::podsOf, input::matters))));
+                        input -> input.lister().listen(marking(object -> podsOf(input, object), input::matters))));
     relations.putAll(fresh);
     if (!fresh.isEmpty()) {
-      thread.execute(() -> related.nodes().forEach(this::refreshNode));
+      markAll();
+    }
+  }
+
+  /** An input's own pods may lack the node. One that is gone is marked by the pods' listener. */
+  private List<KubeObject> podsOf(PodRelation.Input input, KubeObject object) {
+    return input.podsOf(object).stream().flatMap(pod -> current(pod).stream()).toList();
+  }
+
+  private void markAll() {
+    if (!allDirty.getAndSet(true)) {
+      thread.execute(
+          () -> {
+            allDirty.set(false);
+ related.pods().stream().filter(at -> find(at).isEmpty()).forEach(this::refresh);
+            related.nodes().forEach(this::refreshNode);
+          });
     }
   }
 
@@ -179,6 +214,12 @@ public final class Feed implements MetadataFeed, AutoCloseable {
         mark(object);
       }
 
+      /** A pod may have been worked out from a state that will now never be heard of. */
+      @Override
+      public void fellBehind() {
+        markAll();
+      }
+
       private void mark(KubeObject object) {
         if (!related.nodes().isEmpty()) {
           List<PodAt> marked = new ArrayList<>();
@@ -215,13 +256,15 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   }
 
   private Optional<KubeObject> find(PodAt at) {
+ return current(at.pod()).filter(pod -> !at.node().isEmpty() && PodAt.of(pod).node().equals(at.node()));
+}
+
+private Optional<KubeObject> current(KubeObject pod) {
     try {
-      return requireNonNull(pods)
-          .get(at.pod().namespace(), at.pod().name())
-          .filter(pod -> !at.node().isEmpty() && PodAt.of(pod).node().equals(at.node()));
+      return requireNonNull(pods).get(pod.namespace(), pod.name());
     } catch (PlimsollException e) {
       // A look-up can fail only if the pod is missing, since only then is the source asked.
-      LOG.log(Level.DEBUG, "taking " + at + " to be gone", e);
+      LOG.log(Level.DEBUG, "taking " + pod + " to be gone", e);
       return Optional.empty();
     }
   }

@@ -36,7 +36,7 @@ final class Relatedness {
   private final Interner<RelatedPod.Others> ofReplicas = Interners.newWeakInterner();
   private final Interner<Map<String, List<String>>> references = Interners.newWeakInterner();
 
-  // It is concurrent because the listers' threads ask whether a node has subscribers.
+  // It is concurrent because the listeners ask whether a node has subscribers.
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
 
   private final Map<Integer, Node> nodesById = new HashMap<>();
@@ -44,6 +44,13 @@ final class Relatedness {
 
   Set<String> nodes() {
     return nodes.keySet();
+  }
+
+  /** Returns the pods that subscribers have been told of. */
+  List<PodAt> pods() {
+    List<PodAt> pods = new ArrayList<>();
+    nodes.forEach((name, node) -> node.pods.stream().forEach(pod -> pods.add(new PodAt(name, pod.state()))));
+    return pods;
   }
 
   /** Returns whether the node is new, and so has yet to be given its pods. */

@@ -13,30 +13,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Guards a plugin's indexes and listeners, which run on the thread of another plugin's source. */
+/** Guards a plugin's indexes and listeners, which core calls from threads of its own. */
 record GuardedLister(Guard guard, Lister lister) implements Lister {
   @Override
   public <K> List<KubeObject> by(Index<K> index, K key) {
-    return isOurs(index) ? lister.by(index, key) : lister.by(whole(index), key);
+    return lister.by(guarded(index), key);
   }
 
   @Override
   public <K> int count(Index<K> index, K key) {
-    return isOurs(index) ? lister.count(index, key) : lister.count(whole(index), key);
+    return lister.count(guarded(index), key);
   }
 
   /** The SPI's own indexes are built once for all plugins, which wrapping would undo. */
-  private static boolean isOurs(Index<?> index) {
-    return index.getClass().getNestHost() == Index.class;
-  }
-
-  /** Throws for as long as there is an object that the index fails on, and so may leave out. */
-  private GuardedIndex whole(Index<?> index) {
-    GuardedIndex guarded = new GuardedIndex(guard, index);
-    if (lister.count(guarded, GuardedIndex.FAILED) > 0) {
-      lister.by(guarded, GuardedIndex.FAILED).forEach(guarded::keysOrThrow);
-    }
-    return guarded;
+  private <K> Index<K> guarded(Index<K> index) {
+    return index.getClass().getNestHost() == Index.class ? index : new GuardedIndex<>(guard, index);
   }
 
   @Override
@@ -76,20 +67,9 @@ record GuardedLister(Guard guard, Lister lister) implements Lister {
   }
 
   /** Equal to another if the index is, so that a lister builds it once. */
-  private record GuardedIndex(Guard guard, Index<?> index) implements Index<Object> {
-    /** The key of the objects that the index fails on. */
-    static final Object FAILED = new Object();
-
+  private record GuardedIndex<K>(Guard guard, Index<K> index) implements Index<K> {
     @Override
-    public Collection<Object> keys(KubeObject object) {
-      try {
-        return keysOrThrow(object);
-      } catch (PlimsollException e) {
-        return List.of(FAILED);
-      }
-    }
-
-    Collection<Object> keysOrThrow(KubeObject object) {
+    public Collection<K> keys(KubeObject object) {
       return guard.call(
           "index an object",
           () -> {
@@ -119,6 +99,11 @@ record GuardedLister(Guard guard, Lister lister) implements Lister {
     @Override
     public void deleted(KubeObject object) {
       guard.runOrWarn(HEARING, () -> listener.deleted(object));
+    }
+
+    @Override
+    public void fellBehind() {
+      guard.runOrWarn(HEARING, listener::fellBehind);
     }
   }
 }

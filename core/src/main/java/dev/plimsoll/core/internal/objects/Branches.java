@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.objects;
 
+import dev.plimsoll.spi.lister.Projection;
 import static java.util.Objects.requireNonNull;
 
 import java.util.AbstractList;
@@ -16,28 +17,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a stored object's tree, as immutable maps and lists that hold nothing of their own.
+ * They leave out the members that were kept only for other readers.
  */
 final class Branches {
   private Branches() {}
 
   /** Returns the map, list or scalar that has this shape, and whose scalars begin at a position. */
-  static Object of(StoredObject object, Shape shape, int start) {
+  static Object of(StoredObject object, Shape shape, int start, Projection declared) {
     if (shape.names != null) {
-      return new Members(object, shape, start);
+      return new Members(object, shape, start, declared);
     }
-    return shape.isScalar() ? object.scalar(start) : new Elements(object, shape, start);
+    return shape.isScalar() ? object.scalar(start) : new Elements(object, shape, start, declared);
   }
 
   /** Returns the hash that {@link Map} and {@link List} require, with no view made on the way. */
-  private static int hash(StoredObject object, Shape shape, int start) {
+  private static int hash(StoredObject object, Shape shape, int start, Projection declared) {
     if (shape.isScalar()) {
       return object.scalar(start).hashCode();
     }
     String[] names = shape.names;
     int hash = names == null ? 1 : 0;
     for (int i = 0; i < shape.children.length; i++) {
-      int child = hash(object, shape.children[i], start + shape.offsetOf(i));
-      hash = names == null ? 31 * hash + child : hash + (names[i].hashCode() ^ child);
+      Projection within = names == null ? declared : declared.member(names[i]);
+      if (within != null) {
+        int child = hash(object, shape.children[i], start + shape.offsetOf(i), within);
+        hash = names == null ? 31 * hash + child : hash + (names[i].hashCode() ^ child);
+      }
     }
     return hash;
   }
@@ -46,19 +51,34 @@ final class Branches {
     private final StoredObject object;
     private final Shape shape;
     private final int start;
+    private final Projection declared;
 
-    Members(StoredObject object, Shape shape, int start) {
+    Members(StoredObject object, Shape shape, int start, Projection declared) {
       this.object = object;
       this.shape = shape;
       this.start = start;
+      this.declared = declared;
     }
 
     private String name(int index) {
       return requireNonNull(shape.names)[index];
     }
 
-    private Object value(int index) {
-      return of(object, shape.children[index], start + shape.offsetOf(index));
+    /** Returns null for a member that was not declared. */
+    private @Nullable Object value(int index) {
+      Projection within = declared.member(name(index));
+      return within == null
+          ? null
+          : of(object, shape.children[index], start + shape.offsetOf(index), within);
+    }
+
+    /** Returns the first declared member from here on, or else the end. */
+    private int declaredFrom(int from) {
+      int index = from;
+      while (index < shape.children.length && declared.member(name(index)) == null) {
+        index++;
+      }
+      return index;
     }
 
     @Override
@@ -69,18 +89,27 @@ final class Branches {
 
     @Override
     public boolean containsKey(@Nullable Object name) {
-      return name instanceof String text && shape.indexOf(text) >= 0;
+      return name instanceof String text
+          && shape.indexOf(text) >= 0
+          && declared.member(text) != null;
     }
 
     @Override
     public int size() {
-      return shape.children.length;
+      int size = 0;
+      for (int i = declaredFrom(0); i < shape.children.length; i = declaredFrom(i + 1)) {
+        size++;
+      }
+      return size;
     }
 
     @Override
     public void forEach(BiConsumer<? super String, ? super Object> action) {
-      for (int i = 0; i < size(); i++) {
-        action.accept(name(i), value(i));
+      for (int i = 0; i < shape.children.length; i++) {
+        Object value = value(i);
+        if (value != null) {
+          action.accept(name(i), value);
+        }
       }
     }
 
@@ -90,11 +119,11 @@ final class Branches {
         @Override
         public Iterator<Entry<String, Object>> iterator() {
           return new Iterator<>() {
-            private int index;
+            private int index = declaredFrom(0);
 
             @Override
             public boolean hasNext() {
-              return index < size();
+              return index < shape.children.length;
             }
 
             @Override
@@ -102,7 +131,9 @@ final class Branches {
               if (!hasNext()) {
                 throw new NoSuchElementException();
               }
-              return Map.entry(name(index), value(index++));
+              Entry<String, Object> entry = Map.entry(name(index), requireNonNull(value(index)));
+              index = declaredFrom(index + 1);
+              return entry;
             }
           };
         }
@@ -114,17 +145,19 @@ final class Branches {
       };
     }
 
+    /** Replicas are mostly alike in all that is kept, which can be seen with nothing decoded. */
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Members that
-          ? shape.equals(that.shape)
-              && object.hasScalarsOf(that.object, start, that.start, shape.scalars)
-          : super.equals(other);
+      return (other instanceof Members that
+              && declared.equals(that.declared)
+              && shape.equals(that.shape)
+              && object.hasScalarsOf(that.object, start, that.start, shape.scalars))
+          || super.equals(other);
     }
 
     @Override
     public int hashCode() {
-      return hash(object, shape, start);
+      return hash(object, shape, start, declared);
     }
   }
 
@@ -132,16 +165,18 @@ final class Branches {
     private final StoredObject object;
     private final Shape shape;
     private final int start;
+    private final Projection declared;
 
-    Elements(StoredObject object, Shape shape, int start) {
+    Elements(StoredObject object, Shape shape, int start, Projection declared) {
       this.object = object;
       this.shape = shape;
       this.start = start;
+      this.declared = declared;
     }
 
     @Override
     public Object get(int index) {
-      return of(object, shape.children[index], start + shape.offsetOf(index));
+      return of(object, shape.children[index], start + shape.offsetOf(index), declared);
     }
 
     @Override
@@ -151,15 +186,16 @@ final class Branches {
 
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Elements that
-          ? shape.equals(that.shape)
-              && object.hasScalarsOf(that.object, start, that.start, shape.scalars)
-          : super.equals(other);
+      return (other instanceof Elements that
+              && declared.equals(that.declared)
+              && shape.equals(that.shape)
+              && object.hasScalarsOf(that.object, start, that.start, shape.scalars))
+          || super.equals(other);
     }
 
     @Override
     public int hashCode() {
-      return hash(object, shape, start);
+      return hash(object, shape, start, declared);
     }
   }
 }

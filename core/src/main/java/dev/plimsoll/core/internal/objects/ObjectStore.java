@@ -1,5 +1,11 @@
 package dev.plimsoll.core.internal.objects;
 
+import dev.plimsoll.spi.internal.DaemonThreads;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.spi.ClusterRef;
@@ -33,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * read that concerns a few objects asks the source for only a {@link Slice}.
  */
 public final class ObjectStore implements Listers, AutoCloseable {
+  private static final Logger LOG = System.getLogger(ObjectStore.class.getName());
+
   private final String name;
   private final ListerSource source;
   private final Duration patience;
@@ -40,6 +48,17 @@ public final class ObjectStore implements Listers, AutoCloseable {
   private final LossyInterner interner = new LossyInterner();
   private final Map<ResourceKind, TypeCaches> caches = new ConcurrentHashMap<>();
   private final Map<Named, TypeCaches> cachesOfNames = new ConcurrentHashMap<>();
+
+  /** A listener takes one thread at most, and only while it has something to hear of. */
+  private final ThreadPoolExecutor listenerThreads =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          60,
+          SECONDS,
+          new SynchronousQueue<>(),
+          DaemonThreads.named("listener"),
+          new ThreadPoolExecutor.DiscardPolicy());
 
   /** A reader that wants all of one type, in all namespaces, will ask about much of the others. */
   private volatile boolean askedForAll;
@@ -110,7 +129,7 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
   @Override
   public Value fetch(String path, Projection fields) {
-    return source.fetch(path, fields);
+    return Value.of(source.fetch(path, fields).json().orElse(null), fields);
   }
 
   @Override
@@ -119,6 +138,11 @@ public final class ObjectStore implements Listers, AutoCloseable {
         .flatMap(cache -> cache.status().stream())
         .sorted(comparing(SourceStatus::name))
         .toList();
+  }
+
+  /** Returns all that the listers of a type have declared so far. */
+  public Projection declared(ResourceKind kind) {
+    return caches(kind).declared();
   }
 
   private TypeCaches caches(ResourceKind kind) {
@@ -154,6 +178,14 @@ public final class ObjectStore implements Listers, AutoCloseable {
   @Override
   public void close() {
     allCaches().forEach(TypeCaches::close);
+    listenerThreads.shutdownNow();
+    try {
+      if (!listenerThreads.awaitTermination(5, SECONDS)) {
+        LOG.log(Level.WARNING, "a listener ignores interruption, and is left running");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private final class View implements Lister {
@@ -259,8 +291,8 @@ public final class ObjectStore implements Listers, AutoCloseable {
       Optional<KubeObject> found =
           cache.read(
               table ->
-                  Optional.<KubeObject>ofNullable(table.get(namespace, name))
-                      .or(() -> Optional.ofNullable(table.get("", name))));
+                  Optional.ofNullable(table.get(namespace, name))
+                      .or(() -> Optional.ofNullable(table.get("", name))).map(object -> object.showing(fields)));
       if (found.isEmpty()) {
         requireInScope(namespace);
       }
@@ -281,22 +313,24 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     @Override
     public <K> List<KubeObject> by(Index<K> index, K key) {
-      return sorted(having(index, key), table -> table.by(index, key).stream());
+      Index<K> declared = DeclaredIndex.of(index, fields);
+      return sorted(having(index, key), table -> table.by(declared, key).stream());
     }
 
     @Override
     public <K> int count(Index<K> index, K key) {
-      return having(index, key).read(table -> table.count(index, key));
+      Index<K> declared = DeclaredIndex.of(index, fields);
+      return having(index, key).read(table -> table.count(declared, key));
     }
 
     @Override
     public Subscription listen(Listener listener) {
-      return everything().listen(listener);
+      return everything().listen(new ListenerQueue(kind, fields, listener, listenerThreads));
     }
 
     private List<KubeObject> sorted(
         TypeCache cache, Function<ObjectTable, Stream<StoredObject>> query) {
-      return NameOrder.sorted(cache.read(table -> query.apply(table).toArray(KubeObject[]::new)));
+      return NameOrder.sorted(cache.read(table -> query.apply(table).map(object -> object.showing(fields)).toArray(KubeObject[]::new)));
     }
 
     private void requireInScope(String namespace) {

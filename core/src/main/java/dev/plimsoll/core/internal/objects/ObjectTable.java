@@ -38,6 +38,9 @@ final class ObjectTable {
         return hashes;
       };
 
+  /** The key of the objects that an index fails on. */
+  private static final Object FAILED = new Object();
+
   private final Rows rows = new Rows();
   private final Map<Index<?>, Postings> indexes = new LinkedHashMap<>();
 
@@ -77,13 +80,13 @@ final class ObjectTable {
   }
 
   <K> int count(Index<K> index, K key) {
-    return postings(index).count(key);
+    return whole(index).count(key);
   }
 
   <K> List<StoredObject> by(Index<K> index, K key) {
     List<StoredObject> found = new ArrayList<>();
     // An index that breaks its promise to be pure can leave a free id behind.
-    postings(index).forEach(key, id -> Optional.ofNullable(rows.get(id)).ifPresent(found::add));
+    whole(index).forEach(key, id -> Optional.ofNullable(rows.get(id)).ifPresent(found::add));
     return found;
   }
 
@@ -106,6 +109,15 @@ final class ObjectTable {
   private static int labelHash(String namespace, String key, String value) {
     int hash = (namespace.hashCode() * 0x9E3779B9 + key.hashCode()) * 0x9E3779B9 + value.hashCode();
     return (hash * 0x9E3779B9) >>> (Integer.SIZE - LABEL_BITS);
+  }
+
+  /** Throws what the index does, for as long as there is an object that it so leaves out. */
+  private Postings whole(Index<?> index) {
+    Postings postings = postings(index);
+    if (postings.count(FAILED) > 0) {
+      postings.forEach(FAILED, id -> Optional.ofNullable(rows.get(id)).ifPresent(index::keys));
+    }
+    return postings;
   }
 
   private Postings postings(Index<?> index) {
@@ -144,13 +156,10 @@ final class ObjectTable {
     try {
       Collection<?> keys = object == null ? List.of() : index.keys(object);
       return keys.size() > FEW_KEYS ? new HashSet<>(keys) : keys;
-    } catch (RuntimeException e) {
-      System.getLogger(ObjectTable.class.getName())
-          .log(
-              e instanceof MalformedException ? Level.DEBUG : Level.WARNING,
-              "an index leaves out " + object,
-              e);
+    } catch (MalformedException e) {
       return List.of();
+    } catch (RuntimeException e) {
+      return List.of(FAILED);
     }
   }
 }

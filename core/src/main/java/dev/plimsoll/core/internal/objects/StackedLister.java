@@ -1,5 +1,7 @@
 package dev.plimsoll.core.internal.objects;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -78,8 +80,8 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
   @Override
   public Subscription listen(Listener listener) {
     Merger merger = new Merger(listener);
-    Subscription above = upper.listen(merger);
-    Subscription below = lower.listen(merger);
+    Subscription above = upper.listen(merger.keeping(merger.above));
+    Subscription below = lower.listen(merger.keeping(merger.below));
     return () -> {
       above.close();
       below.close();
@@ -87,44 +89,57 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
   }
 
   /**
-   * Both sources' threads call this. Whichever changed, it looks up what is visible under that name
-   * now, and tells the listener how that differs from what it was last told.
+   * Keeps what each source has told of, and tells the listener when what is visible changes. Each
+   * source's changes come on a thread of their own, so the two take turns.
    */
-  private final class Merger implements Listener {
+  private static final class Merger {
+    final Map<List<String>, KubeObject> above = new HashMap<>();
+    final Map<List<String>, KubeObject> below = new HashMap<>();
     private final Listener listener;
-    private final Map<List<String>, KubeObject> told = new HashMap<>();
 
     Merger(Listener listener) {
       this.listener = listener;
     }
 
-    @Override
-    public void created(KubeObject object) {
-      reconcile(object);
-    }
-
-    @Override
-    public void updated(KubeObject before, KubeObject after) {
-      reconcile(after);
-    }
-
-    @Override
-    public void deleted(KubeObject object) {
-      reconcile(object);
-    }
-
-    private synchronized void reconcile(KubeObject changed) {
-      List<String> name = List.of(changed.namespace(), changed.name());
-      KubeObject after = get(changed.namespace(), changed.name()).orElse(null);
-      KubeObject before = after == null ? told.remove(name) : told.put(name, after);
-      if (before != null && after != null && before.ref().uid().equals(after.ref().uid())) {
-        if (!before.equals(after)) {
-          listener.updated(before, after);
+    Listener keeping(Map<List<String>, KubeObject> layer) {
+      return new Listener() {
+        @Override
+        public void created(KubeObject object) {
+          apply(object, name -> layer.put(name, object));
         }
-        return;
+
+        @Override
+        public void updated(KubeObject before, KubeObject after) {
+          created(after);
+        }
+
+        @Override
+        public void deleted(KubeObject object) {
+          apply(object, layer::remove);
+        }
+
+        @Override
+        public void fellBehind() {
+          synchronized (Merger.this) {
+            listener.fellBehind();
+          }
+        }
+      };
+    }
+
+    private synchronized void apply(KubeObject changed, Consumer<List<String>> edit) {
+      List<String> name = List.of(changed.namespace(), changed.name());
+      KubeObject before = visible(name);
+      edit.accept(name);
+      new Change(before, visible(name)).forEachCall(call -> call.accept(listener));
+    }
+
+    private @Nullable KubeObject visible(List<String> name) {
+      KubeObject upper = above.get(name);
+      if (upper == null) {
+        return below.get(name);
       }
-      Optional.ofNullable(before).ifPresent(listener::deleted);
-      Optional.ofNullable(after).ifPresent(listener::created);
+      return isVisible(upper) ? upper : null;
     }
   }
 }

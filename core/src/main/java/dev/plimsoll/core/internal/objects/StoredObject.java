@@ -36,9 +36,22 @@ final class StoredObject implements KubeObject {
   final Template template;
   final byte[] delta;
 
+  /** What its reader may see. The store keeps what all of a type's readers declared. */
+  private final Projection declared;
+
   StoredObject(Template template, byte[] delta) {
+    this(template, delta, Projection.ALL);
+  }
+
+  private StoredObject(Template template, byte[] delta, Projection declared) {
     this.template = template;
     this.delta = delta;
+    this.declared = declared;
+  }
+
+  /** Returns it as a reader who declared these fields is to see it. */
+  StoredObject showing(Projection fields) {
+    return new StoredObject(template, delta, fields);
   }
 
   Object scalar(int position) {
@@ -82,7 +95,7 @@ final class StoredObject implements KubeObject {
   @Override
   @SuppressWarnings("unchecked") // Labels are stored as texts.
   public Map<String, String> labels() {
-    return (Map<String, String>) Branches.of(this, template.header.labels(), Template.FIRST_LABEL);
+    return (Map<String, String>) Branches.of(this, template.header.labels(), Template.FIRST_LABEL, Projection.ALL);
   }
 
   @Override
@@ -108,7 +121,7 @@ final class StoredObject implements KubeObject {
   @Override
   public Value field(String path) {
     Value fields =
-        Value.of(Branches.of(this, template.header.fields(), template.header.firstField()));
+        Value.of(Branches.of(this, template.header.fields(), template.header.firstField(), declared), declared);
     return path.isEmpty() ? fields : fields.at(path);
   }
 

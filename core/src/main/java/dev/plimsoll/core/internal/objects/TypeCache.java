@@ -27,28 +27,22 @@ import org.jspecify.annotations.Nullable;
 /*
  * One type's objects, and the one watch that feeds them.
  *
- * The source's thread writes. It holds `changes` while it applies a change and tells the listeners,
- * and within that holds the table's monitor only to apply it. Readers take just the monitor, so
- * they never wait for a listener, and a listener may read. A relist is gathered aside and applied
- * under one hold of the monitor, so a reader may lag the server but never sees half of one.
+ * The source's thread writes. It holds the table's monitor to apply a change and to queue it for the
+ * listeners, which hear of it on other threads. Readers take the same monitor. A relist is gathered
+ * aside and applied under one hold of it, so a reader may lag the server but never sees half of one.
  */
 final class TypeCache implements AutoCloseable {
-  private static final Logger LOG = System.getLogger(TypeCache.class.getName());
-
-  private record Change(@Nullable StoredObject before, @Nullable StoredObject after) {}
-
   private final ResourceKind kind;
 
   private final BiFunction<Projection, ListerSink, Subscription> startWatch;
 
   private final Duration patience;
   private final ObjectTable table = new ObjectTable();
-  private final Object changes = new Object();
 
   /** Guarded by the table, whose objects it consults. */
   private final Packer packer;
 
-  private final List<Lister.Listener> listeners = new CopyOnWriteArrayList<>();
+  private final List<ListenerQueue> listeners = new CopyOnWriteArrayList<>();
 
   private Projection declared = Projection.NONE;
   private Subscription watch = () -> {};
@@ -140,32 +134,17 @@ final class TypeCache implements AutoCloseable {
     }
   }
 
-  Subscription listen(Lister.Listener listener) {
-    synchronized (changes) {
-      read(objects -> objects.all().toList())
-          .forEach(object -> tell(listener, new Change(null, object)));
+  Subscription listen(ListenerQueue listener) {
+    List<StoredObject> existing;
+    synchronized (table) {
+      existing = table.all().toList();
       listeners.add(listener);
     }
-    return () -> listeners.remove(listener);
-  }
-
-  private void tell(Lister.Listener listener, Change change) {
-    if (change.before != null
-        && change.after != null
-        && change.before.uid().equals(change.after.uid())) {
-      contain(() -> listener.updated(change.before, change.after));
-      return;
-    }
-    Optional.ofNullable(change.before).ifPresent(object -> contain(() -> listener.deleted(object)));
-    Optional.ofNullable(change.after).ifPresent(object -> contain(() -> listener.created(object)));
-  }
-
-  private void contain(Runnable callback) {
-    try {
-      callback.run();
-    } catch (RuntimeException | LinkageError e) {
-      LOG.log(Level.WARNING, "a listener to " + kind + " failed", e);
-    }
+    listener.open(existing);
+    return () -> {
+      listeners.remove(listener);
+      listener.close();
+    };
   }
 
   @Override
@@ -175,6 +154,7 @@ final class TypeCache implements AutoCloseable {
       closed = true;
       open = watch;
     }
+    listeners.forEach(ListenerQueue::close);
     open.close();
     Optional.ofNullable(sink).ifPresent(current -> current.failed(Freshness.closed()));
   }
@@ -215,16 +195,13 @@ final class TypeCache implements AutoCloseable {
         @Override
         public void commit() {
           apply(
-              made -> {
+              () -> {
                 table
                     .all()
                     .filter(old -> listed.get(old.namespace(), old.name()) == null)
                     .toList()
-                    .forEach(
-                        gone ->
-                            made.add(
-                                new Change(table.remove(gone.namespace(), gone.name()), null)));
-                listed.all().forEach(object -> store(object, made));
+                    .forEach(gone -> remove(gone.namespace(), gone.name()));
+                listed.all().forEach(WatchSink.this::store);
                 kept = fields;
                 freshness.synced();
               });
@@ -243,31 +220,35 @@ final class TypeCache implements AutoCloseable {
 
     @Override
     public void put(Value json) {
-      apply(made -> store(packer.pack(json, fields, null, table::get), made));
+      apply(() -> store(packer.pack(json, fields, null, table::get)));
     }
 
     @Override
     public void delete(String namespace, String name) {
-      apply(made -> made.add(new Change(table.remove(namespace, name), null)));
+      apply(() -> remove(namespace, name));
     }
 
-    private void store(StoredObject object, List<Change> made) {
+    private void store(StoredObject object) {
       StoredObject before = table.put(object);
       if (!listeners.isEmpty() && !object.equals(before)) {
-        made.add(new Change(before, object));
+        listeners.forEach(listener -> listener.add(before, object));
       }
     }
 
-    private void apply(Consumer<List<Change>> edit) {
-      List<Change> made = new ArrayList<>();
-      synchronized (changes) {
-        synchronized (table) {
-          if (isCurrent()) {
-            edit.accept(made);
-          }
-        }
-        listeners.forEach(listener -> made.forEach(change -> tell(listener, change)));
+    private void remove(String namespace, String name) {
+      StoredObject before = table.remove(namespace, name);
+      if (before != null) {
+        listeners.forEach(listener -> listener.add(before, null));
       }
+    }
+
+    private void apply(Runnable edit) {
+      synchronized (table) {
+        if (isCurrent()) {
+          edit.run();
+        }
+      }
+      listeners.forEach(ListenerQueue::wake);
     }
 
     @Override

@@ -40,6 +40,10 @@ final class TypeCaches implements AutoCloseable {
     return whole;
   }
 
+  synchronized Projection declared() {
+    return declared;
+  }
+
   synchronized void declare(Projection fields) {
     declared = declared.and(fields);
     whole.declare(fields);

@@ -41,7 +41,7 @@ public record PodShape(
                           nameOf(container),
                           spec,
                           current,
-                          container.get("restartPolicy").text().equals("Always"));
+                          path.equals("spec.initContainers") && container.get("restartPolicy").text().equals("Always"));
                     })
                 .toList();
     return new PodShape(

@@ -89,6 +89,7 @@ final class ListWatchSession implements AutoCloseable {
             .min()
             .orElseThrow(() -> nothingRead(found));
     sink.describe(Threads.resultOf(facts));
+noteUnsized();
     gaps.commit(reload, api.settings().get(Settings.FOLLOW) ? TypeGaps.NO_REVISION : oldest);
     return Collections.unmodifiableSet(listed.keySet());
   }
@@ -113,6 +114,7 @@ final class ListWatchSession implements AutoCloseable {
       sink.describe(database.measure());
       try {
         followNewTypes(api.types());
+noteUnsized();
         gaps.set(NEW_TYPES, Optional.empty());
       } catch (PlimsollException e) {
         gaps.set(NEW_TYPES, Optional.of(Gap.of(e)));
@@ -120,7 +122,11 @@ final class ListWatchSession implements AutoCloseable {
     }
   }
 
-  private Attempt attempt(StoredType type) {
+  private void noteUnsized() {
+ api.storedTypes().unsizedGroups().forEach(group -> gaps.set("*." + group, Optional.of(Gap.AGGREGATED)));
+}
+
+private Attempt attempt(StoredType type) {
     try {
       TypeSizes sizes = TypeSizes.list(api.lister(), type, api.namespace());
       return new Attempt(type, Optional.of(sizes), sizes.extent().gap(), false);

@@ -31,7 +31,11 @@ final class StorageClient {
     return client;
   }
 
-  TypeLister lister() {
+  StoredTypes storedTypes() {
+ return types;
+}
+
+TypeLister lister() {
     return lister;
   }
 

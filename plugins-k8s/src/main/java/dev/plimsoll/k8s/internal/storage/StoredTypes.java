@@ -1,4 +1,5 @@
 package dev.plimsoll.k8s.internal.storage;
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
@@ -34,6 +35,7 @@ final class StoredTypes {
   private final Discovery discovery;
   private List<KnownType> served = List.of();
   private List<StoredType> stored = List.of();
+ private volatile Set<String> unsized = Set.of();
 
   StoredTypes(ApiClient client, Discovery discovery) {
     this.client = client;
@@ -43,7 +45,10 @@ final class StoredTypes {
   synchronized List<StoredType> current() {
     List<KnownType> discovered = discovery.currentTypes();
     if (!discovered.equals(served)) {
-      Predicate<ResourceKind> aggregated = aggregatedApis();
+      Optional<Set<String>> apiVersions = aggregatedApis();
+ // Nothing else tells them apart, so without those only the ones that most clusters have are recognised.
+ Predicate<ResourceKind> aggregated = kind -> apiVersions.map(known -> known.contains(kind.apiVersion())).orElse(kind.group().endsWith("metrics.k8s.io"));
+ unsized = apiVersions.orElse(Set.of()).stream().map(apiVersion -> apiVersion.replaceFirst("/.*", "")).filter(group -> group.endsWith(".openshift.io")).collect(toSet());
       Map<String, Value> groupVersions = new HashMap<>();
       stored =
           discovered.stream()
@@ -58,11 +63,20 @@ final class StoredTypes {
     return stored;
   }
 
-  /** Another server answers for these, and keeps their objects elsewhere or nowhere. */
-  private Predicate<ResourceKind> aggregatedApis() {
-    try {
-      Set<String> apiVersions =
-          client
+  /**
+ * Returns the groups that OpenShift's own API servers keep in this etcd, as of the last look at the types. What they serve is partly views of other objects, so its size is not that of what is stored.
+ */
+ Set<String> unsizedGroups() {
+  return unsized;
+ }
+
+ /** Returns the types of the {@link #unsizedGroups}. */
+ synchronized List<StoredType> unsizedTypes() {
+  return served.stream().filter(type -> unsized.contains(type.kind().group())).map(StoredType::of).toList();
+ }
+
+ /** Returns the API versions that another server answers for, unless the user may not know. */
+ private Optional<Set<String>> aggregatedApis() { try { return Optional.of(client
               .getDocument(
                   "list apiservices",
                   "/apis/apiregistration.k8s.io/v1/apiservices",
@@ -74,11 +88,9 @@ final class StoredTypes {
               .map(item -> item.get("spec"))
               .filter(spec -> spec.get("service").isPresent())
               .map(spec -> spec.get("group").text() + "/" + spec.get("version").text())
-              .collect(toSet());
-      return kind -> apiVersions.contains(kind.apiVersion());
+              .collect(toSet()));
     } catch (PlimsollException e) {
-      // Nothing else tells them apart, so only the ones that most clusters have are recognised.
-      return kind -> kind.group().endsWith("metrics.k8s.io");
+      return Optional.empty();
     }
   }
 

@@ -62,6 +62,11 @@ final class ValueScan {
     List<StoredType> types = api.types();
     Set<String> namespaces = namespaces();
     Map<String, Reason> leftOut = new TreeMap<>();
+for (StoredType type : api.storedTypes().unsizedTypes()) {
+ if (!wantedAmong(type, namespaces).isEmpty()) {
+  leftOut.put(type.name(), Gap.AGGREGATED.reason());
+ }
+}
     try {
       TypeLister.forEach(
           types,
@@ -101,7 +106,7 @@ final class ValueScan {
   }
 
   private Optional<Reason> read(StoredType type, Set<String> namespaces) {
-    List<String> places = wantedAmong(type, type.served().namespaced() ? namespaces : Set.of(""));
+    List<String> places = wantedAmong(type, namespaces);
     if (places.isEmpty()) {
       return Optional.empty();
     }
@@ -125,8 +130,7 @@ final class ValueScan {
   }
 
   private synchronized List<String> wantedAmong(StoredType type, Set<String> namespaces) {
-    return namespaces.stream()
-        .filter(namespace -> wanted.test(layout.place(type.key(namespace, "any"))))
+    return (type.served().namespaced() ? namespaces : Set.of("")).stream().filter(namespace -> wanted.test(layout.place(type.key(namespace, "any"))))
         .toList();
   }
 

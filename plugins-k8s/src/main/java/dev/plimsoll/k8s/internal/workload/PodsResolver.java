@@ -66,14 +66,13 @@ public final class PodsResolver implements Resolver<PodsOf, List<ObjectRef>> {
         workload.ref().resourceKind().group().contains(".")
             ? resolvers.resolve(new ReplicasOf(workload.ref()))
             : Resolution.pass();
-    LabelSelector selector =
-        LabelSelector.from(
-            scale
+    boolean isPod = workload.ref().resourceKind().anyVersion().equals(Kinds.POD);
+LabelSelector selector = LabelSelector.from(scale
                 .answer()
                 .map(Replicas::selector)
                 .filter(text -> !text.isEmpty())
                 .map(Value::of)
-                .orElseGet(() -> workload.field("spec.selector")));
+                .orElseGet(() -> isPod ? Value.of(null) : workload.field("spec.selector")));
     if (!selector.isEmpty()) {
       return Resolution.of(selector).withStep("selected " + selector);
     }

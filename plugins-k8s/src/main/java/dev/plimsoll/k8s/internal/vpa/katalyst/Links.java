@@ -42,11 +42,14 @@ final class Links {
   private static final Projection WORKLOAD_FIELDS =
       Projection.annotations(NAME, ENABLE, SELECTOR, PROFILE_ENABLE)
           .and(Projection.of("spec.selector"));
+
+/** A target may be of any kind, so pods and VPAs have those fields too. */
+private static final Projection VPA_FIELDS = Kvpa.FIELDS.and(WORKLOAD_FIELDS);
+
   private static final Index<String> BY_NAMESPACE = vpa -> List.of(vpa.namespace());
 
   static final Projection POD_FIELDS =
-      InPlace.POD_FIELDS
-          .and(Projection.of("metadata.creationTimestamp"))
+      InPlace.POD_FIELDS.and(WORKLOAD_FIELDS).and(Projection.of("metadata.creationTimestamp"))
           .and(Projection.annotations(ResizeAnnotations.RESOURCES));
 
   private static final List<ResourceKind> USUAL_WORKLOADS =
@@ -72,7 +75,7 @@ final class Links {
 
   private Links(Listers listers) {
     this.listers = listers;
-    vpas = listers.lister(Katalyst.VPA, Kvpa.FIELDS);
+    vpas = listers.lister(Katalyst.VPA, VPA_FIELDS);
     pods = listers.lister(Kinds.POD, POD_FIELDS);
     profiles =
         listers.lister(
@@ -84,7 +87,7 @@ final class Links {
             kind ->
                 kind.equals(Kinds.POD)
                     ? POD_FIELDS
-                    : kind.equals(Katalyst.VPA) ? Kvpa.FIELDS : WORKLOAD_FIELDS);
+                    : kind.equals(Katalyst.VPA) ? VPA_FIELDS : WORKLOAD_FIELDS);
     USUAL_WORKLOADS.forEach(workloads::lister);
   }
 

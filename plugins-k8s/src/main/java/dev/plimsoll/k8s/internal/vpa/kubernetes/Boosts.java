@@ -45,12 +45,12 @@ final class Boosts {
     if (!vpa.boosted()) {
       return Optional.empty();
     }
-    KubeObject whole = annotated().get(pod.ref()).orElse(pod);
+    Optional<KubeObject> whole = annotated().get(pod.ref());
     return shape.containers().stream()
         .map(PodShape.Container::name)
         .filter(
             name ->
-                PREFIXES.stream().anyMatch(prefix -> whole.annotation(prefix + name).isPresent()))
+                PREFIXES.stream().anyMatch(prefix -> whole.flatMap(found -> found.annotation(prefix + name)).isPresent()))
         .map(vpa::boostDuration)
         .min(naturalOrder())
         .map(duration -> judge(pod, vpa, duration, now));

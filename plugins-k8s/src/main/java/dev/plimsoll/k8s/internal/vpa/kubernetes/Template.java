@@ -29,7 +29,10 @@ record Template(Value spec) {
               .toArray(String[]::new));
 
   static Template of(KubeObject workload) {
-    return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
+    if (!Controllers.isWellKnown(workload)) {
+ return new Template(Value.of(null));
+}
+return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
   }
 
   /**
@@ -64,7 +67,7 @@ record Template(Value spec) {
               container.get("name").scalar().orElse(""),
               filled,
               filled,
-              container.get("restartPolicy").text().equals("Always")));
+              list.equals("initContainers") && container.get("restartPolicy").text().equals("Always")));
     }
     return containers;
   }
