@@ -120,7 +120,8 @@ class AmendingPluginTest {
     await()
         .untilAsserted(
             () -> {
-              JsonNode audit = run("vpa audit --as jo --as-group team").json();
+              assertThat(run("vpa audit --as jo --as-group team").status()).isEqualTo(3);
+              JsonNode audit = run("vpa audit --as jo --as-group team --fail-on never").json();
               assertThat(audit.get("complete").asBoolean()).isFalse();
               assertThat(audit.get("checked").asInt()).isEqualTo(1);
               assertThat(audit.get("skipped").toString())

@@ -22,6 +22,7 @@ class PluginCommandsTest {
       import dev.plimsoll.api.k8s.*;
       import dev.plimsoll.spi.*;
       import dev.plimsoll.spi.lister.*;
+      import dev.plimsoll.spi.report.*;
       import dev.plimsoll.spi.resolver.*;
       import java.util.*;
       public class Acme implements Plugin {
@@ -40,6 +41,14 @@ class PluginCommandsTest {
           public String selector() { return ""; }
         }
         public String name() { return "acme"; }
+        public List<Report> reports() {
+          return List.of(
+              Report.named("shares", "Divides.").reads(Report.Source.OBJECTS).fromTable((arguments, context) ->
+                  Table.of(List.of(1, 0)).column("share", Unit.COUNT, n -> 1 / n)),
+              Report.named("lint", "Objects.").reads(Report.Source.OBJECTS).failOn(Report.FailOn.ERROR).from((arguments, context) ->
+                  Result.of(Table.of(List.of(1)).column("n", Unit.COUNT, n -> n)).withDiagnostics(List.of(Diagnostic.of(
+                      Severity.ERROR, new Reason("Idle", "it does nothing", ""), new ObjectRef("v1", "Pod", "a", "b", ""), Optional.empty())))));
+        }
         public List<ResolverProvider<?, ?>> resolvers() {
           return List.of(
               ResolverProvider.of(Echo.class, context -> echo -> Resolution.of(new Reply(
@@ -48,6 +57,7 @@ class PluginCommandsTest {
                   Optional.empty()))),
               ResolverProvider.of(Crash.class, context -> crash -> { throw new AssertionError("boom"); }),
               ResolverProvider.of(Needy.class, context -> needy -> Resolution.of(context.settings().get(KEY))),
+              ResolverProvider.rule(dev.plimsoll.api.k8s.vpa.FindingsOf.class, context -> of -> { throw new AssertionError("boom"); }),
               ResolverProvider.of(Odd.class, context -> odd -> Resolution.pass()),
               ResolverProvider.of(OwnersOf.class, context -> owners -> { throw new AssertionError("boom"); })
                   .withPriority(1),
@@ -169,5 +179,41 @@ class PluginCommandsTest {
     assertThat(run.json().get("complete").asBoolean()).isFalse();
     assertThat(run.column("reasons", "code")).containsExactly("PluginFailed");
     assertThat(run.err()).contains("may be incomplete", "plugin acme");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "json", "yaml", "csv"})
+  void aColumnThatThrowsPrintsNothing(String format) {
+    run("shares -o " + format).assertFailed(70, "plugin acme", "by zero");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "json", "csv", "name", "table --no-headers"})
+  void aCommandThatFailsOnADiagnosticSaysWhy(String format) {
+    Run run = run("lint -o " + format);
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out() + run.err()).containsOnlyOnce("it does nothing");
+  }
+
+  @Test
+  void anAuditWhoseRuleCrashedDoesNotPass(@TempDir Path folder) throws IOException {
+    Path manifests =
+        Files.writeString(
+            folder.resolve("web.yaml"),
+            """
+            ---
+            {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2, selector: {matchLabels: {a: b}}}}
+            ---
+            {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: web},
+             spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
+            """);
+    Run crashed = run("vpa audit -f " + manifests);
+
+    assertThat(Run.of("vpa", "audit", "-f", manifests).status()).isZero();
+    assertThat(crashed.status()).isEqualTo(70);
+    assertThat(crashed.out()).contains("VPAs checked: 1");
+    assertThat(crashed.err()).contains("does not pass", "boom");
+    assertThat(run("vpa audit --fail-on never -f " + manifests).status()).isZero();
   }
 }

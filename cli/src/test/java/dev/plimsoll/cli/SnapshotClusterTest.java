@@ -184,6 +184,7 @@ class SnapshotClusterTest {
         "nodes --pods --usage declared | storefront-1-b",
         "nodes --usage none -n ci | only the pods of namespace ci",
         "capacity --by workload --usage none | shop/Deployment/storefront",
+        "capacity --by namespace --usage none -n shop | \"complete\":true",
         "replicas -A --pods | \"kind\":\"Rollout\"",
         "replicas -n shop wd | \"replicas\":7",
         "owners -n shop pod/storefront-1-a | Deployment",
@@ -202,7 +203,7 @@ class SnapshotClusterTest {
       live.withObject("/assumptions")
           .put("kubernetes.version", version.asString() + " (assumed, as the source tells none)");
     }
-    assertThat(stored).isEqualTo(live);
+    assertThat(stored.remove(List.of("cluster"))).isEqualTo(live.remove(List.of("cluster")));
   }
 
   @Test

@@ -41,9 +41,10 @@ class ContainmentTest {
   private static final Set<Hook> FATAL = EnumSet.range(Hook.NAME, Hook.START);
 
   private static final Set<Hook> IN_BACKGROUND =
- EnumSet.of(Hook.KEYS, Hook.RELATED_TO, Hook.UPDATED, Hook.DELETED, Hook.PODS_OF, Hook.MATTERS);
+      EnumSet.of(
+          Hook.KEYS, Hook.RELATED_TO, Hook.UPDATED, Hook.DELETED, Hook.PODS_OF, Hook.MATTERS);
 
- /** All that reaches the user: failures, reasons, advice and warnings. */
+  /** All that reaches the user: failures, reasons, advice and warnings. */
   private final List<String> told = new CopyOnWriteArrayList<>();
 
   private final Set<Hook> called = ConcurrentHashMap.newKeySet();

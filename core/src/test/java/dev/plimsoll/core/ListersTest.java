@@ -1,15 +1,8 @@
 package dev.plimsoll.core;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.time.Duration;
-import static org.awaitility.Awaitility.await;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
@@ -26,18 +19,23 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.testkit.FakeCluster;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ListersTest {
   private static final ResourceKind POD = ResourceKind.of("", "Pod");
@@ -94,7 +92,7 @@ class ListersTest {
       Lister y = plimsoll.listers().lister(POD, Projection.of("spec.y"));
       assertThat(sinks).isEmpty();
       assertThat(x.all().get(0).field("spec").members()).containsOnlyKeys("x");
- assertThat(y.all().get(0).field("spec").members()).containsOnlyKeys("y");
+      assertThat(y.all().get(0).field("spec").members()).containsOnlyKeys("y");
       assertThat(sinks).hasSize(1);
 
       assertThat(
@@ -149,7 +147,8 @@ class ListersTest {
     FakeCluster source = new FakeCluster();
     try (Plimsoll plimsoll = Plimsoll.builder().plugin(source).start()) {
       Lister pods = plimsoll.listers().lister(POD, Projection.of("spec.nodeName"));
-      Map<String, KubeObject> replayed = new ConcurrentSkipListMap<>(); List<Boolean> wellFormed = new CopyOnWriteArrayList<>();
+      Map<String, KubeObject> replayed = new ConcurrentSkipListMap<>();
+      List<Boolean> wellFormed = new CopyOnWriteArrayList<>();
       pods.listen(
           new Lister.Listener() {
             @Override
@@ -202,9 +201,7 @@ class ListersTest {
           source.recover();
         }
         List<KubeObject> all = pods.all();
-        assertThat(all)
-            .extracting(o -> o.ref().uid())
-            .isEqualTo(List.copyOf(truth.values()));
+        assertThat(all).extracting(o -> o.ref().uid()).isEqualTo(List.copyOf(truth.values()));
         assertThat(pods.by(Index.NODE, "n1"))
             .isEqualTo(
                 all.stream().filter(o -> o.field("spec.nodeName").text().equals("n1")).toList());
@@ -212,11 +209,10 @@ class ListersTest {
             .isEqualTo(all.stream().filter(o -> !o.labels().containsValue("v1")).toList());
       }
       awaitEnd(source, replayed);
- assertThat(pods.all()).containsExactlyElementsOf(replayed.values());
- assertThat(wellFormed).containsOnly(true);
+      assertThat(pods.all()).containsExactlyElementsOf(replayed.values());
+      assertThat(wellFormed).containsOnly(true);
     }
   }
-
 
   /** A listener hears in order, so once it knows of one more pod it knows of all before. */
   private static void awaitEnd(FakeCluster source, Map<String, KubeObject> replayed) {
@@ -237,7 +233,8 @@ class ListersTest {
       Index<String> byY = object -> List.of(object.field("spec.deep.y").text());
 
       assertThat(pod.field("spec.absent").isPresent()).isFalse();
-      assertThatThrownBy(() -> pod.field("spec.deep.y")).hasMessageContaining("spec.deep.y was read but not declared");
+      assertThatThrownBy(() -> pod.field("spec.deep.y"))
+          .hasMessageContaining("spec.deep.y was read but not declared");
       assertThatThrownBy(() -> pod.field("spec").get("deep")).hasMessageContaining("spec.deep");
       assertThatThrownBy(() -> pod.annotation("team")).hasMessageContaining("metadata.annotations");
       assertThatThrownBy(() -> pods.by(byY, "2")).hasMessageContaining("spec.deep.y");
@@ -306,17 +303,23 @@ class ListersTest {
   void aListenerMayReadFieldsThatMakeItsOwnTypeBeListedAgain() {
     List<String> read = new CopyOnWriteArrayList<>();
     try (Plimsoll plimsoll = Plimsoll.builder().plugin(cluster).start()) {
-      plimsoll.listers().lister(POD, Projection.NONE).listen(
-          new Lister.Listener() {
-            @Override
-            public void created(KubeObject pod) {
-              plimsoll.listers().lister(POD, Projection.of("spec.y")).all().forEach(wider -> read.add(wider.field("spec.y").text()));
-            }
-          });
+      plimsoll
+          .listers()
+          .lister(POD, Projection.NONE)
+          .listen(
+              new Lister.Listener() {
+                @Override
+                public void created(KubeObject pod) {
+                  plimsoll
+                      .listers()
+                      .lister(POD, Projection.of("spec.y"))
+                      .all()
+                      .forEach(wider -> read.add(wider.field("spec.y").text()));
+                }
+              });
       put(cluster, "a", "1", Map.of(), Map.of("y", "why"));
 
       await().untilAsserted(() -> assertThat(read).containsExactly("why"));
     }
   }
-
 }

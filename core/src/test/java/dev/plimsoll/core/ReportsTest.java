@@ -3,11 +3,15 @@ package dev.plimsoll.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
@@ -16,15 +20,24 @@ import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.testkit.FakeCluster;
+import dev.plimsoll.testkit.FakeStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ReportsTest {
   private static final ResourceKind POD = ResourceKind.of("", "Pod");
@@ -191,6 +204,155 @@ class ReportsTest {
       try (Plimsoll plimsoll = catalog.builder().start()) {
         assertThat(names(plimsoll, arguments("type=secrets"))).containsExactly("password");
       }
+    }
+  }
+
+  private static Report asking(Report.Source... declared) {
+    return Report.named("cost", "Costs.")
+        .reads(declared)
+        .fromTable(
+            (arguments, context) ->
+                Table.of(context.resolve(new Price()).answer().stream().toList()));
+  }
+
+  private static List<String> behind(Plimsoll plimsoll, Report report) {
+    return plimsoll.reports().run(report, Arguments.NONE).sources().stream()
+        .filter(source -> source.state() != SourceStatus.State.SYNCED)
+        .map(SourceStatus::name)
+        .toList();
+  }
+
+  private record Shared(Lister pods) {
+    Shared(ResolverContext context) {
+      this(context.listers().lister(POD, Projection.NONE));
+      pods.listen(new Lister.Listener() {});
+    }
+  }
+
+  /** The ways in which a resolver may come by its pods. */
+  static Stream<Named<Function<ResolverContext, IntSupplier>>> counters() {
+    Function<ResolverContext, Lister> pods =
+        context -> context.listers().lister(POD, Projection.NONE);
+    return Stream.of(
+        Named.of("reading", pods.andThen(lister -> () -> lister.all().size())),
+        Named.of(
+            "on another thread",
+            pods.andThen(lister -> () -> CompletableFuture.supplyAsync(lister::all).join().size())),
+        Named.of(
+            "listening",
+            pods.andThen(
+                lister -> {
+                  lister.listen(new Lister.Listener() {});
+                  return () -> 3;
+                })),
+        Named.of(
+            "sharing a listener",
+            context -> {
+              context.shared(Shared.class, Shared::new);
+              return () -> 3;
+            }));
+  }
+
+  @ParameterizedTest
+  @MethodSource("counters")
+  void onlyTheTypesThatWereReadForAReportCountWhateverItDeclared(
+      Function<ResolverContext, IntSupplier> counter) {
+    TestPlugin plugin =
+        new TestPlugin("mine")
+            .with(
+                ResolverProvider.of(
+                    Price.class,
+                    context -> {
+                      IntSupplier count = counter.apply(context);
+                      return question -> Resolution.of(count.getAsInt());
+                    }));
+    Report idle =
+        Report.named("idle", "Reads nothing.")
+            .reads(Report.Source.OBJECTS)
+            .fromTable((arguments, context) -> Table.of(List.of()));
+    try (Plimsoll plimsoll =
+        Plimsoll.builder().plugin(cluster).plugin(new FakeStore()).plugin(plugin).start()) {
+      plimsoll.listers().lister(SECRET, Projection.NONE).all();
+      assertThat(behind(plimsoll, asking(Report.Source.OBJECTS))).isEmpty();
+      cluster.fail(new PlimsollException(PlimsollException.Code.UNAVAILABLE, "gone"));
+
+      assertThat(behind(plimsoll, asking(Report.Source.OBJECTS))).containsExactly("Pod");
+      assertThat(behind(plimsoll, asking(Report.Source.STORAGE))).containsExactly("Pod");
+      assertThat(behind(plimsoll, idle)).isEmpty();
+    }
+  }
+
+  @Test
+  void whatAResolverReadForAnotherAskerDoesNotCount() {
+    AtomicReference<ResourceKind> kind = new AtomicReference<>(SECRET);
+    TestPlugin plugin =
+        new TestPlugin("mine")
+            .with(
+                ResolverProvider.of(
+                    Price.class,
+                    context ->
+                        question ->
+                            Resolution.of(
+                                context
+                                    .listers()
+                                    .lister(kind.get(), Projection.NONE)
+                                    .all()
+                                    .size())));
+    try (Plimsoll plimsoll = start(plugin)) {
+      plimsoll.resolve(new Price());
+      plimsoll.reports().run(asking(), Arguments.NONE);
+      kind.set(POD);
+
+      assertThat(plimsoll.reports().run(asking(), Arguments.NONE).sources())
+          .extracting(SourceStatus::name)
+          .containsExactly("Pod");
+    }
+  }
+
+  @Test
+  void aCellOrAFieldThatThrowsFailsTheRunAndNamesItsPlugin() {
+    Table<Integer> rows = Table.of(List.of(1, 0));
+    Report cell =
+        Report.named("cell", "Divides.")
+            .fromTable((arguments, context) -> rows.column("share", Unit.COUNT, n -> 1 / n));
+    Report field =
+        Report.named("field", "Divides.")
+            .from(
+                (arguments, context) ->
+                    Result.of(rows)
+                        .withFields(
+                            new Fields()
+                                .put(
+                                    "deep",
+                                    Map.of("shares", Lists.transform(rows.rows(), n -> 1 / n)))));
+    try (Plimsoll plimsoll = start(new TestPlugin("mine").with(cell).with(field))) {
+      for (Report report : List.of(cell, field)) {
+        assertThatThrownBy(() -> plimsoll.reports().run(report, Arguments.NONE))
+            .hasMessageContainingAll("plugin mine", "by zero");
+      }
+    }
+  }
+
+  @Test
+  void aCellThatCannotLookMakesTheResultIncompleteOrElseEndsItsWriting() {
+    AtomicReference<Resolution<Integer>> price = new AtomicReference<>(Resolution.of(1));
+    TestPlugin plugin =
+        new TestPlugin("mine")
+            .with(ResolverProvider.of(Price.class, context -> question -> price.get()));
+    Report lazy =
+        Report.named("lazy", "Asks late.")
+            .fromTable(
+                (arguments, context) ->
+                    Table.of(List.of(1))
+                        .column("price", Unit.COUNT, row -> context.resolve(new Price()).answer()));
+    try (Plimsoll plimsoll = start(plugin)) {
+      Result whole = plimsoll.reports().run(lazy, Arguments.NONE);
+      price.set(Resolution.none(Reason.DENIED, "prices are secret"));
+
+      assertThat(whole.isComplete()).isTrue();
+      assertThatThrownBy(() -> whole.table().asFields().iterator().next())
+          .hasMessage("prices are secret");
+      assertThat(plimsoll.reports().run(lazy, Arguments.NONE).isComplete()).isFalse();
     }
   }
 }

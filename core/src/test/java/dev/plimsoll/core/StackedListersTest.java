@@ -1,9 +1,8 @@
 package dev.plimsoll.core;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.awaitility.Awaitility.await;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
@@ -15,10 +14,10 @@ import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.FakeCluster;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -93,11 +92,11 @@ class StackedListersTest {
               });
       put(cluster, "a", "hidden");
       put(cluster, "b", "");
- await().until(() -> heard.size() == 2);
- chart.delete(POD, "shop", "a");
- await().until(() -> heard.size() == 3);
+      await().until(() -> heard.size() == 2);
+      chart.delete(POD, "shop", "a");
+      await().until(() -> heard.size() == 3);
       cluster.delete(POD, "shop", "a");
- await().until(() -> heard.size() == 4);
+      await().until(() -> heard.size() == 4);
     }
     assertThat(heard).containsExactly("created chart", "created cluster", "now hidden", "deleted");
   }

@@ -414,4 +414,21 @@ class ApiStorageTest {
       }
     }
   }
+
+  @Test
+  void whatOpenShiftsOwnApiServersStoreIsNamedAsLeftOut() {
+    api.apply(
+        """
+        {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.image.openshift.io},
+         spec: {group: image.openshift.io, version: v1, groupPriorityMinimum: 1, versionPriority: 1,
+           service: {namespace: default, name: absent}}}
+        """);
+    try (Plimsoll plimsoll = once(api.kubeconfig()).start()) {
+      assertThat(plimsoll.storage().status().state()).isEqualTo(SourceStatus.State.STALE);
+      assertThat(plimsoll.storage().status().message())
+          .contains("only when etcd itself is read: *.image.openshift.io");
+    } finally {
+      api.kubectl("delete", "apiservice", "v1.image.openshift.io");
+    }
+  }
 }

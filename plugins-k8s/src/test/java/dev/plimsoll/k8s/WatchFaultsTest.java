@@ -144,7 +144,11 @@ class WatchFaultsTest {
       proxy.restore();
 
       // It is looked at as often as can be, to catch it if it is current too early.
- await().atMost(PATIENCE).pollInSameThread().pollInterval(Duration.ofNanos(1000)).until(() -> lister.status().state() == State.SYNCED);
+      await()
+          .atMost(PATIENCE)
+          .pollInSameThread()
+          .pollInterval(Duration.ofNanos(1000))
+          .until(() -> lister.status().state() == State.SYNCED);
       assertThat(names(lister)).containsExactly("new");
       assertThat(lists()).isOne();
     }

@@ -27,7 +27,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A cluster's objects in memory, as a plugin that needs no settings. A change has reached every
- * lister by the time that the method returns, though a listener hears of it later. Nothing is validated or defaulted. Thread-safe.
+ * lister by the time that the method returns, though a listener hears of it later. Nothing is
+ * validated or defaulted. Thread-safe.
  */
 public final class FakeCluster implements Plugin {
   private final List<ResourceType> types = new CopyOnWriteArrayList<>();

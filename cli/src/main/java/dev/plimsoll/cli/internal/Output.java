@@ -113,6 +113,28 @@ final class Output {
     result.warnings().forEach(terminal::warn);
   }
 
+  /** Says why the command fails, where the format has no place for findings. */
+  void explainFailure(Result result) {
+    if (format == Format.CSV
+        || format == Format.NAME
+        || template.isPresent()
+        || call.has(NO_HEADERS)) {
+      result.diagnostics().stream()
+          .filter(found -> found.severity() == result.severity())
+          .findFirst()
+          .ifPresent(
+              worst ->
+                  call.terminal()
+                      .warn(
+                          worst
+                              + ": "
+                              + worst.reason().message()
+                              + (result.diagnostics().size() > 1
+                                  ? " (and " + (result.diagnostics().size() - 1) + " more)"
+                                  : "")));
+    }
+  }
+
   void printInSeries(Result result, Plimsoll plimsoll, PrintWriter out, boolean first) {
     template.ifPresentOrElse(
         paths -> paths.print(result, out),

@@ -16,6 +16,7 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.spi.resolver.Reason;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -135,10 +136,29 @@ record ReportCommand(Report report) implements Command {
             .unjudged()
             .forEach(what -> call.terminal().warn("--fail-on could not judge everything: " + what));
       }
-      return fails.test(result) ? FAILS : 0;
+      if (fails.test(result)) {
+        output.explainFailure(result);
+        return FAILS;
+      }
+      if (threshold != Report.FailOn.NEVER && !result.isComplete()) {
+        throw couldNotLook(result);
+      }
+      return 0;
     } finally {
       call.terminal().progress("");
     }
+  }
+
+  /** What was not looked at might have failed it. */
+  private static PlimsollException couldNotLook(Result result) {
+    Optional<Reason> crash =
+        result.gaps().stream().filter(gap -> gap.code().equals(Reason.PLUGIN_FAILED)).findFirst();
+    return new PlimsollException(
+        crash.isPresent()
+            ? PlimsollException.Code.PLUGIN_FAILED
+            : PlimsollException.Code.UNAVAILABLE,
+        "an incomplete answer does not pass, except with --fail-on never"
+            + crash.map(gap -> ": " + gap.message()).orElse(""));
   }
 
   /** Half a page is of no use to any reader, so here even a closed pipe is a failure. */

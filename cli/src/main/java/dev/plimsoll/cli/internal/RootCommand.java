@@ -168,7 +168,16 @@ public final class RootCommand {
   private int fail(Throwable failure) {
     int status = BUG;
     if (failure instanceof PlimsollException known) {
-      terminal.warn(known.getMessage());
+      String message = String.valueOf(known.getMessage());
+      terminal.warn(
+          message
+              + culprit(failure)
+                  .filter(
+                      jar ->
+                          known.code() == PlimsollException.Code.PLUGIN_FAILED
+                              && !message.contains(jar))
+                  .map(jar -> "; this is a bug in plugin " + jar)
+                  .orElse(""));
       status =
           switch (known.code()) {
             case INVALID_ARGUMENT, INVALID_SETTINGS, INVALID_INPUT, INVALID_PLUGIN -> BAD_INPUT;
@@ -179,7 +188,11 @@ public final class RootCommand {
       terminal.warn(OUT_OF_MEMORY);
       status = BAD_INPUT;
     } else {
-      terminal.warn("this is a bug in " + culprit(failure) + " (-v shows where): " + failure);
+      terminal.warn(
+          "this is a bug in "
+              + culprit(failure).map(jar -> "plugin " + jar).orElse("Plimsoll")
+              + " (-v shows where): "
+              + failure);
     }
     if (verbose) {
       terminal.warn(Throwables.getStackTraceAsString(failure).replace("\t", "    "));
@@ -188,18 +201,16 @@ public final class RootCommand {
   }
 
   /**
-   * A plugin's columns and answers are its own code, which runs outside core's guard as they are
-   * written.
+   * Returns the plugin whose code threw. An answer's methods run within whichever report reads it,
+   * so core's guard may name another.
    */
-  private String culprit(Throwable failure) {
+  private Optional<String> culprit(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
         .flatMap(cause -> Stream.of(cause.getStackTrace()))
         .map(StackTraceElement::getClassLoaderName)
         .filter(
             loader ->
                 loader != null && pluginDirectories.stream().anyMatch(Path.of(loader)::startsWith))
-        .findFirst()
-        .map(path -> "plugin " + path)
-        .orElse("Plimsoll");
+        .findFirst();
   }
 }

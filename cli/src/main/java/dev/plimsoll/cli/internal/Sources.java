@@ -292,6 +292,7 @@ final class Sources {
   Sources inWholeStore() {
     inNamespaces(false);
     byFlag.remove(NAMESPACE);
+    byFlag.remove(SNAPSHOT_NAMESPACE);
     namespace()
         .filter(name -> name.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"))
         .ifPresent(name -> set("kubernetes.fallback-namespace", name));

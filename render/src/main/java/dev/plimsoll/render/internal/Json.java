@@ -21,6 +21,8 @@ public final class Json {
       JsonFactory.builder()
           .characterEscapes(new Escapes())
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          // What was cut off by a failure must not parse.
+          .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
           .build();
 
   /** Lays it out as jq does. */

@@ -1,16 +1,24 @@
 package dev.plimsoll.render.internal;
 
+import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.View;
 import dev.plimsoll.spi.resolver.Reason;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** A view that writes nothing, and only notes which table a report shows as its main one. */
+/**
+ * A view that writes nothing, and only notes what a report shows: its main table, and its reasons.
+ */
 public final class MainRows implements View {
   private final boolean wide;
   private final boolean headings;
   private Optional<Table<?>> table = Optional.empty();
+
+  private final Set<Reason> reasons = new HashSet<>();
 
   private MainRows(boolean wide, boolean headings) {
     this.wide = wide;
@@ -22,6 +30,17 @@ public final class MainRows implements View {
     MainRows view = new MainRows(wide, headings);
     result.writeTo(view);
     return view.table;
+  }
+
+  /** Returns the diagnostics whose reasons a result's view does not write. */
+  static List<Diagnostic> unshown(Result result, boolean wide) {
+    MainRows view = new MainRows(wide, true);
+    if (!result.diagnostics().isEmpty()) {
+      result.writeTo(view);
+    }
+    return result.diagnostics().stream()
+        .filter(found -> !view.reasons.contains(found.reason()))
+        .toList();
   }
 
   @Override
@@ -52,6 +71,7 @@ public final class MainRows implements View {
 
   @Override
   public View reason(Reason reason) {
+    reasons.add(reason);
     return this;
   }
 

@@ -2,6 +2,7 @@ package dev.plimsoll.render.internal;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
@@ -85,8 +86,15 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
     result.script().forEach(line -> out.println(Text.printable(line)));
   }
 
-  /** Labels need a table, so a view that is all prose gives way to the result's flat rows. */
   private void write(Result result, View view) {
+    writeOwn(result, view);
+    for (Diagnostic found : MainRows.unshown(result, view.isWide())) {
+      view.gap().line(found.toString()).reason(found.reason());
+    }
+  }
+
+  /** Labels need a table, so a view that is all prose gives way to the result's flat rows. */
+  private void writeOwn(Result result, View view) {
     if (labels.keys().isEmpty()) {
       result.writeTo(view);
       return;

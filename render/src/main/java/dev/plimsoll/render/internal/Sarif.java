@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
@@ -13,6 +14,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -65,16 +67,18 @@ final class Sarif {
 
   private static Fields result(Diagnostic found, List<String> codes) {
     Reason reason = found.reason();
-    Fields location = new Fields();
-    found
-        .origin()
-        .ifPresent(
-            origin ->
-                location.put(
-                    "physicalLocation",
-                    new Fields()
-                        .put("artifactLocation", Map.of("uri", uri(ReviewPaths.of(origin))))
-                        .put("region", Map.of("startLine", Math.max(1, origin.line())))));
+    // GitHub refuses a whole log for one result that has no file, though the file need not exist.
+    Optional<Origin> origin = ReviewPaths.fileOf(found);
+    String path = origin.map(ReviewPaths::of).orElseGet(() -> pathFor(found.object()));
+    Fields location =
+        new Fields()
+            .put(
+                "physicalLocation",
+                new Fields()
+                    .put("artifactLocation", Map.of("uri", uri(path)))
+                    .put(
+                        "region",
+                        Map.of("startLine", Math.max(1, origin.map(Origin::line).orElse(1)))));
     location.put(
         "logicalLocations",
         List.of(
@@ -90,6 +94,12 @@ final class Sarif {
             message(reason.message() + (reason.fix().isEmpty() ? "" : ". Fix: " + reason.fix())))
         .put("locations", List.of(location))
         .put("partialFingerprints", Map.of("plimsoll/v1", fingerprint(found)));
+  }
+
+  private static String pathFor(ObjectRef object) {
+    return Stream.of("kubernetes", object.namespace(), object.kind(), object.name())
+        .filter(part -> !part.isEmpty())
+        .collect(joining("/"));
   }
 
   /** In a message, brackets would make a link. */

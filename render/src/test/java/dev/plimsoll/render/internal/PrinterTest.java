@@ -15,6 +15,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,7 +91,7 @@ class PrinterTest {
     assertThat(new JsonMapper().readTree(print(Format.JSON, TABLE)))
         .hasToString(
             """
-            {"complete":true,"sources":[],"rows":[{"node":"a","name":"web","valueBytes":1536,"reasons":[]},\
+            {"complete":true,"sources":[],"cluster":{"context":null,"server":null},"rows":[{"node":"a","name":"web","valueBytes":1536,"reasons":[]},\
             {"node":"a","name":"worker","valueBytes":null,"reasons":[{"code":"Denied","message":"no","fix":null}]}],"truncated":false}\
             """);
     assertThat(new YAMLMapper().readTree(print(Format.YAML, TABLE)))
@@ -153,6 +154,7 @@ class PrinterTest {
                         new Reason(HOSTILE, HOSTILE, HOSTILE),
                         table.rows().get(0).ref(),
                         Optional.of(new Origin(HOSTILE, 1)))))
+            .withScript(List.of(HOSTILE))
             .withView(
                 view ->
                     view.line(HOSTILE)
@@ -225,5 +227,66 @@ class PrinterTest {
             "::warning file=a%2Cb%3Ac.yaml,line=7,title=Bad::100%25\\x0a::error::forged%0AFix: Mend"
                 + " it.\n");
     assertThat(result.severity()).isEqualTo(Severity.WARNING);
+  }
+
+  private static final Reason BAD = new Reason("Bad", "it is bad", "");
+
+  private static Diagnostic warning(Optional<Origin> origin) {
+    return Diagnostic.of(Severity.WARNING, BAD, TABLE.rows().get(0).ref(), origin);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TABLE", "WIDE", "MARKDOWN", "JSON", "YAML"})
+  void aDiagnosticIsShownOnceWhetherOrNotTheViewWritesIt(Format format) {
+    Result result = Result.of(TABLE).withDiagnostics(List.of(warning(Optional.empty())));
+
+    assertThat(print(Printer.of(format), result)).containsOnlyOnce("it is bad");
+    assertThat(print(Printer.of(format), result.withView(view -> view.reason(BAD))))
+        .containsOnlyOnce("it is bad");
+  }
+
+  @Test
+  void aFindingThatIsInNoFileStillHasAPathForCodeScanningButNoneToAnnotate() {
+    Result result =
+        Result.of(TABLE)
+            .withDiagnostics(
+                List.of(
+                    warning(Optional.empty()),
+                    warning(Optional.of(new Origin(Origin.STANDARD_INPUT, 9)))));
+
+    assertThat(
+            new JsonMapper()
+                .readTree(print(Printer.of(Format.SARIF), result))
+                .findValuesAsString("uri"))
+        .containsExactly("kubernetes/shop/Deployment/web", "kubernetes/shop/Deployment/web");
+    assertThat(print(Printer.of(Format.GITHUB), result).lines())
+        .containsOnly("::warning title=Bad::it is bad");
+  }
+
+  @Test
+  void whatGitHubMustNotCutOffComesFirst() {
+    Result ten =
+        Result.of(TABLE).withDiagnostics(Collections.nCopies(10, warning(Optional.empty())));
+    Result stale =
+        ten.withSources(
+            List.of(
+                new SourceStatus("Pod", SourceStatus.State.STALE, "gone"),
+                new SourceStatus("Job", SourceStatus.State.DENIED, "no")));
+
+    assertThat(print(Printer.of(Format.GITHUB), ten).lines()).hasSize(10);
+    assertThat(print(Printer.of(Format.GITHUB), stale))
+        .startsWith(
+            "::warning title=Incomplete::Pod: gone%0AJob: no\n::notice title=More findings::");
+  }
+
+  @Test
+  void jsonThatAFailureCutOffDoesNotParse() {
+    StringWriter text = new StringWriter();
+    Result result = Result.of(Table.of(List.of(1, 0)).column("share", Unit.COUNT, n -> 1 / n));
+
+    assertThatThrownBy(() -> Printer.of(Format.JSON).print(result, new PrintWriter(text)))
+        .isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> new JsonMapper().readTree(text.toString()))
+        .hasMessageContaining("end-of-input");
   }
 }

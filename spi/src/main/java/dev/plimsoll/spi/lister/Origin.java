@@ -7,6 +7,9 @@ package dev.plimsoll.spi.lister;
  * @param line from 1
  */
 public record Origin(String file, int line) {
+  /** What stands for the file, where objects were piped in. */
+  public static final String STANDARD_INPUT = "standard input";
+
   @Override
   public String toString() {
     return file + ":" + line;

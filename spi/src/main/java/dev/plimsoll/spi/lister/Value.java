@@ -10,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A place in a JSON tree, which may be missing; null counts as missing. Reading a missing value
- * gives an empty result. Reading one as the wrong type throws {@link MalformedException}.
- * Reading a member that was not declared throws {@link IllegalStateException}, whether or not it is
- * there.
+ * gives an empty result. Reading one as the wrong type throws {@link MalformedException}. Reading a
+ * member that was not declared throws {@link IllegalStateException}, whether or not it is there.
  */
 public final class Value {
   private final @Nullable Object json;
@@ -35,7 +34,9 @@ public final class Value {
     return of(json, Projection.ALL);
   }
 
-  /** Wraps a tree that holds only the declared fields, so that no other can be taken for missing. */
+  /**
+   * Wraps a tree that holds only the declared fields, so that no other can be taken for missing.
+   */
   public static Value of(@Nullable Object json, Projection declared) {
     return new Value(json, null, "", declared);
   }
@@ -91,7 +92,8 @@ public final class Value {
     object()
         .forEach(
             (name, member) -> {
-              if (member != null && declared.member(name.toString()) != null) { members.put(name.toString(), member(name.toString(), member));
+              if (member != null && declared.member(name.toString()) != null) {
+                members.put(name.toString(), member(name.toString(), member));
               }
             });
     return members;

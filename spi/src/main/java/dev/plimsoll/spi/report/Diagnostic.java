@@ -46,4 +46,13 @@ public final class Diagnostic {
   public Optional<Origin> origin() {
     return origin;
   }
+
+  /** Returns where it is and how bad, such as {@code web.yaml:7: error in Pod shop/web}. */
+  @Override
+  public String toString() {
+    return origin.map(place -> place + ": ").orElse("")
+        + (severity == Severity.NONE ? "note" : Unit.TEXT.format(severity))
+        + " in "
+        + object;
+  }
 }

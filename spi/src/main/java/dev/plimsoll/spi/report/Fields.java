@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.resolver.Reason;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,18 @@ public final class Fields {
         .put("fix", unlessEmpty(reason.fix()));
   }
 
+  /**
+   * Returns a diagnostic's reason, and its {@code severity}, {@code object}, {@code file} and
+   * {@code line}.
+   */
+  public static Fields of(Diagnostic found) {
+    return of(found.reason())
+        .put("severity", found.severity())
+        .put("object", found.object())
+        .put("file", found.origin().map(Origin::file))
+        .put("line", found.origin().map(Origin::line));
+  }
+
   /** Returns the text, or nothing in place of empty text, so that JSON has null for it. */
   public static Optional<String> unlessEmpty(String text) {
     return text.isEmpty() ? Optional.empty() : Optional.of(text);
@@ -54,7 +70,13 @@ public final class Fields {
 
   /** Sets a field, and returns this object. */
   public Fields put(String name, @Nullable Object value) {
-    values.put(requireNonNull(name), Optionals.unwrap(value));
+    Object plain = Optionals.unwrap(value);
+    if (plain instanceof Iterable<?> elements
+        && !(plain instanceof Collection || plain instanceof Path)) {
+      // It may be a stream's, which can be gone through only once.
+      plain = StreamSupport.stream(elements.spliterator(), false).toList();
+    }
+    values.put(requireNonNull(name), plain);
     return this;
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.resolver.Reason;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,8 @@ public final class Result {
   private Map<String, Table<?>> gaugeTables = Map.of();
   private Severity severity = Severity.NONE;
   private List<String> unjudged = List.of();
-  private List<Diagnostic> diagnostics = List.of();
+  private Optional<List<Diagnostic>> diagnostics = Optional.empty();
+  private List<Reason> gaps = List.of();
   private List<String> warnings = List.of();
   private List<SourceStatus> sources = List.of();
   private ClusterRef cluster = ClusterRef.UNKNOWN;
@@ -56,6 +58,7 @@ public final class Result {
     copy.severity = severity;
     copy.unjudged = unjudged;
     copy.diagnostics = diagnostics;
+    copy.gaps = gaps;
     copy.warnings = warnings;
     copy.sources = sources;
     copy.cluster = cluster;
@@ -96,12 +99,14 @@ public final class Result {
   }
 
   /**
-   * Returns a copy with what a code review is to show, and with the severity of the worst of it.
+   * Returns a copy with what was found wrong, and with the severity of the worst of it. Its JSON
+   * has these as {@code findings} unless it has such a field, and those whose reason its view does
+   * not write follow the view.
    */
   public Result withDiagnostics(List<Diagnostic> found) {
     return with(
         copy -> {
-          copy.diagnostics = List.copyOf(found);
+          copy.diagnostics = Optional.of(List.copyOf(found));
           copy.severity =
               found.stream()
                   .map(Diagnostic::severity)
@@ -139,6 +144,16 @@ public final class Result {
     return script;
   }
 
+  /** Returns a copy with the reasons why something could not be looked at. Core adds them. */
+  public Result withGaps(List<Reason> reasons) {
+    return with(copy -> copy.gaps = List.copyOf(reasons));
+  }
+
+  /** Returns each reason why the report or a resolver could not look, which its sources sum up. */
+  public List<Reason> gaps() {
+    return gaps;
+  }
+
   /** Returns its flat rows, which are its CSV and its table on the page. */
   public Table<?> table() {
     return table;
@@ -146,7 +161,11 @@ public final class Result {
 
   /** Returns the JSON fields that are particular to it. */
   public Fields fields() {
-    return fields;
+    return diagnostics.isEmpty() || fields.asMap().containsKey("findings")
+        ? fields
+        : new Fields()
+            .putAll(fields)
+            .put("findings", diagnostics.get().stream().map(Fields::of).toList());
   }
 
   /** Writes it for a person. */
@@ -171,7 +190,7 @@ public final class Result {
 
   /** Returns what a code review is to show. */
   public List<Diagnostic> diagnostics() {
-    return diagnostics;
+    return diagnostics.orElse(List.of());
   }
 
   /** Returns its hints for the person who ran the command. */

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
+import java.util.AbstractCollection;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of any type, and the columns that are read from them. The rows are not copied and a cell is
- * made only when it is written, so a list that computes its elements keeps a large table small.
+ * made each time that it is needed, so a list that computes its elements keeps a large table small.
  * Immutable.
  *
  * @param <T> the type of its rows
@@ -154,6 +156,16 @@ public final class Table<T> {
 
   /** Returns every row as a JSON object, each made when it is reached. */
   public Iterable<Fields> asFields() {
-    return () -> rows.stream().map(this::fieldsOf).iterator();
+    return new AbstractCollection<>() {
+      @Override
+      public Iterator<Fields> iterator() {
+        return rows.stream().map(Table.this::fieldsOf).iterator();
+      }
+
+      @Override
+      public int size() {
+        return rows.size();
+      }
+    };
   }
 }

@@ -1,7 +1,5 @@
 package dev.plimsoll.core.internal.assembly;
 
-import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.Projection;
 import static java.util.Comparator.comparingInt;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
@@ -13,6 +11,8 @@ import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.feed;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -33,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -137,7 +137,10 @@ public final class Feed implements MetadataFeed, AutoCloseable {
                 relation
                     .inputs()
                     .forEach(
-                        input -> input.lister().listen(marking(object -> podsOf(input, object), input::matters))));
+                        input ->
+                            input
+                                .lister()
+                                .listen(marking(object -> podsOf(input, object), input::matters))));
     relations.putAll(fresh);
     if (!fresh.isEmpty()) {
       markAll();
@@ -154,7 +157,7 @@ public final class Feed implements MetadataFeed, AutoCloseable {
       thread.execute(
           () -> {
             allDirty.set(false);
- related.pods().stream().filter(at -> find(at).isEmpty()).forEach(this::refresh);
+            related.pods().stream().filter(at -> find(at).isEmpty()).forEach(this::refresh);
             related.nodes().forEach(this::refreshNode);
           });
     }
@@ -256,10 +259,11 @@ public final class Feed implements MetadataFeed, AutoCloseable {
   }
 
   private Optional<KubeObject> find(PodAt at) {
- return current(at.pod()).filter(pod -> !at.node().isEmpty() && PodAt.of(pod).node().equals(at.node()));
-}
+    return current(at.pod())
+        .filter(pod -> !at.node().isEmpty() && PodAt.of(pod).node().equals(at.node()));
+  }
 
-private Optional<KubeObject> current(KubeObject pod) {
+  private Optional<KubeObject> current(KubeObject pod) {
     try {
       return requireNonNull(pods).get(pod.namespace(), pod.name());
     } catch (PlimsollException e) {

@@ -49,7 +49,8 @@ final class Relatedness {
   /** Returns the pods that subscribers have been told of. */
   List<PodAt> pods() {
     List<PodAt> pods = new ArrayList<>();
-    nodes.forEach((name, node) -> node.pods.stream().forEach(pod -> pods.add(new PodAt(name, pod.state()))));
+    nodes.forEach(
+        (name, node) -> node.pods.stream().forEach(pod -> pods.add(new PodAt(name, pod.state()))));
     return pods;
   }
 

@@ -23,6 +23,8 @@ public final class Guard {
   private final String plugin;
   private final @Nullable ClassLoader loader;
   private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+  private final Reads overlayReads = new Reads();
+  private final Reads sharedReads = new Reads();
 
   /** Creates the guard of a plugin, given as messages should name it. */
   public Guard(String plugin, @Nullable ClassLoader loader) {
@@ -56,12 +58,26 @@ public final class Guard {
     }
   }
 
-  /** Returns the cluster as this plugin is to see it, with its indexes and listeners guarded. */
-  public Listers guarded(Listers listers) {
-    return new GuardedListers(this, listers);
+  /**
+   * Returns the cluster as this plugin is to see it, with its indexes and listeners guarded and its
+   * reads counted.
+   */
+  public Listers guarded(Listers listers, Reads owner) {
+    return new GuardedListers(this, listers, owner);
   }
 
-  void run(String doing, Runnable code) {
+  /** Returns what the plugin's overlays have read of the cluster beneath them. */
+  public Reads overlayReads() {
+    return overlayReads;
+  }
+
+  /** Returns what the instances that its resolvers share always rest on. */
+  Reads sharedReads() {
+    return sharedReads;
+  }
+
+  /** Like {@link #call}, for code with no result. */
+  public void run(String doing, Runnable code) {
     call(doing, Executors.callable(code, true));
   }
 

@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.guard;
 
-import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -13,16 +12,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Guards a plugin's indexes and listeners, which core calls from threads of its own. */
-record GuardedLister(Guard guard, Lister lister) implements Lister {
+/**
+ * Guards a plugin's indexes and listeners, which core calls from threads of its own, and counts its
+ * reads.
+ *
+ * @param source equal for listers that have the same status
+ */
+record GuardedLister(Guard guard, Lister lister, Reads owner, Object source) implements Lister {
+  private Lister read() {
+    owner.unlessOthers().add(source, lister::status);
+    return lister;
+  }
+
   @Override
   public <K> List<KubeObject> by(Index<K> index, K key) {
-    return lister.by(guarded(index), key);
+    return read().by(guarded(index), key);
   }
 
   @Override
   public <K> int count(Index<K> index, K key) {
-    return lister.count(guarded(index), key);
+    return read().count(guarded(index), key);
   }
 
   /** The SPI's own indexes are built once for all plugins, which wrapping would undo. */
@@ -32,6 +41,7 @@ record GuardedLister(Guard guard, Lister lister) implements Lister {
 
   @Override
   public Subscription listen(Listener listener) {
+    owner.add(source, lister::status);
     return lister.listen(new GuardedListener(guard, listener));
   }
 
@@ -43,27 +53,27 @@ record GuardedLister(Guard guard, Lister lister) implements Lister {
 
   @Override
   public SourceStatus status() {
-    return lister.status();
+    return read().status();
   }
 
   @Override
   public Optional<KubeObject> get(String namespace, String name) {
-    return lister.get(namespace, name);
+    return read().get(namespace, name);
   }
 
   @Override
   public List<KubeObject> all() {
-    return lister.all();
+    return read().all();
   }
 
   @Override
   public List<KubeObject> inNamespace(String namespace) {
-    return lister.inNamespace(namespace);
+    return read().inNamespace(namespace);
   }
 
   @Override
   public List<KubeObject> select(String namespace, LabelSelector selector) {
-    return lister.select(namespace, selector);
+    return read().select(namespace, selector);
   }
 
   /** Equal to another if the index is, so that a lister builds it once. */

@@ -46,7 +46,9 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
 
   @Override
   public void layOver(Listers beneath) {
-    guard.run("lie over another source", () -> source.layOver(guard.guarded(beneath)));
+    guard.run(
+        "lie over another source",
+        () -> source.layOver(guard.guarded(beneath, guard.overlayReads())));
   }
 
   @Override

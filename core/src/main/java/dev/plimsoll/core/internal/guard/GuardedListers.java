@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The cluster as one plugin's resolvers see it. */
-record GuardedListers(Guard guard, Listers listers) implements Listers {
+record GuardedListers(Guard guard, Listers listers, Reads owner) implements Listers {
   @Override
   public ClusterRef cluster() {
     return listers.cluster();
@@ -21,7 +21,7 @@ record GuardedListers(Guard guard, Listers listers) implements Listers {
 
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
-    return new GuardedLister(guard, listers.lister(kind, fields));
+    return new GuardedLister(guard, listers.lister(kind, fields), owner, List.of(listers, kind));
   }
 
   @Override
@@ -51,7 +51,11 @@ record GuardedListers(Guard guard, Listers listers) implements Listers {
 
   @Override
   public Lister listerOfName(ResourceKind kind, String namespace, String name, Projection fields) {
-    return new GuardedLister(guard, listers.listerOfName(kind, namespace, name, fields));
+    return new GuardedLister(
+        guard,
+        listers.listerOfName(kind, namespace, name, fields),
+        owner,
+        List.of(listers, kind, namespace, name));
   }
 
   @Override

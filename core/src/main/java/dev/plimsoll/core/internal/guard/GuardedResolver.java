@@ -13,25 +13,37 @@ import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageReader;
 import java.time.Clock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** A resolver, made with a context that guards whatever it hands to a lister. */
 final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> {
   private final Guard guard;
   private final String answering;
+  private final Reads own = new Reads();
+  private final AtomicBoolean shares = new AtomicBoolean();
   private final Resolver<Q, A> resolver;
 
   GuardedResolver(Guard guard, ResolverProvider<Q, A> provider, ResolverContext context) {
     String question = provider.question().getSimpleName();
     this.guard = guard;
     answering = "answer " + question;
+    Context guarded = new Context(guard, context, own, shares);
     resolver =
-        guard.call(
-            "make its resolver of " + question, () -> provider.create(new Context(guard, context)));
+        own.during(
+            () -> guard.call("make its resolver of " + question, () -> provider.create(guarded)));
   }
 
   @Override
   public Resolution<A> resolve(Q question) {
+    return own.answering(
+        () ->
+            shares.get()
+                ? guard.sharedReads().answering(() -> answer(question))
+                : answer(question));
+  }
+
+  private Resolution<A> answer(Q question) {
     return guard.call(
         answering,
         () -> {
@@ -55,7 +67,8 @@ final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> 
     guard.runOrWarn("close a resolver", resolver::close);
   }
 
-  private record Context(Guard guard, ResolverContext context) implements ResolverContext {
+  private record Context(Guard guard, ResolverContext context, Reads own, AtomicBoolean shares)
+      implements ResolverContext {
     @Override
     public Settings settings() {
       return context.settings();
@@ -63,12 +76,15 @@ final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> 
 
     @Override
     public Listers listers() {
-      return guard.guarded(context.listers());
+      return guard.guarded(context.listers(), own);
     }
 
     @Override
     public StorageReader storage() {
-      return context.storage();
+      StorageReader storage = context.storage();
+      // The reader may be kept, so each later answer may rest on it too.
+      own.addStorage(storage::status);
+      return storage;
     }
 
     @Override
@@ -78,17 +94,26 @@ final class GuardedResolver<Q extends Question<A>, A> implements Resolver<Q, A> 
 
     @Override
     public <B> Resolution<B> next(Question<B> question) {
-      return context.next(question);
+      return own.unlessOthers().during(() -> context.next(question));
     }
 
     @Override
     public <T> T shared(Class<T> type, Function<ResolverContext, T> factory) {
-      return context.shared(type, plain -> factory.apply(new Context(guard, plain)));
+      shares.set(true);
+      Reads shared = guard.sharedReads();
+      // The question that first asks for the instance had begun without these.
+      return shared.answering(
+          () ->
+              context.shared(
+                  type,
+                  plain ->
+                      shared.during(
+                          () -> factory.apply(new Context(guard, plain, shared, shares)))));
     }
 
     @Override
     public <B> Resolution<B> resolve(Question<B> question) {
-      return context.resolve(question);
+      return own.unlessOthers().during(() -> context.resolve(question));
     }
   }
 }

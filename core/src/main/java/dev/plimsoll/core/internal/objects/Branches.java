@@ -1,8 +1,8 @@
 package dev.plimsoll.core.internal.objects;
 
-import dev.plimsoll.spi.lister.Projection;
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.spi.lister.Projection;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;

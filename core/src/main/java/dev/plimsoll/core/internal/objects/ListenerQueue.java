@@ -117,7 +117,10 @@ final class ListenerQueue {
     change.forEachCall(this::call);
   }
 
-  /** A full heap is the host's to act on, but must not end the thread, or the listener would go deaf. */
+  /**
+   * A full heap is the host's to act on, but must not end the thread, or the listener would go
+   * deaf.
+   */
   private void call(Consumer<Lister.Listener> callback) {
     try {
       if (!closed) {

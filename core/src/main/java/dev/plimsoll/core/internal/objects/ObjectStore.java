@@ -1,16 +1,12 @@
 package dev.plimsoll.core.internal.objects;
 
-import dev.plimsoll.spi.internal.DaemonThreads;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.Comparator.comparing;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -24,11 +20,15 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -292,7 +292,8 @@ public final class ObjectStore implements Listers, AutoCloseable {
           cache.read(
               table ->
                   Optional.ofNullable(table.get(namespace, name))
-                      .or(() -> Optional.ofNullable(table.get("", name))).map(object -> object.showing(fields)));
+                      .or(() -> Optional.ofNullable(table.get("", name)))
+                      .map(object -> object.showing(fields)));
       if (found.isEmpty()) {
         requireInScope(namespace);
       }
@@ -330,7 +331,13 @@ public final class ObjectStore implements Listers, AutoCloseable {
 
     private List<KubeObject> sorted(
         TypeCache cache, Function<ObjectTable, Stream<StoredObject>> query) {
-      return NameOrder.sorted(cache.read(table -> query.apply(table).map(object -> object.showing(fields)).toArray(KubeObject[]::new)));
+      return NameOrder.sorted(
+          cache.read(
+              table ->
+                  query
+                      .apply(table)
+                      .map(object -> object.showing(fields))
+                      .toArray(KubeObject[]::new)));
     }
 
     private void requireInScope(String namespace) {

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.MalformedException;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

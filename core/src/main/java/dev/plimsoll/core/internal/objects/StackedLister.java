@@ -1,7 +1,5 @@
 package dev.plimsoll.core.internal.objects;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -13,8 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One type of {@link StackedListers}. */
 record StackedLister(Lister upper, Lister lower) implements Lister {

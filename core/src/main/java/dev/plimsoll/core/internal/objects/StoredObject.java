@@ -95,7 +95,8 @@ final class StoredObject implements KubeObject {
   @Override
   @SuppressWarnings("unchecked") // Labels are stored as texts.
   public Map<String, String> labels() {
-    return (Map<String, String>) Branches.of(this, template.header.labels(), Template.FIRST_LABEL, Projection.ALL);
+    return (Map<String, String>)
+        Branches.of(this, template.header.labels(), Template.FIRST_LABEL, Projection.ALL);
   }
 
   @Override
@@ -121,7 +122,9 @@ final class StoredObject implements KubeObject {
   @Override
   public Value field(String path) {
     Value fields =
-        Value.of(Branches.of(this, template.header.fields(), template.header.firstField(), declared), declared);
+        Value.of(
+            Branches.of(this, template.header.fields(), template.header.firstField(), declared),
+            declared);
     return path.isEmpty() ? fields : fields.at(path);
   }
 

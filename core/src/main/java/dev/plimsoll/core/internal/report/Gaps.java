@@ -11,8 +11,20 @@ import java.util.Set;
 final class Gaps {
   private final Set<Reason> reasons = new LinkedHashSet<>();
 
+  private boolean sealed;
+
+  /** A cell or a view may ask while it is written, and a gap is then too late to be shown. */
   synchronized void add(Reason reason) {
+    if (sealed && !reasons.contains(reason)) {
+      throw reason.toFailure();
+    }
     reasons.add(reason);
+  }
+
+  /** Returns the reasons, to which no other can be added from now on. */
+  synchronized List<Reason> seal() {
+    sealed = true;
+    return List.copyOf(reasons);
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.core.internal.guard.Reads;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
@@ -14,6 +15,7 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Selection;
+import dev.plimsoll.spi.report.View;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
@@ -22,12 +24,10 @@ import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.spi.storage.StorageReader;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** The context of one run of a report. It notes what the report could not see. */
 final class ReportRun implements ReportContext {
@@ -38,6 +38,7 @@ final class ReportRun implements ReportContext {
   private final Guard guard;
   private final ReportServices services;
   private final Gaps gaps = new Gaps();
+  private final Reads reads = new Reads();
 
   ReportRun(Report report, Arguments arguments, Guard guard, ReportServices services) {
     this.report = report;
@@ -47,26 +48,20 @@ final class ReportRun implements ReportContext {
     core = services.core();
   }
 
-  /** Runs the report, and adds its sources. One that was stale at the start counts as stale. */
-  Result withSources(Supplier<Result> body) {
-    Map<String, SourceStatus> wereStale = new HashMap<>();
-    for (SourceStatus status : statuses()) {
-      if (status.state() == SourceStatus.State.STALE) {
-        wereStale.put(status.name(), status);
-      }
+  /** Runs the report, and adds the sources that were read for it. */
+  Result run() {
+    if (report.reads(Report.Source.STORAGE)) {
+      reads.addStorage(core.storage()::status);
     }
-    Result result = body.get();
+    Result result =
+        reads.during(
+            () -> guard.call("report " + report, () -> Rehearsal.of(report.run(arguments, this))));
+    if (reads.hasObjects()) {
+      services.plugins().all().forEach(plugin -> reads.addAll(plugin.guard().overlayReads()));
+    }
     List<SourceStatus> sources = new ArrayList<>(result.sources());
-    List<SourceStatus> now =
-        statuses().stream()
-            .map(
-                status ->
-                    status.state() == SourceStatus.State.SYNCED
-                        ? wereStale.getOrDefault(status.name(), status)
-                        : status)
-            .toList();
-    sources.addAll(gaps.sources(now));
-    if (report.reads(Report.Source.OBJECTS)) {
+    sources.addAll(gaps.sources(reads.statuses()));
+    if (report.reads(Report.Source.OBJECTS) || reads.hasObjects()) {
       core.listers()
           .coverage()
           .gaps()
@@ -74,23 +69,20 @@ final class ReportRun implements ReportContext {
               gap ->
                   sources.add(new SourceStatus("coverage", SourceStatus.State.UNAVAILABLE, gap)));
     }
-    return result.withSources(sources).withCluster(cluster());
+    return result
+        .withView(view -> show(result, view))
+        .withGaps(gaps.seal())
+        .withSources(sources)
+        .withCluster(cluster());
   }
 
-  private List<SourceStatus> statuses() {
-    List<SourceStatus> statuses = new ArrayList<>();
-    if (report.reads(Report.Source.STORAGE)) {
-      statuses.add(core.storage().status());
-    }
-    if (report.reads(Report.Source.OBJECTS)) {
-      statuses.addAll(core.listers().statuses());
-    }
-    return statuses;
+  private void show(Result result, View view) {
+    guard.run("show " + report, () -> result.writeTo(view));
   }
 
   @Override
   public <A> Resolution<A> resolve(Question<A> question) {
-    return noteGaps(core.resolve(question));
+    return ask(core, question);
   }
 
   @Override
@@ -103,12 +95,13 @@ final class ReportRun implements ReportContext {
                 new Resolvers() {
                   @Override
                   public <A> Resolution<A> resolve(Question<A> question) {
-                    return noteGaps(beneath.resolve(question));
+                    return ask(beneath, question);
                   }
                 });
   }
 
-  private <A> Resolution<A> noteGaps(Resolution<A> resolution) {
+  private <A> Resolution<A> ask(Resolvers resolvers, Question<A> question) {
+    Resolution<A> resolution = reads.during(() -> resolvers.resolve(question));
     for (Reason reason : resolution.reasons()) {
       if (reason.isFailure()) {
         gaps.add(reason);
@@ -148,7 +141,7 @@ final class ReportRun implements ReportContext {
   @Override
   public Listers listers() {
     requireDeclared(Report.Source.OBJECTS);
-    return guard.guarded(core.listers());
+    return guard.guarded(core.listers(), reads);
   }
 
   @Override

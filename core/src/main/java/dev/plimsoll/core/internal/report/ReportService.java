@@ -46,9 +46,7 @@ public final class ReportService implements Reports {
   @Override
   public Result run(Report report, Arguments arguments) {
     prepare(report);
-    Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, arguments, guard, services);
-    return run.withSources(() -> guard.call("report " + report, () -> report.run(arguments, run)));
+    return new ReportRun(report, arguments, guardOf(report), services).run();
   }
 
   @Override

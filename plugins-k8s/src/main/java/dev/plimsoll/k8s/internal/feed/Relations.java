@@ -73,7 +73,8 @@ public final class Relations implements Resolver<RelationOf, PodRelation> {
     public boolean matters(KubeObject before, KubeObject after) {
       return !Metadata.of(before).equals(Metadata.of(after))
           || !before.owners().equals(after.owners())
-          || (after.ref().kind().equals(SERVICE.kind()) && !before.field(SELECTOR).json().equals(after.field(SELECTOR).json()));
+          || (after.ref().kind().equals(SERVICE.kind())
+              && !before.field(SELECTOR).json().equals(after.field(SELECTOR).json()));
     }
   }
 

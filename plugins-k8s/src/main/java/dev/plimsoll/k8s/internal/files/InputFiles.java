@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.formats.internal.archive.Unpacker;
 import dev.plimsoll.k8s.internal.files.InputFile.Source;
 import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.spi.lister.Origin;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,7 +50,7 @@ final class InputFiles {
   }
 
   static String nameOf(Path path) {
-    return isStandardInput(path) ? "standard input" : path.toString();
+    return isStandardInput(path) ? Origin.STANDARD_INPUT : path.toString();
   }
 
   private static boolean isStandardInput(Path path) {

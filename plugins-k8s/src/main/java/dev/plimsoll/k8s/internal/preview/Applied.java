@@ -54,26 +54,28 @@ record Applied(Manifest manifest, Optional<KubeObject> live) {
     Map<String, Object> metadata = members(manifest.json().get("metadata"));
     Map<String, Object> spec = members(manifest.json().get("spec"));
     // An annotation or a status is carried over only as far as some reader wants it.
-live.map(found -> Value.of(found.field("").json().orElse(null))).ifPresent(now -> {
-          KEPT.forEach(
-              (part, names) ->
-                  names.forEach(
-                      name ->
-                          keep(
-                              now.at(part + "." + name),
-                              part.equals("spec") ? spec : metadata,
-                              name)));
-          now.at("metadata.uid").json().ifPresent(uid -> metadata.put("uid", uid));
-          for (String map : List.of("labels", "annotations")) {
-            Map<String, Object> both = members(now.at("metadata." + map));
-            both.putAll(members(manifest.json().at("metadata." + map)));
-            metadata.put(map, both);
-          }
-          if (kind().equals(Kinds.JOB)) {
-            keep(now.at("spec.selector"), spec, "selector");
-          }
-          now.at("status").json().ifPresent(status -> object.put("status", status));
-        });
+    live.map(found -> Value.of(found.field("").json().orElse(null)))
+        .ifPresent(
+            now -> {
+              KEPT.forEach(
+                  (part, names) ->
+                      names.forEach(
+                          name ->
+                              keep(
+                                  now.at(part + "." + name),
+                                  part.equals("spec") ? spec : metadata,
+                                  name)));
+              now.at("metadata.uid").json().ifPresent(uid -> metadata.put("uid", uid));
+              for (String map : List.of("labels", "annotations")) {
+                Map<String, Object> both = members(now.at("metadata." + map));
+                both.putAll(members(manifest.json().at("metadata." + map)));
+                metadata.put(map, both);
+              }
+              if (kind().equals(Kinds.JOB)) {
+                keep(now.at("spec.selector"), spec, "selector");
+              }
+              now.at("status").json().ifPresent(status -> object.put("status", status));
+            });
     if (ReplicasResolver.BUILT_IN.contains(kind())) {
       spec.putIfAbsent("replicas", 1);
     }

@@ -41,7 +41,8 @@ public record PodShape(
                           nameOf(container),
                           spec,
                           current,
-                          path.equals("spec.initContainers") && container.get("restartPolicy").text().equals("Always"));
+                          path.equals("spec.initContainers")
+                              && container.get("restartPolicy").text().equals("Always"));
                     })
                 .toList();
     return new PodShape(

@@ -16,10 +16,15 @@ record Gap(String heading, Reason reason) {
           "the API server has stopped answering",
           new Reason(Reason.UNAVAILABLE, "the API server has stopped answering", ""));
 
-  static final Gap AGGREGATED = new Gap("stored by OpenShift's own API servers, and counted only when etcd itself is read",
- new Reason(Reason.UNAVAILABLE, "OpenShift's own API server stores it, so only etcd itself shows what is stored", ""));
+  static final Gap AGGREGATED =
+      new Gap(
+          "stored by OpenShift's own API servers, and counted only when etcd itself is read",
+          new Reason(
+              Reason.UNAVAILABLE,
+              "OpenShift's own API server stores it, so only etcd itself shows what is stored",
+              ""));
 
-static Gap of(PlimsollException failure) {
+  static Gap of(PlimsollException failure) {
     return new Gap(
         failure.code() == PlimsollException.Code.DENIED
             ? "denied"

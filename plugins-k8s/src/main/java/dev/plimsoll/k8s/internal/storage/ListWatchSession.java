@@ -89,7 +89,7 @@ final class ListWatchSession implements AutoCloseable {
             .min()
             .orElseThrow(() -> nothingRead(found));
     sink.describe(Threads.resultOf(facts));
-noteUnsized();
+    noteUnsized();
     gaps.commit(reload, api.settings().get(Settings.FOLLOW) ? TypeGaps.NO_REVISION : oldest);
     return Collections.unmodifiableSet(listed.keySet());
   }
@@ -114,7 +114,7 @@ noteUnsized();
       sink.describe(database.measure());
       try {
         followNewTypes(api.types());
-noteUnsized();
+        noteUnsized();
         gaps.set(NEW_TYPES, Optional.empty());
       } catch (PlimsollException e) {
         gaps.set(NEW_TYPES, Optional.of(Gap.of(e)));
@@ -123,10 +123,12 @@ noteUnsized();
   }
 
   private void noteUnsized() {
- api.storedTypes().unsizedGroups().forEach(group -> gaps.set("*." + group, Optional.of(Gap.AGGREGATED)));
-}
+    api.storedTypes()
+        .unsizedGroups()
+        .forEach(group -> gaps.set("*." + group, Optional.of(Gap.AGGREGATED)));
+  }
 
-private Attempt attempt(StoredType type) {
+  private Attempt attempt(StoredType type) {
     try {
       TypeSizes sizes = TypeSizes.list(api.lister(), type, api.namespace());
       return new Attempt(type, Optional.of(sizes), sizes.extent().gap(), false);

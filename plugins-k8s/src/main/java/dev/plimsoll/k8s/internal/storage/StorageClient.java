@@ -32,10 +32,10 @@ final class StorageClient {
   }
 
   StoredTypes storedTypes() {
- return types;
-}
+    return types;
+  }
 
-TypeLister lister() {
+  TypeLister lister() {
     return lister;
   }
 

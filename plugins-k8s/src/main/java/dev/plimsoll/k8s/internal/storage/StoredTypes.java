@@ -1,5 +1,4 @@
 package dev.plimsoll.k8s.internal.storage;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -35,7 +35,7 @@ final class StoredTypes {
   private final Discovery discovery;
   private List<KnownType> served = List.of();
   private List<StoredType> stored = List.of();
- private volatile Set<String> unsized = Set.of();
+  private volatile Set<String> unsized = Set.of();
 
   StoredTypes(ApiClient client, Discovery discovery) {
     this.client = client;
@@ -46,9 +46,18 @@ final class StoredTypes {
     List<KnownType> discovered = discovery.currentTypes();
     if (!discovered.equals(served)) {
       Optional<Set<String>> apiVersions = aggregatedApis();
- // Nothing else tells them apart, so without those only the ones that most clusters have are recognised.
- Predicate<ResourceKind> aggregated = kind -> apiVersions.map(known -> known.contains(kind.apiVersion())).orElse(kind.group().endsWith("metrics.k8s.io"));
- unsized = apiVersions.orElse(Set.of()).stream().map(apiVersion -> apiVersion.replaceFirst("/.*", "")).filter(group -> group.endsWith(".openshift.io")).collect(toSet());
+      // Nothing else tells them apart, so without those only the ones that most clusters have are
+      // recognised.
+      Predicate<ResourceKind> aggregated =
+          kind ->
+              apiVersions
+                  .map(known -> known.contains(kind.apiVersion()))
+                  .orElse(kind.group().endsWith("metrics.k8s.io"));
+      unsized =
+          apiVersions.orElse(Set.of()).stream()
+              .map(apiVersion -> apiVersion.replaceFirst("/.*", ""))
+              .filter(group -> group.endsWith(".openshift.io"))
+              .collect(toSet());
       Map<String, Value> groupVersions = new HashMap<>();
       stored =
           discovered.stream()
@@ -64,19 +73,27 @@ final class StoredTypes {
   }
 
   /**
- * Returns the groups that OpenShift's own API servers keep in this etcd, as of the last look at the types. What they serve is partly views of other objects, so its size is not that of what is stored.
- */
- Set<String> unsizedGroups() {
-  return unsized;
- }
+   * Returns the groups that OpenShift's own API servers keep in this etcd, as of the last look at
+   * the types. What they serve is partly views of other objects, so its size is not that of what is
+   * stored.
+   */
+  Set<String> unsizedGroups() {
+    return unsized;
+  }
 
- /** Returns the types of the {@link #unsizedGroups}. */
- synchronized List<StoredType> unsizedTypes() {
-  return served.stream().filter(type -> unsized.contains(type.kind().group())).map(StoredType::of).toList();
- }
+  /** Returns the types of the {@link #unsizedGroups}. */
+  synchronized List<StoredType> unsizedTypes() {
+    return served.stream()
+        .filter(type -> unsized.contains(type.kind().group()))
+        .map(StoredType::of)
+        .toList();
+  }
 
- /** Returns the API versions that another server answers for, unless the user may not know. */
- private Optional<Set<String>> aggregatedApis() { try { return Optional.of(client
+  /** Returns the API versions that another server answers for, unless the user may not know. */
+  private Optional<Set<String>> aggregatedApis() {
+    try {
+      return Optional.of(
+          client
               .getDocument(
                   "list apiservices",
                   "/apis/apiregistration.k8s.io/v1/apiservices",

@@ -62,11 +62,11 @@ final class ValueScan {
     List<StoredType> types = api.types();
     Set<String> namespaces = namespaces();
     Map<String, Reason> leftOut = new TreeMap<>();
-for (StoredType type : api.storedTypes().unsizedTypes()) {
- if (!wantedAmong(type, namespaces).isEmpty()) {
-  leftOut.put(type.name(), Gap.AGGREGATED.reason());
- }
-}
+    for (StoredType type : api.storedTypes().unsizedTypes()) {
+      if (!wantedAmong(type, namespaces).isEmpty()) {
+        leftOut.put(type.name(), Gap.AGGREGATED.reason());
+      }
+    }
     try {
       TypeLister.forEach(
           types,
@@ -130,8 +130,10 @@ for (StoredType type : api.storedTypes().unsizedTypes()) {
   }
 
   private synchronized List<String> wantedAmong(StoredType type, Set<String> namespaces) {
-    return (type.served().namespaced() ? namespaces : Set.of("")).stream().filter(namespace -> wanted.test(layout.place(type.key(namespace, "any"))))
-        .toList();
+    return (type.served().namespaced() ? namespaces : Set.of(""))
+        .stream()
+            .filter(namespace -> wanted.test(layout.place(type.key(namespace, "any"))))
+            .toList();
   }
 
   private synchronized void visit(StoredType type, ServedObject object, long revision)

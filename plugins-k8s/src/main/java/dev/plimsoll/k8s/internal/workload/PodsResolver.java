@@ -67,7 +67,9 @@ public final class PodsResolver implements Resolver<PodsOf, List<ObjectRef>> {
             ? resolvers.resolve(new ReplicasOf(workload.ref()))
             : Resolution.pass();
     boolean isPod = workload.ref().resourceKind().anyVersion().equals(Kinds.POD);
-LabelSelector selector = LabelSelector.from(scale
+    LabelSelector selector =
+        LabelSelector.from(
+            scale
                 .answer()
                 .map(Replicas::selector)
                 .filter(text -> !text.isEmpty())

@@ -112,18 +112,9 @@ public final class AuditReport {
                 new Fields()
                     .put("checked", audit.checked())
                     .put("silenced", silenced)
-                    .put("skipped", audit.skipped())
-                    .put("findings", Lists.transform(findings, AuditReport::json)))
+                    .put("skipped", audit.skipped()))
             .withView(view -> write(view, audit, findings, silenced))
-            .withDiagnostics(
-                Lists.transform(
-                    findings,
-                    finding ->
-                        Diagnostic.of(
-                            severity(finding),
-                            finding.reason(),
-                            finding.object(),
-                            finding.origin())))
+            .withDiagnostics(Lists.transform(findings, AuditReport::diagnostic))
             .withGaugeTable(
                 "audit", Table.of(List.of(audit)).column("checked", Unit.COUNT, Audit::checked))
             .withGaugeTable("findings", table.column("count", Unit.COUNT, finding -> 1));
@@ -158,23 +149,13 @@ public final class AuditReport {
     return finding.isError() ? Severity.ERROR : Severity.WARNING;
   }
 
-  private static Fields json(Audit.Finding finding) {
-    return Fields.of(finding.reason())
-        .put("severity", severity(finding))
-        .put("object", finding.object())
-        .put("file", finding.origin().map(Origin::file))
-        .put("line", finding.origin().map(Origin::line));
+  private static Diagnostic diagnostic(Audit.Finding finding) {
+    return Diagnostic.of(severity(finding), finding.reason(), finding.object(), finding.origin());
   }
 
   private static void write(View view, Audit audit, List<Audit.Finding> findings, int silenced) {
     for (Audit.Finding finding : findings) {
-      view.gap()
-          .line(
-              finding.origin().map(origin -> origin + ": ").orElse("")
-                  + Unit.TEXT.format(severity(finding))
-                  + " in "
-                  + finding.object())
-          .reason(finding.reason());
+      view.gap().line(diagnostic(finding).toString()).reason(finding.reason());
     }
     view.gap();
     audit.skipped().forEach(reason -> view.paragraph("Skipped: " + reason.message()));

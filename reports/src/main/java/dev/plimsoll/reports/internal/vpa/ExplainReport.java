@@ -20,12 +20,10 @@ import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
-import dev.plimsoll.spi.resolver.Resolution;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** {@code plimsoll vpa explain}. */
 public final class ExplainReport {
@@ -47,11 +45,13 @@ public final class ExplainReport {
           .example("-A", "Every pod, with those whose answer is the same on one line")
           .from(ExplainReport::run);
 
+  private static final int MOST_KEPT_BY_SERVER = 10_000;
+
   private ExplainReport() {}
 
   /**
-   * Every pod is explained for what heads the result. A command keeps those explanations. A server,
-   * which may hold the result for long, makes them again as they are written.
+   * Every pod is explained before the result is returned. Only where a server could not hold so
+   * many are they made again as they are written, and core then ends the answer if one cannot be.
    */
   private static Result run(Arguments arguments, ReportContext context) {
     List<ObjectRef> pods = new Subjects(context).pods(String.join("/", arguments.all(OBJECT)));
@@ -64,22 +64,23 @@ public final class ExplainReport {
     int top = arguments.find(Option.TOP).orElse(Integer.MAX_VALUE);
     List<ObjectRef> shown = pods.subList(0, Math.min(top, pods.size()));
     Map<String, String> assumptions = new LinkedHashMap<>();
-    Map<ObjectRef, Resolution<Explanation>> kept = new HashMap<>();
+    boolean keep = !arguments.isRemote() || shown.size() <= MOST_KEPT_BY_SERVER;
+    Map<ObjectRef, ExplainedPod> kept = new HashMap<>();
     for (ObjectRef pod : shown) {
-      Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
-      explained.answer().map(Explanation::assumptions).ifPresent(assumptions::putAll);
-      if (!arguments.isRemote()) {
+      ExplainedPod explained = ExplainedPod.of(context, pod);
+      explained.explanation().map(Explanation::assumptions).ifPresent(assumptions::putAll);
+      if (keep) {
         kept.put(pod, explained);
       }
     }
-    Function<ObjectRef, Resolution<Explanation>> explanationOf =
-        pod -> requireNonNullElseGet(kept.get(pod), () -> context.resolve(new ExplanationOf(pod)));
     Excerpts excerpts = new Excerpts(context);
     excerpts.checkOwners(shown);
     Table<ExplainedPod> table =
         Table.of(
                 Lists.transform(
-                    pods, pod -> ExplainedPod.of(context, pod, explanationOf.apply(pod))))
+                    pods,
+                    pod ->
+                        requireNonNullElseGet(kept.get(pod), () -> ExplainedPod.of(context, pod))))
             .about(ExplainedPod::pod)
             .column("namespace", Unit.TEXT, pod -> pod.pod().namespace())
             .column("name", Unit.TEXT, pod -> pod.pod().name())

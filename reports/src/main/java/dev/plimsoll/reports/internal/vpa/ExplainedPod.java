@@ -5,6 +5,7 @@ import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
+import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -16,8 +17,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** One pod's explanation, and its JSON. It is made as it is written, so that none need be kept. */
+/** One pod's explanation, and its JSON. */
 record ExplainedPod(
     ObjectRef pod,
     List<ObjectRef> owners,
@@ -25,13 +27,14 @@ record ExplainedPod(
     Optional<Explanation> explanation,
     List<Reason> reasons,
     Optional<KatalystDetails> katalyst) {
-  static ExplainedPod of(ReportContext context, ObjectRef pod, Resolution<Explanation> explained) {
+  static ExplainedPod of(ReportContext context, ObjectRef pod) {
+    Resolution<Explanation> explained = context.resolve(new ExplanationOf(pod));
     Optional<KatalystDetails> katalyst =
         explained
             .answer()
             .flatMap(Explanation::autoscaler)
             .filter(vpa -> vpa.resourceKind().anyVersion().equals(Katalyst.VPA))
-            .map(vpa -> new KatalystDetails(context, vpa, pod));
+            .map(vpa -> new KatalystDetails(context, vpa, pod, new ConcurrentHashMap<>()));
     Resolution<List<ObjectRef>> chain = context.resolve(new OwnersOf(pod));
     List<ObjectRef> owners = chain.answer().orElse(List.of());
     boolean broken =

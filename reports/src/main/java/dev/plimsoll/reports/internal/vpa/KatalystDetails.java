@@ -13,8 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What Katalyst's own questions say of a pod that its VPA controls. */
-record KatalystDetails(Resolvers resolvers, ObjectRef vpa, ObjectRef pod) {
+/**
+ * What Katalyst's own questions say of a pod that its VPA controls. Each is asked once, so that
+ * what is written is what the result was judged by.
+ */
+record KatalystDetails(
+    Resolvers resolvers, ObjectRef vpa, ObjectRef pod, Map<Question<?>, Optional<?>> answers) {
   Fields fields() {
     Optional<Katalyst.Resources> resources = ask(new Katalyst.ResourcesOf(vpa));
     return new Fields()
@@ -87,7 +91,9 @@ record KatalystDetails(Resolvers resolvers, ObjectRef vpa, ObjectRef pod) {
     return Maps.transformValues(entries, entry -> ExplainedPod.of(entry.toRequirements()));
   }
 
+  @SuppressWarnings("unchecked") // Each answer is under its own question.
   private <A> Optional<A> ask(Question<A> question) {
-    return resolvers.resolve(question).answer();
+    return (Optional<A>)
+        answers.computeIfAbsent(question, first -> resolvers.resolve(question).answer());
   }
 }

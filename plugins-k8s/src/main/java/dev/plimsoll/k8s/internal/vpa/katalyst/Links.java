@@ -43,13 +43,15 @@ final class Links {
       Projection.annotations(NAME, ENABLE, SELECTOR, PROFILE_ENABLE)
           .and(Projection.of("spec.selector"));
 
-/** A target may be of any kind, so pods and VPAs have those fields too. */
-private static final Projection VPA_FIELDS = Kvpa.FIELDS.and(WORKLOAD_FIELDS);
+  /** A target may be of any kind, so pods and VPAs have those fields too. */
+  private static final Projection VPA_FIELDS = Kvpa.FIELDS.and(WORKLOAD_FIELDS);
 
   private static final Index<String> BY_NAMESPACE = vpa -> List.of(vpa.namespace());
 
   static final Projection POD_FIELDS =
-      InPlace.POD_FIELDS.and(WORKLOAD_FIELDS).and(Projection.of("metadata.creationTimestamp"))
+      InPlace.POD_FIELDS
+          .and(WORKLOAD_FIELDS)
+          .and(Projection.of("metadata.creationTimestamp"))
           .and(Projection.annotations(ResizeAnnotations.RESOURCES));
 
   private static final List<ResourceKind> USUAL_WORKLOADS =

@@ -50,7 +50,10 @@ final class Boosts {
         .map(PodShape.Container::name)
         .filter(
             name ->
-                PREFIXES.stream().anyMatch(prefix -> whole.flatMap(found -> found.annotation(prefix + name)).isPresent()))
+                PREFIXES.stream()
+                    .anyMatch(
+                        prefix ->
+                            whole.flatMap(found -> found.annotation(prefix + name)).isPresent()))
         .map(vpa::boostDuration)
         .min(naturalOrder())
         .map(duration -> judge(pod, vpa, duration, now));

@@ -97,7 +97,8 @@ final class Controllers {
     scales = ReplicasResolver.shared(context);
     objects =
         new AnyKind(
-            context.listers(), kind -> WELL_KNOWN.containsValue(kind) ? FIELDS : Projection.of("spec.replicas"));
+            context.listers(),
+            kind -> WELL_KNOWN.containsValue(kind) ? FIELDS : Projection.of("spec.replicas"));
     WELL_KNOWN.forEach((name, kind) -> wellKnown.put(name, objects.lister(kind)));
   }
 
@@ -399,14 +400,15 @@ final class Controllers {
 
   /** Returns the labels that a well-known workload gives its pods, if it says. */
   static Optional<Map<String, String>> templateLabels(KubeObject workload) {
-    return Stream.of("spec.template.metadata.labels", CRON_LABELS).filter(path -> isWellKnown(workload))
+    return Stream.of("spec.template.metadata.labels", CRON_LABELS)
+        .filter(path -> isWellKnown(workload))
         .map(workload::field)
         .filter(Value::isPresent)
         .map(Value::textMembers)
         .findFirst();
   }
 
-static boolean isWellKnown(KubeObject workload) {
- return WELL_KNOWN.containsValue(workload.ref().resourceKind().anyVersion());
-}
+  static boolean isWellKnown(KubeObject workload) {
+    return WELL_KNOWN.containsValue(workload.ref().resourceKind().anyVersion());
+  }
 }

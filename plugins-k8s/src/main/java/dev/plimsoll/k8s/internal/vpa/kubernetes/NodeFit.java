@@ -84,7 +84,7 @@ final class NodeFit {
   /** Returns {@code FitsNoNode}, {@code NodesUnknown} if the nodes cannot be read, or nothing. */
   List<Reason> of(NewPod pod) {
     boolean exists = pod.model().ref().resourceKind().anyVersion().equals(Kinds.POD);
-String node = exists ? pod.spec().get("nodeName").scalar().orElse("") : "";
+    String node = exists ? pod.spec().get("nodeName").scalar().orElse("") : "";
     Map<String, Quantity> requests = pod.charge().amounts().requests();
     if (pod.sized().isEmpty() || (!node.isEmpty() && !outgrows(pod, requests))) {
       return List.of();

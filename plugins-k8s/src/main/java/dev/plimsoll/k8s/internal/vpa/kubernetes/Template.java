@@ -30,9 +30,9 @@ record Template(Value spec) {
 
   static Template of(KubeObject workload) {
     if (!Controllers.isWellKnown(workload)) {
- return new Template(Value.of(null));
-}
-return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
+      return new Template(Value.of(null));
+    }
+    return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
   }
 
   /**
@@ -67,7 +67,8 @@ return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJ
               container.get("name").scalar().orElse(""),
               filled,
               filled,
-              list.equals("initContainers") && container.get("restartPolicy").text().equals("Always")));
+              list.equals("initContainers")
+                  && container.get("restartPolicy").text().equals("Always")));
     }
     return containers;
   }
