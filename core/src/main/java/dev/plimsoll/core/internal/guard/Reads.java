@@ -5,7 +5,6 @@ import static java.util.Comparator.comparing;
 import dev.plimsoll.spi.SourceStatus;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +23,7 @@ public final class Reads {
   /** For a question that the host asks outside any report. */
   private static final Reads UNCOUNTED = new Reads();
 
-  private record Read(Supplier<SourceStatus> source, Optional<SourceStatus> staleAtFirst) {
-    SourceStatus status() {
-      SourceStatus now = source.get();
-      return now.state() == SourceStatus.State.SYNCED ? staleAtFirst.orElse(now) : now;
-    }
-  }
-
-  private final Map<Object, Read> reads = new ConcurrentHashMap<>();
+  private final Map<Object, Supplier<SourceStatus>> reads = new ConcurrentHashMap<>();
 
   /** Runs code whose reads, on this thread, are counted here. */
   public <T> T during(Supplier<T> code) {
@@ -67,12 +59,7 @@ public final class Reads {
   @SuppressWarnings("ReferenceEquality")
   void add(Object key, Supplier<SourceStatus> source) {
     if (this != UNCOUNTED && !reads.containsKey(key)) {
-      reads.putIfAbsent(
-          key,
-          new Read(
-              source,
-              Optional.of(source.get())
-                  .filter(status -> status.state() == SourceStatus.State.STALE)));
+      reads.putIfAbsent(key, source);
     }
   }
 
@@ -82,7 +69,7 @@ public final class Reads {
 
   public void addAll(Reads others) {
     if (!others.reads.isEmpty()) {
-      others.reads.forEach((key, read) -> add(key, read.source));
+      others.reads.forEach(this::add);
     }
   }
 
@@ -90,10 +77,10 @@ public final class Reads {
     return reads.keySet().stream().anyMatch(key -> !key.equals(STORAGE));
   }
 
-  /** Returns storage and then the types. One that was stale when first read counts as stale. */
+  /** Returns the present status of storage, and then of the types. */
   public List<SourceStatus> statuses() {
     return reads.entrySet().stream()
-        .map(read -> Map.entry(!read.getKey().equals(STORAGE), read.getValue().status()))
+        .map(read -> Map.entry(!read.getKey().equals(STORAGE), read.getValue().get()))
         .sorted(
             Map.Entry.<Boolean, SourceStatus>comparingByKey()
                 .thenComparing(Map.Entry::getValue, comparing(SourceStatus::name)))

@@ -1,12 +1,14 @@
 package dev.plimsoll.core.internal.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
 import dev.plimsoll.core.internal.guard.Reads;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Listers;
@@ -28,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The context of one run of a report. It notes what the report could not see. */
 final class ReportRun implements ReportContext {
@@ -48,8 +52,12 @@ final class ReportRun implements ReportContext {
     core = services.core();
   }
 
-  /** Runs the report, and adds the sources that were read for it. */
+  /**
+   * Runs the report, and adds the sources that were read for it. One that was stale at the start
+   * counts as stale.
+   */
   Result run() {
+    Map<String, SourceStatus> wereStale = staleSources();
     if (report.reads(Report.Source.STORAGE)) {
       reads.addStorage(core.storage()::status);
     }
@@ -60,7 +68,15 @@ final class ReportRun implements ReportContext {
       services.plugins().all().forEach(plugin -> reads.addAll(plugin.guard().overlayReads()));
     }
     List<SourceStatus> sources = new ArrayList<>(result.sources());
-    sources.addAll(gaps.sources(reads.statuses()));
+    sources.addAll(
+        gaps.sources(
+            reads.statuses().stream()
+                .map(
+                    now ->
+                        now.state() == SourceStatus.State.SYNCED
+                            ? wereStale.getOrDefault(now.name(), now)
+                            : now)
+                .toList()));
     if (report.reads(Report.Source.OBJECTS) || reads.hasObjects()) {
       core.listers()
           .coverage()
@@ -74,6 +90,22 @@ final class ReportRun implements ReportContext {
         .withGaps(gaps.seal())
         .withSources(sources)
         .withCluster(cluster());
+  }
+
+  private Map<String, SourceStatus> staleSources() {
+    return Stream.concat(
+            ifConfigured(() -> List.of(core.storage().status())),
+            ifConfigured(() -> core.listers().statuses()))
+        .filter(status -> status.state() == SourceStatus.State.STALE)
+        .collect(toMap(SourceStatus::name, status -> status, (first, other) -> first));
+  }
+
+  private static Stream<SourceStatus> ifConfigured(Supplier<List<SourceStatus>> statuses) {
+    try {
+      return statuses.get().stream();
+    } catch (PlimsollException e) {
+      return Stream.empty();
+    }
   }
 
   private void show(Result result, View view) {

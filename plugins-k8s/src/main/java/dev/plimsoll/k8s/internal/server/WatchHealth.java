@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  * The type's own thread reports and sets the deadline. The watchdog's thread only marks the type
  * stale once the deadline has passed, so that happens on time wherever the other thread is stuck: in
  * a read, in discovery or in a credential plugin. The lock keeps the two out of the sink at once. The
- * watchdog never waits for it, so one type's slow listener cannot delay the marking of another.
+ * watchdog never waits for it, so one type's long relist cannot delay the marking of another.
  */
 final class WatchHealth {
   private enum State {
