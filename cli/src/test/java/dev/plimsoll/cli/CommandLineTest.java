@@ -97,6 +97,30 @@ class CommandLineTest {
   @CsvSource(
       delimiter = '|',
       value = {
+        "token: !hunter2!7 | (see line 4)",
+        "token: !!int hunter2 | is not a valid kubeconfig",
+        "tokenFile: eyJh.eyJhunter2.x | where the name of its file belongs",
+        "client-certificate: LS0tLS1CRUdJThunter2 | where the name of its file belongs"
+      })
+  void aKubeconfigIsNeverQuoted(String user, String message) throws IOException {
+    String text =
+        """
+        current-context: a
+        contexts: [{name: a, context: {cluster: a, user: a}}]
+        clusters: [{name: a, cluster: {server: "https://127.0.0.1:0"}}]
+        users: [{name: a, user: {%s }}]
+        """
+            .formatted(user);
+    Run run =
+        Run.of("nodes", "-v", "--kubeconfig", Files.writeString(folder.resolve("config"), text));
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(message).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
         "a.properties | etcd.password=\\nhunter2 | a.properties:2: this is not the name",
         "a.yaml | etcd.heartbeat: 30s\\n  password:hunter2 | the value is not a duration",
         "a.yaml | etcd.endpoints: ftp://root:hunter2@localhost | etcd.endpoints"

@@ -125,7 +125,8 @@ final class PemTls {
       }
       return blocks;
     } catch (IOException | RuntimeException e) {
-      throw new PlimsollException(INVALID_INPUT, file + " has a damaged PEM block", e);
+      // The cause is dropped, since it quotes the file.
+      throw new PlimsollException(INVALID_INPUT, file + " has a damaged PEM block");
     }
   }
 }
