@@ -1,9 +1,9 @@
 FROM maven:3-eclipse-temurin-25 AS build
 WORKDIR /source
 COPY . .
-RUN mvn -B -DskipTests -pl distribution -am package \
+RUN mvn -B -DskipTests -pl hosts/distribution -am package \
     && mkdir /opt/plimsoll \
-    && tar -xzf distribution/target/plimsoll-*-Linux-*.tar.gz --strip-components=1 -C /opt/plimsoll
+    && tar -xzf hosts/distribution/target/plimsoll-*-Linux-*.tar.gz --strip-components=1 -C /opt/plimsoll
 
 FROM debian:12-slim
 COPY --from=build /opt/plimsoll /opt/plimsoll

@@ -20,22 +20,30 @@
   <modules>
     <module>bom</module>
     <module>spi</module>
-    <module>api-k8s</module>
-    <module>testkit</module>
+    <module>spi/toolkit</module>
+    <module>testing/testkit</module>
     <module>core</module>
-    <module>formats-k8s</module>
+    <module>plugins-k8s/api</module>
+    <module>plugins-k8s/formats</module>
+    <module>plugins-storage</module>
     <module>plugins-etcd</module>
+    <module>plugins-k8s/model</module>
+    <module>plugins-k8s/sources</module>
+    <module>plugins-k8s/workloads</module>
+    <module>plugins-k8s/nodes</module>
+    <module>plugins-k8s/simulation</module>
+    <module>plugins-k8s/capacity</module>
+    <module>plugins-k8s/vpa</module>
     <module>plugins-k8s</module>
     <module>examples/plugin</module>
-    <module>reports</module>
-    <module>render</module>
-    <module>server</module>
+    <module>hosts/render</module>
+    <module>hosts/server</module>
     <module>examples/host</module>
-    <module>cli</module>
-    <module>distribution</module>
-    <module>compatibility/api</module>
-    <module>compatibility/fabric8</module>
-    <module>compatibility/hosts</module>
+    <module>hosts/cli</module>
+    <module>hosts/distribution</module>
+    <module>testing/compatibility/api</module>
+    <module>testing/compatibility/fabric8</module>
+    <module>testing/compatibility/hosts</module>
     <module>benchmarks</module>
   </modules>
 
@@ -97,7 +105,47 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
-        <artifactId>plimsoll-reports</artifactId>
+        <artifactId>plimsoll-plugins-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-workloads</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-nodes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-simulation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-capacity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-vpa</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-toolkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -78,7 +78,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <plimsoll.launcher>${project.basedir}/../distribution/target/checkout/bin/plimsoll</plimsoll.launcher>
+            <plimsoll.launcher>${project.basedir}/../hosts/distribution/target/checkout/bin/plimsoll</plimsoll.launcher>
           </systemPropertyVariables>
         </configuration>
       </plugin>

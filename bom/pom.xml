@@ -56,7 +56,47 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
-        <artifactId>plimsoll-reports</artifactId>
+        <artifactId>plimsoll-plugins-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-workloads</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-nodes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-simulation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-capacity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-vpa</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-toolkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,10 @@
       <artifactId>plimsoll-spi</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-toolkit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>

@@ -22,6 +22,15 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-toolkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-plugins-storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-formats-k8s</artifactId>
     </dependency>
     <dependency>

@@ -9,53 +9,40 @@
   </parent>
 
   <artifactId>plimsoll-plugins-k8s</artifactId>
-  <description>Listers from the API server and from files, and the Kubernetes resolvers</description>
+  <description>The one dependency that brings every Kubernetes feature</description>
 
   <properties>
-    <module.name>dev.plimsoll.k8s</module.name>
+    <module.name>dev.plimsoll.k8s.all</module.name>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-spi</artifactId>
+      <artifactId>plimsoll-k8s-sources</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-formats-k8s</artifactId>
+      <artifactId>plimsoll-k8s-workloads</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-api-k8s</artifactId>
+      <artifactId>plimsoll-k8s-nodes</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-simulation</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client-api</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-capacity</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.httpcomponents.client5</groupId>
-      <artifactId>httpclient5</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-vpa</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <!-- fabric8's, named here so that a host gets one version of Jackson. -->
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-plugins-storage</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>

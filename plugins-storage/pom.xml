@@ -8,11 +8,11 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>plimsoll-reports</artifactId>
-  <description>The built-in reports, as a plugin</description>
+  <artifactId>plimsoll-plugins-storage</artifactId>
+  <description>The reports on storage, its changes and its waste, over any store</description>
 
   <properties>
-    <module.name>dev.plimsoll.reports</module.name>
+    <module.name>dev.plimsoll.storage</module.name>
   </properties>
 
   <dependencies>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-formats-k8s</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-toolkit</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -6,6 +6,7 @@
     <groupId>dev.plimsoll</groupId>
     <artifactId>plimsoll-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>plimsoll-render</artifactId>
@@ -20,6 +21,10 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-toolkit</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>

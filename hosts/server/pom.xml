@@ -6,6 +6,7 @@
     <groupId>dev.plimsoll</groupId>
     <artifactId>plimsoll-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>plimsoll-server</artifactId>
@@ -26,7 +27,7 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-reports</artifactId>
+      <artifactId>plimsoll-api-k8s</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

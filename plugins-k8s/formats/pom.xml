@@ -6,6 +6,7 @@
     <groupId>dev.plimsoll</groupId>
     <artifactId>plimsoll-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>plimsoll-formats-k8s</artifactId>
@@ -74,7 +75,7 @@
               </additionalClasspathElements>
               <arguments>
                 <argument>${project.basedir}/src/build</argument>
-                <argument>${project.build.outputDirectory}/dev/plimsoll/formats/internal/schema.txt</argument>
+                <argument>${project.build.outputDirectory}/dev/plimsoll/formats/codec/schema.txt</argument>
               </arguments>
             </configuration>
           </execution>

@@ -6,7 +6,7 @@
     <groupId>dev.plimsoll</groupId>
     <artifactId>plimsoll-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>plimsoll-compatibility-fabric8</artifactId>

@@ -3,7 +3,7 @@
 <component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <files>
     <file>
-      <source>../LICENSE</source>
+      <source>../../LICENSE</source>
       <fileMode>0644</fileMode>
     </file>
     <file>

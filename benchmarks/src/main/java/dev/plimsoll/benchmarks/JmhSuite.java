@@ -4,10 +4,10 @@ import static dev.plimsoll.benchmarks.measure.Ratios.Target.NONE;
 import static dev.plimsoll.benchmarks.measure.Ratios.Target.atLeast;
 import static dev.plimsoll.benchmarks.measure.Ratios.Target.atMost;
 
-import dev.plimsoll.benchmarks.ledger.Access;
 import dev.plimsoll.benchmarks.ledger.BusyReaderBenchmark;
 import dev.plimsoll.benchmarks.ledger.ChurnBenchmark;
-import dev.plimsoll.benchmarks.ledger.Footprint;
+import dev.plimsoll.benchmarks.ledger.KeyChoice;
+import dev.plimsoll.benchmarks.ledger.LedgerFootprint;
 import dev.plimsoll.benchmarks.ledger.StatisticsBenchmark;
 import dev.plimsoll.benchmarks.ledger.Subject;
 import dev.plimsoll.benchmarks.ledger.UpdateBenchmark;
@@ -58,14 +58,14 @@ final class JmhSuite {
   private void writes(int keys, boolean large) {
     Case one = Case.of(UpdateBenchmark.class, "one").with("keys", keys);
     Case batch = Case.of(UpdateBenchmark.class, "batch").with("keys", keys);
-    Case uniform = one.with("access", Access.UNIFORM);
+    Case uniform = one.with("access", KeyChoice.UNIFORM);
     Case ours = uniform.with("subject", Subject.PLIMSOLL);
     rows.time(
         "Update, %,d keys; busy reader : none".formatted(keys),
         Case.of(BusyReaderBenchmark.class, "besideAReader").with("keys", keys),
         ours,
         atMost(1.2));
-    for (Access access : Access.values()) {
+    for (KeyChoice access : KeyChoice.values()) {
       String where = "%,d keys, %s".formatted(keys, access.name().toLowerCase(Locale.ROOT));
       versus("Update, " + where, one.with("access", access), atLeast(large ? 2.5 : 2));
       versus("Batch of 500, " + where, batch.with("access", access), large ? atLeast(4) : NONE);
@@ -91,9 +91,9 @@ final class JmhSuite {
 
   private void memory(Ratios table, int keys) {
     String each = "Heap a key, %,d keys; ".formatted(keys);
-    if (rows.isChosen(each, Footprint.class.getName())) {
-      Footprint ours = Footprint.of(Subject.PLIMSOLL, keys);
-      Footprint rival = Footprint.of(Subject.RIVAL, keys);
+    if (rows.isChosen(each, LedgerFootprint.class.getName())) {
+      LedgerFootprint ours = LedgerFootprint.of(Subject.PLIMSOLL, keys);
+      LedgerFootprint rival = LedgerFootprint.of(Subject.RIVAL, keys);
       table.add(each + "ours : the target", "B", ours.filled(), 64, atMost(1));
       table.add(each + "rival : ours", "B", rival.filled(), ours.filled(), NONE);
       table.add(each + "after churn : before", "B", ours.churned(), ours.filled(), atMost(1.1));

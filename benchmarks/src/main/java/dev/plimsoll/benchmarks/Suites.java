@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 
 /** What {@code benchmarks/run} starts. */
-public final class Main {
+public final class Suites {
   private static final List<Integer> USUAL_PODS = List.of(3_000, 30_000);
   private static final int MOST_PODS = 150_000;
   private static final int CLICKS = 5;
 
-  private Main() {}
+  private Suites() {}
 
   /** Runs the suite that the first argument names. */
   public static void main(String[] args) throws Exception {

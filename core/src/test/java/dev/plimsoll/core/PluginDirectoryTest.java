@@ -10,7 +10,7 @@ import com.google.inject.Guice;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.feed.RelationOf;
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -13,8 +13,10 @@ import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
+import dev.plimsoll.toolkit.Feature;
 import io.etcd.jetcd.Client;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +95,15 @@ public final class EtcdPlugin implements Plugin {
                         file ->
                             new SnapshotListerSource(
                                 file, settings.find(EtcdSettings.SNAPSHOT_NAMESPACE)))));
+  }
+
+  @Override
+  public List<Plugin> includes() {
+    return Feature.installed().stream()
+        .filter(
+            feature ->
+                feature.reports().stream().anyMatch(report -> report.reads(Report.Source.STORAGE)))
+        .toList();
   }
 
   private Optional<StorageSource> live(Settings settings) {

@@ -14,7 +14,7 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

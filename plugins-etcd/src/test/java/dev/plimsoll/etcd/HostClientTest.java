@@ -19,7 +19,7 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.grpc.Status;

@@ -15,7 +15,7 @@ import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.etcd.FakeKine.Paging;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.StoreMember;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

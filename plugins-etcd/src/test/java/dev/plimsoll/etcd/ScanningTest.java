@@ -19,7 +19,7 @@ import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -17,7 +17,7 @@ import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Scratch;
+import dev.plimsoll.testkit.tools.Scratch;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

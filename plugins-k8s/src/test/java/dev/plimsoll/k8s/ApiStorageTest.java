@@ -10,8 +10,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.formats.internal.Bytes;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.MalformedException;

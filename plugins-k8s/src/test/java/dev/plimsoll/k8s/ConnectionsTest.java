@@ -10,7 +10,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -13,7 +13,7 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

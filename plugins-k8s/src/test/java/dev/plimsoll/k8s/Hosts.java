@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.codec.JsonTrees;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;

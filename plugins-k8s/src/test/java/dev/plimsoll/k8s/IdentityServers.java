@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
-import dev.plimsoll.testkit.internal.Child;
+import dev.plimsoll.testkit.tools.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -18,7 +18,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -5,7 +5,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.ListerContract;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

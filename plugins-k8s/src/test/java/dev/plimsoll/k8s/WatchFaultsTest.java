@@ -20,7 +20,7 @@ import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports;
+package dev.plimsoll.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,7 +31,7 @@ class FamiliesTest {
   void namesThatDifferOnlyInGeneratedPartsAreOneFamily(String names, String families) {
     FakeStore store = new FakeStore();
     Stream.of(names.split(" ")).forEach(name -> store.put("/things/" + name, 100));
-    try (Plimsoll plimsoll = Plimsoll.builder().plugin(store).plugin(new ReportsPlugin()).start()) {
+    try (Plimsoll plimsoll = Plimsoll.builder().plugin(store).plugin(new StoragePlugin()).start()) {
       Report storage = plimsoll.reports().named("storage").orElseThrow();
       Result result =
           plimsoll

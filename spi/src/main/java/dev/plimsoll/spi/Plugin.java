@@ -44,4 +44,12 @@ public interface Plugin {
   default List<Report> reports() {
     return List.of();
   }
+
+  /**
+   * Returns other plugins that come with this one. A host that has one of the same class already
+   * keeps its own.
+   */
+  default List<Plugin> includes() {
+    return List.of();
+  }
 }

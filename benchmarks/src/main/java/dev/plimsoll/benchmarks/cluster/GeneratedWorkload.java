@@ -14,7 +14,7 @@ import java.util.StringJoiner;
  * real cluster's do, in their containers, resources, labels and scheduling rules; and a workload's
  * pods in their names, addresses, times, volumes and annotations. The number decides all of it.
  */
-final class Workload {
+final class GeneratedWorkload {
   private static final List<String> PRODUCTS =
       List.of("billing", "catalog", "checkout", "identity", "ledger", "search", "shipping");
   private static final List<String> ROLES =
@@ -45,7 +45,7 @@ final class Workload {
   private final String hash;
   private final List<Container> containers = new ArrayList<>();
 
-  Workload(int number, int revision) {
+  GeneratedWorkload(int number, int revision) {
     this.number = number;
     seed = new SplittableRandom((long) revision << Integer.SIZE | number).nextLong();
     name =

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /**
  * Makes a cluster one namespace at a time. Each has 30 Deployments of 10 pods, with a ReplicaSet, a
  * Service, an EndpointSlice and a ConfigMap each, a VPA for every second one, and 10 nodes. No two
- * {@link Workload}s have the same template, and a pod comes to about 6 kB in etcd.
+ * {@link GeneratedWorkload}s have the same template, and a pod comes to about 6 kB in etcd.
  */
 public final class Generator {
   public static final int REPLICAS = 10;
@@ -73,11 +73,11 @@ public final class Generator {
   }
 
   public static String nameOf(int workload) {
-    return new Workload(workload, 0).name;
+    return new GeneratedWorkload(workload, 0).name;
   }
 
   public static String podOf(int workload, int replica) {
-    return new Workload(workload, 0).podName(replica);
+    return new GeneratedWorkload(workload, 0).podName(replica);
   }
 
   public static String node(int number) {
@@ -109,7 +109,7 @@ public final class Generator {
 
   /** Makes a Deployment and what goes with it. Each of its pods is on another node. */
   public void addWorkload(String namespace, int number, int replicas, boolean withVpa) {
-    Workload workload = new Workload(number, revision);
+    GeneratedWorkload workload = new GeneratedWorkload(number, revision);
     String name = workload.name;
     String deployment =
         create(

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.formats.codec.JsonTrees;
 import dev.plimsoll.k8s.KubernetesPlugin;
-import dev.plimsoll.k8s.internal.BuiltInTypes;
-import dev.plimsoll.k8s.internal.JsonTrees;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;

@@ -1,6 +1,6 @@
 package dev.plimsoll.benchmarks.cluster;
 
-import dev.plimsoll.k8s.internal.BuiltInTypes;
+import dev.plimsoll.k8s.model.BuiltInTypes;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;

@@ -25,7 +25,7 @@ public class BusyReaderBenchmark {
 
   @Setup
   public void fill() {
-    updates = new Updates(Subject.PLIMSOLL, keys, Access.UNIFORM);
+    updates = new Updates(Subject.PLIMSOLL, keys, KeyChoice.UNIFORM);
     Heap.live();
     Sizes sizes = updates.sizes();
     reader =

@@ -3,7 +3,7 @@ package dev.plimsoll.benchmarks.ledger;
 import java.util.Random;
 
 /** Which keys are written. */
-public enum Access {
+public enum KeyChoice {
   UNIFORM,
   /** Zipf's law: the key of rank r is written in proportion to 1/r. */
   SKEWED;

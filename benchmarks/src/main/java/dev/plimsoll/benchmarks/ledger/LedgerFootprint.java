@@ -4,10 +4,10 @@ import dev.plimsoll.benchmarks.measure.Heap;
 import java.lang.ref.Reference;
 
 /** Live heap for each key: once filled, and at its highest while every key is replaced 5 times. */
-public record Footprint(double filled, double churned) {
+public record LedgerFootprint(double filled, double churned) {
   private static final int ROUNDS = 5;
 
-  public static Footprint of(Subject subject, int keys) {
+  public static LedgerFootprint of(Subject subject, int keys) {
     // What classes hold once they are loaded is no key's.
     subject.holding(1).close();
     Churn churn = new Churn(keys);
@@ -21,7 +21,8 @@ public record Footprint(double filled, double churned) {
         }
         highest = Math.max(highest, Heap.live());
       }
-      return new Footprint((double) (filled - before) / keys, (double) (highest - before) / keys);
+      return new LedgerFootprint(
+          (double) (filled - before) / keys, (double) (highest - before) / keys);
     } finally {
       Reference.reachabilityFence(churn);
     }

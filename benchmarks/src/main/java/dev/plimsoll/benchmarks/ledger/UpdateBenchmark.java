@@ -16,7 +16,7 @@ public class UpdateBenchmark {
   @Param("10000")
   public int keys;
 
-  @Param public Access access;
+  @Param public KeyChoice access;
   @Param public Subject subject;
 
   private Updates updates;

@@ -13,7 +13,7 @@ final class Updates implements AutoCloseable {
   private int next;
   private long revision = 2;
 
-  Updates(Subject subject, int keys, Access access) {
+  Updates(Subject subject, int keys, KeyChoice access) {
     sizes = subject.holding(keys);
     Random random = new Random(1);
     int length = (2 * keys / BATCH + 1) * BATCH;

@@ -9,7 +9,7 @@ import dev.plimsoll.benchmarks.cluster.MemoryCluster;
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.server.PlimsollServer;
-import dev.plimsoll.testkit.internal.Browser;
+import dev.plimsoll.testkit.tools.Browser;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

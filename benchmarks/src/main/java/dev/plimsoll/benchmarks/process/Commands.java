@@ -1,7 +1,7 @@
 package dev.plimsoll.benchmarks.process;
 
 import dev.plimsoll.benchmarks.cluster.RealCluster;
-import dev.plimsoll.testkit.internal.Programs;
+import dev.plimsoll.testkit.tools.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

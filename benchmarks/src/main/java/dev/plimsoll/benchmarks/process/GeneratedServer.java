@@ -7,11 +7,11 @@ import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.cluster.MemoryCluster;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.formats.KubernetesLayout;
-import dev.plimsoll.k8s.internal.BuiltInTypes;
-import dev.plimsoll.reports.ReportsPlugin;
+import dev.plimsoll.k8s.model.BuiltInTypes;
 import dev.plimsoll.server.PlimsollServer;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.storage.StoragePlugin;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
@@ -45,7 +45,7 @@ final class GeneratedServer {
         builder.start(
             cluster
                 .builder()
-                .plugin(new ReportsPlugin())
+                .plugin(new StoragePlugin())
                 .feedStorage(KubernetesLayout.parse("/registry"))
                 .set("lister.sync-timeout", "10m"));
     storage = server.plimsoll().storageSink();

@@ -1,6 +1,6 @@
 package com.example.footprint;
 
-import dev.plimsoll.testkit.internal.Guide;
+import dev.plimsoll.testkit.tools.Guide;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

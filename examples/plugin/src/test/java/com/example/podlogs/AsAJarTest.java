@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

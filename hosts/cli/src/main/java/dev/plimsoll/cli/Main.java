@@ -6,7 +6,7 @@ import dev.plimsoll.cli.internal.Logs;
 import dev.plimsoll.cli.internal.RootCommand;
 import dev.plimsoll.cli.internal.Terminal;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.internal.DaemonThreads;
+import dev.plimsoll.toolkit.DaemonThreads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

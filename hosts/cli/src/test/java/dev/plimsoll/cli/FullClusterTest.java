@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Programs;
+import dev.plimsoll.testkit.tools.Programs;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;

@@ -88,7 +88,7 @@ class OneObjectTest {
             "--token-auth-file=" + tokens,
             "--audit-policy-file=" + policy,
             "--audit-log-path=" + folder.resolve("audit"));
-    api.apply(Files.readString(Path.of("../sample/crds.yaml")));
+    api.apply(Files.readString(Path.of("sample/crds.yaml")));
     api.kubectl("wait", "--for=condition=Established", "crd", "--all");
     String objects =
         NODE.formatted("small", 2)

@@ -2,7 +2,7 @@ package dev.plimsoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

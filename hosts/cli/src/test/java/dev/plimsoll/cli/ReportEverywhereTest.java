@@ -3,8 +3,8 @@ package dev.plimsoll.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Browser;
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Browser;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,8 @@ class ReportEverywhereTest {
   static void serve() throws IOException {
     sample = SampleFiles.unpack(folder);
     plugin =
-        Jar.of(Path.of("../examples/plugin/target/classes")).writeTo(folder.resolve("example.jar"));
+        Jar.of(Path.of("../../examples/plugin/target/classes"))
+            .writeTo(folder.resolve("example.jar"));
     served =
         new Served(
             Map.of(), "--snapshot", sample.snapshot(), "-f", sample.dump(), "--plugin-dir", plugin);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Child;
+import dev.plimsoll.testkit.tools.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

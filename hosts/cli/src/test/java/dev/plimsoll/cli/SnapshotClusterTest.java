@@ -19,7 +19,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Jar;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -84,9 +84,9 @@ class SnapshotClusterTest {
   static void fill(Etcd store, ApiServer server) throws IOException {
     etcd = store;
     api = server;
-    api.apply(Files.readString(Path.of("../sample/crds.yaml")) + "\n---\n" + WIDGETS.formatted(""));
+    api.apply(Files.readString(Path.of("sample/crds.yaml")) + "\n---\n" + WIDGETS.formatted(""));
     api.kubectl("wait", "--for=condition=Established", "crd", "--all");
-    api.apply(Files.readString(Path.of("../sample/cluster.yaml")));
+    api.apply(Files.readString(Path.of("sample/cluster.yaml")));
     api.apply(
         """
         {apiVersion: example.com/v1, kind: Widget, metadata: {name: w, namespace: shop}, spec: {parts: {a: {}}}}
@@ -323,7 +323,8 @@ class SnapshotClusterTest {
   @Order(1)
   void aFlagThatNamesAClusterOrFilesGivesTheObjects() throws IOException {
     Path plugin =
-        Jar.of(Path.of("../examples/plugin/target/classes")).writeTo(folder.resolve("example.jar"));
+        Jar.of(Path.of("../../examples/plugin/target/classes"))
+            .writeTo(folder.resolve("example.jar"));
     String podBytes = "--plugin-dir " + plugin + " pod-bytes -o json --snapshot " + snapshot;
     String missing = " --kubeconfig " + folder.resolve("none");
     assertThat(

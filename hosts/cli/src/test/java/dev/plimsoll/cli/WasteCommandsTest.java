@@ -9,10 +9,10 @@ import com.google.common.collect.Sets;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Child;
-import dev.plimsoll.testkit.internal.Jar;
-import dev.plimsoll.testkit.internal.Programs;
-import dev.plimsoll.testkit.internal.Scratch;
+import dev.plimsoll.testkit.tools.Child;
+import dev.plimsoll.testkit.tools.Jar;
+import dev.plimsoll.testkit.tools.Programs;
+import dev.plimsoll.testkit.tools.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +65,8 @@ class WasteCommandsTest {
     }
     prod.startControllers();
     example =
-        Jar.of(Path.of("../examples/plugin/target/classes")).writeTo(folder.resolve("example.jar"));
+        Jar.of(Path.of("../../examples/plugin/target/classes"))
+            .writeTo(folder.resolve("example.jar"));
     Path both = Files.createDirectories(folder.resolve("it's mine/.kube"));
     Files.writeString(
         both.resolve("prod"), Files.readString(prod.kubeconfig()).replaceAll("\\btest\\b", "prod"));

@@ -3,8 +3,8 @@ package dev.plimsoll.cli;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.testkit.ApiServer;
-import dev.plimsoll.testkit.internal.Child;
-import dev.plimsoll.testkit.internal.Programs;
+import dev.plimsoll.testkit.tools.Child;
+import dev.plimsoll.testkit.tools.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -55,7 +55,7 @@ class ImageIT {
 
   private static Machine build(Machine machine) throws IOException {
     Path root = machine.root().resolve("image");
-    String dockerfile = Files.readString(Path.of("../Dockerfile"));
+    String dockerfile = Files.readString(Path.of("../../Dockerfile"));
     List<String> stage =
         dockerfile
             .substring(dockerfile.lastIndexOf("FROM "))

@@ -52,7 +52,7 @@ class ManifestsIT {
         "--validate=strict",
         "--warnings-as-errors",
         "-f",
-        Path.of("../deploy/plimsoll.yaml").toAbsolutePath().toString());
+        Path.of("../../deploy/plimsoll.yaml").toAbsolutePath().toString());
   }
 
   @AfterAll

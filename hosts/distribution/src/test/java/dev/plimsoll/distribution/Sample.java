@@ -10,7 +10,7 @@ import java.time.Duration;
 
 /** The cluster that the demo was made from. */
 final class Sample {
-  private static final Path FOLDER = Path.of("../sample");
+  private static final Path FOLDER = Path.of("../cli/sample");
 
   private Sample() {}
 

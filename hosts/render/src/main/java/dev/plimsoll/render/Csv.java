@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;

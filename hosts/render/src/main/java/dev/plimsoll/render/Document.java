@@ -1,8 +1,7 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
@@ -46,7 +45,7 @@ public final class Document {
   }
 
   static void write(@Nullable Object tree, JsonGenerator out) {
-    Object value = Optionals.unwrap(tree);
+    Object value = Fields.unwrap(tree);
     if (value == null) {
       out.writeNull();
     } else if (value instanceof String text) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 /** The formats of a report. All but the last three suit any. */
 public enum Format {

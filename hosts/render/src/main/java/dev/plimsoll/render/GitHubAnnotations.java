@@ -1,12 +1,12 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.report.Diagnostic;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.resolver.Reason;

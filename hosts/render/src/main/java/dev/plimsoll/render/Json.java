@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import java.io.StringWriter;
 import java.io.Writer;

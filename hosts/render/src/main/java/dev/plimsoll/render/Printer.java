@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.ObjectRef;

@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import static java.util.stream.Collectors.joining;
 

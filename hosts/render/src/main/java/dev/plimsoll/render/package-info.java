@@ -1,5 +1,5 @@
 /** Writes any result in every format, for the command line and the server alike. It is not API. */
 @NullMarked
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import org.jspecify.annotations.NullMarked;

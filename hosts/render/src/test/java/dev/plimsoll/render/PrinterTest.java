@@ -1,4 +1,4 @@
-package dev.plimsoll.render.internal;
+package dev.plimsoll.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -17,7 +17,7 @@ import dev.plimsoll.server.internal.http.Site;
 import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.feed.RelationOf;
-import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Report;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

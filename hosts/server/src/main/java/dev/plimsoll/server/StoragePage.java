@@ -25,7 +25,7 @@ public final class StoragePage {
                 () ->
                     new PlimsollException(
                         PlimsollException.Code.INVALID_SETTINGS,
-                        "the page needs the plugin plimsoll-reports"));
+                        "the page needs the plugin plimsoll-storage"));
     return SinglePage.showing(
         SavedStorage.of(plimsoll.reports().run(storage, Arguments.NONE), plimsoll.storage()));
   }

@@ -10,7 +10,7 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Browser;
+import dev.plimsoll.testkit.tools.Browser;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;

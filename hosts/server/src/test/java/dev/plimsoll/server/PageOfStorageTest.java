@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.reports.ReportsPlugin;
 import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.storage.StoragePlugin;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.FakeStore;
 import dev.plimsoll.testkit.RealServers;
-import dev.plimsoll.testkit.internal.Browser;
-import dev.plimsoll.testkit.internal.Scratch;
-import dev.plimsoll.testkit.internal.TcpProxy;
+import dev.plimsoll.testkit.tools.Browser;
+import dev.plimsoll.testkit.tools.Scratch;
+import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -297,7 +297,7 @@ class PageOfStorageTest {
     IntStream.range(0, 30_000).forEach(n -> store.put("/small/%05d".formatted(n), 20));
     store.put("/small/but-one", 100_000);
 
-    browser.open(saved(Plimsoll.builder().plugin(store).plugin(new ReportsPlugin())));
+    browser.open(saved(Plimsoll.builder().plugin(store).plugin(new StoragePlugin())));
 
     browser.click("small").click("(no namespace)");
     browser.sees(

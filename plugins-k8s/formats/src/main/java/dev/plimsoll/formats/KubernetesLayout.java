@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.formats.internal.BuiltIns;
+import dev.plimsoll.formats.codec.BuiltIns;
+import dev.plimsoll.formats.types.ShortNames;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import java.util.Arrays;

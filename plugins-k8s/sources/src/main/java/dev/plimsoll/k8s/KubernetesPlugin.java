@@ -2,37 +2,18 @@ package dev.plimsoll.k8s;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.api.k8s.DrainOf;
-import dev.plimsoll.api.k8s.NodeSummaryOf;
-import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.api.k8s.PendingPods;
-import dev.plimsoll.api.k8s.PodsOf;
-import dev.plimsoll.api.k8s.ReplicasOf;
-import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.autoscaling.VpaGraph;
 import dev.plimsoll.k8s.internal.client.Access;
-import dev.plimsoll.k8s.internal.feed.Relations;
 import dev.plimsoll.k8s.internal.files.FileSource;
-import dev.plimsoll.k8s.internal.node.NodeSummaryResolver;
-import dev.plimsoll.k8s.internal.node.UsageSource;
 import dev.plimsoll.k8s.internal.preview.PreviewSource;
-import dev.plimsoll.k8s.internal.scheduling.DrainResolver;
-import dev.plimsoll.k8s.internal.scheduling.PendingResolver;
-import dev.plimsoll.k8s.internal.server.ServerSource;
 import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
-import dev.plimsoll.k8s.internal.vpa.katalyst.KatalystResolvers;
-import dev.plimsoll.k8s.internal.vpa.kubernetes.Thresholds;
-import dev.plimsoll.k8s.internal.workload.OwnersResolver;
-import dev.plimsoll.k8s.internal.workload.PodsResolver;
-import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.k8s.internal.watch.ServerSource;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
-import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.ListerProvider;
-import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
+import dev.plimsoll.toolkit.Feature;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
@@ -41,9 +22,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Listers from an API server ({@code kubernetes}) or from dumps and manifests ({@code files}), and
- * a resolver for each question in {@code dev.plimsoll.api.k8s}. With {@code kubernetes.storage}
- * set, it also works out storage statistics from the API server.
+ * Listers from an API server ({@code kubernetes}) or from dumps and manifests ({@code files}), with
+ * every Kubernetes feature that is on the class path. With {@code kubernetes.storage} set, it also
+ * works out storage statistics from the API server.
  */
 public final class KubernetesPlugin implements Plugin {
   private final Function<Settings, Optional<Access>> access;
@@ -85,13 +66,7 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.of(
-            KubernetesSettings.ALL,
-            FileSource.SETTINGS,
-            List.<Setting<?>>of(UsageSource.SETTING),
-            Thresholds.SETTINGS)
-        .flatMap(List::stream)
-        .toList();
+    return Stream.concat(KubernetesSettings.ALL.stream(), FileSource.SETTINGS.stream()).toList();
   }
 
   @Override
@@ -110,21 +85,7 @@ public final class KubernetesPlugin implements Plugin {
   }
 
   @Override
-  public List<ResolverProvider<?, ?>> resolvers() {
-    List<ResolverProvider<?, ?>> general =
-        List.of(
-            ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared),
-            ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
-            ResolverProvider.of(PodsOf.class, PodsResolver::new),
-            ResolverProvider.of(RelationOf.class, Relations::new),
-            ResolverProvider.of(
-                UsageOf.class,
-                context -> context.settings().get(UsageSource.SETTING).resolver(context)),
-            ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new),
-            ResolverProvider.of(PendingPods.class, PendingResolver::new),
-            ResolverProvider.of(DrainOf.class, DrainResolver::new));
-    return Stream.of(general, VpaGraph.providers(), KatalystResolvers.providers())
-        .flatMap(List::stream)
-        .toList();
+  public List<Plugin> includes() {
+    return Feature.installed();
   }
 }

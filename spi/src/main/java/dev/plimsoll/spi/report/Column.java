@@ -3,7 +3,6 @@ package dev.plimsoll.spi.report;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.spi.internal.Optionals;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.Function;
@@ -84,7 +83,7 @@ public final class Column<T> {
 
   /** Returns a row's value, or null if that is not known. */
   public @Nullable Object value(T row) {
-    return Optionals.unwrap(value.apply(row));
+    return Fields.unwrap(value.apply(row));
   }
 
   /** Returns a row's value as a person reads it. */

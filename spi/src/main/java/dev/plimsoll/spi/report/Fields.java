@@ -2,7 +2,6 @@ package dev.plimsoll.spi.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.resolver.Reason;
@@ -12,6 +11,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +72,7 @@ public final class Fields {
 
   /** Sets a field, and returns this object. */
   public Fields put(String name, @Nullable Object value) {
-    Object plain = Optionals.unwrap(value);
+    Object plain = unwrap(value);
     if (plain instanceof Iterable<?> elements
         && !(plain instanceof Collection || plain instanceof Path)) {
       // It may be a stream's, which can be gone through only once.
@@ -89,5 +91,24 @@ public final class Fields {
   /** Returns the fields, in order. */
   public Map<String, @Nullable Object> asMap() {
     return Collections.unmodifiableMap(values);
+  }
+
+  /**
+   * Returns what an optional holds, or null if it is empty. Any other value is returned as it is.
+   */
+  public static @Nullable Object unwrap(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return unwrap(optional.orElse(null));
+    }
+    if (value instanceof OptionalLong optional) {
+      return optional.isPresent() ? optional.getAsLong() : null;
+    }
+    if (value instanceof OptionalInt optional) {
+      return optional.isPresent() ? optional.getAsInt() : null;
+    }
+    if (value instanceof OptionalDouble optional) {
+      return optional.isPresent() ? optional.getAsDouble() : null;
+    }
+    return value;
   }
 }

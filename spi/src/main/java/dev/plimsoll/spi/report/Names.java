@@ -1,4 +1,4 @@
-package dev.plimsoll.spi.internal;
+package dev.plimsoll.spi.report;
 
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,6 @@ package dev.plimsoll.spi.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.LabelSelector;
 import java.util.List;
 import java.util.Locale;

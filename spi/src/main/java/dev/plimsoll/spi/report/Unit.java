@@ -2,8 +2,6 @@ package dev.plimsoll.spi.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.spi.internal.Names;
-import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import java.math.BigDecimal;
@@ -37,7 +35,7 @@ public enum Unit {
    * its code and a reference is its name.
    */
   public String format(@Nullable Object value) {
-    Object known = Optionals.unwrap(value);
+    Object known = Fields.unwrap(value);
     if (known instanceof Number number && this != TEXT) {
       return amount(number);
     }

@@ -1,4 +1,4 @@
-package dev.plimsoll.spi.internal;
+package dev.plimsoll.toolkit;
 
 import java.util.concurrent.ThreadFactory;
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal;
+package dev.plimsoll.toolkit;
 
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

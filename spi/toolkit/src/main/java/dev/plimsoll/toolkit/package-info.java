@@ -1,5 +1,5 @@
-/** Plumbing that Plimsoll's own modules share. It is not API. */
+/** What several of Plimsoll's modules need. It is not API, and may change in any release. */
 @NullMarked
-package dev.plimsoll.spi.internal;
+package dev.plimsoll.toolkit;
 
 import org.jspecify.annotations.NullMarked;

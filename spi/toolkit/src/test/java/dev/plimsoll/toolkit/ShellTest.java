@@ -1,4 +1,4 @@
-package dev.plimsoll.spi.internal;
+package dev.plimsoll.toolkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

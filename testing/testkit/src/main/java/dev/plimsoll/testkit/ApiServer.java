@@ -1,8 +1,8 @@
 package dev.plimsoll.testkit;
 
-import dev.plimsoll.testkit.internal.Child;
-import dev.plimsoll.testkit.internal.Programs;
-import dev.plimsoll.testkit.internal.Scratch;
+import dev.plimsoll.testkit.tools.Child;
+import dev.plimsoll.testkit.tools.Programs;
+import dev.plimsoll.testkit.tools.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

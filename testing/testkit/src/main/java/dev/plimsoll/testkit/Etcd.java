@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.testkit.internal.Child;
-import dev.plimsoll.testkit.internal.Programs;
-import dev.plimsoll.testkit.internal.Scratch;
+import dev.plimsoll.testkit.tools.Child;
+import dev.plimsoll.testkit.tools.Programs;
+import dev.plimsoll.testkit.tools.Scratch;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

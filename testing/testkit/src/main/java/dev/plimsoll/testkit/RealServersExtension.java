@@ -2,7 +2,7 @@ package dev.plimsoll.testkit;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.testkit.internal.Programs;
+import dev.plimsoll.testkit.tools.Programs;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;

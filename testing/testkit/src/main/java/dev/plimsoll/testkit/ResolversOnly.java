@@ -7,6 +7,7 @@ import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /**
  * A plugin without its sources, which notes the resolvers that read the cluster as they are made.
@@ -32,12 +33,15 @@ final class ResolversOnly implements Plugin {
 
   @Override
   public List<Setting<?>> settings() {
-    return plugin.settings();
+    return withIncluded(plugin).flatMap(each -> each.settings().stream()).toList();
   }
 
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
-    return plugin.resolvers().stream().<ResolverProvider<?, ?>>map(this::observed).toList();
+    return withIncluded(plugin)
+        .flatMap(each -> each.resolvers().stream())
+        .<ResolverProvider<?, ?>>map(this::observed)
+        .toList();
   }
 
   private <Q extends Question<A>, A> ResolverProvider<Q, A> observed(
@@ -53,5 +57,10 @@ final class ResolversOnly implements Plugin {
               return resolver;
             })
         .withPriority(provider.priority());
+  }
+
+  private static Stream<Plugin> withIncluded(Plugin plugin) {
+    return Stream.concat(
+        Stream.of(plugin), plugin.includes().stream().flatMap(ResolversOnly::withIncluded));
   }
 }

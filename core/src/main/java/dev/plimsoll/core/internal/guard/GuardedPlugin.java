@@ -32,6 +32,7 @@ public final class GuardedPlugin implements LoadedPlugin {
   private final Optional<Path> location;
   private final String origin;
   private final Guard guard;
+  private final List<Plugin> includes;
   private final List<Setting<?>> settings;
   private final List<StorageStatsProvider> storageStats;
   private final List<ListerProvider> listers;
@@ -55,6 +56,8 @@ public final class GuardedPlugin implements LoadedPlugin {
     listers = providers(plugin::listers, this::guarded);
     resolvers = providers(plugin::resolvers, this::guarded);
     reports = guard.call("list its reports", () -> List.copyOf(plugin.reports()));
+    includes =
+        guard.call("list the plugins that it includes", () -> List.copyOf(plugin.includes()));
   }
 
   private static String checked(String name) {
@@ -118,6 +121,10 @@ public final class GuardedPlugin implements LoadedPlugin {
   @Override
   public List<Report> reports() {
     return reports;
+  }
+
+  public List<Plugin> includes() {
+    return includes;
   }
 
   public List<StorageStatsProvider> storageStats() {

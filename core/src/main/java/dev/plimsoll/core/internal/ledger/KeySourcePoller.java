@@ -3,9 +3,9 @@ package dev.plimsoll.core.internal.ledger;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.KeySource;
+import dev.plimsoll.toolkit.DaemonThreads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;

@@ -12,7 +12,9 @@ import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.report.Report;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +43,7 @@ final class PluginSearch {
   private final Lifecycle lifecycle;
   private final Map<String, GuardedPlugin> byName = new TreeMap<>();
   private final Set<Class<?>> seenClasses = new HashSet<>();
+  private final Deque<GuardedPlugin> unexpanded = new ArrayDeque<>();
   private final Set<Path> seenPaths = new HashSet<>();
   private final Map<String, String> claims = new HashMap<>();
   private final List<PlimsollException> problems = new ArrayList<>();
@@ -103,6 +106,7 @@ final class PluginSearch {
   }
 
   private void register(GuardedPlugin plugin) {
+    unexpanded.add(plugin);
     GuardedPlugin other = byName.putIfAbsent(plugin.name(), plugin);
     if (other != null) {
       refuse(
@@ -114,6 +118,18 @@ final class PluginSearch {
   /**
    * Adds the plugin's name to a failure that it threw on purpose. The guard's own already have it.
    */
+  /** This comes last, so that an instance which the host gave replaces one that is included. */
+  private void addIncluded() {
+    while (!unexpanded.isEmpty()) {
+      GuardedPlugin plugin = unexpanded.remove();
+      for (Plugin included : plugin.includes()) {
+        if (seenClasses.add(included.getClass())) {
+          add(included, plugin.location());
+        }
+      }
+    }
+  }
+
   private static GuardedPlugin read(Plugin plugin, Optional<Path> location) {
     try {
       return new GuardedPlugin(plugin, location);
@@ -133,6 +149,7 @@ final class PluginSearch {
    * @throws PlimsollException if any could not be loaded, or two declare the same thing
    */
   List<GuardedPlugin> finish() {
+    addIncluded();
     List<String> reserved = List.of(CoreSettings.NO_PROVIDER);
     claim("core", CoreSettings.ALL, reserved, reserved);
     byName.forEach(

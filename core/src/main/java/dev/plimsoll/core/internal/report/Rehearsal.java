@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.report;
 
-import dev.plimsoll.spi.internal.Optionals;
 import dev.plimsoll.spi.report.Column;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
@@ -37,7 +36,7 @@ final class Rehearsal {
     if (tree instanceof String || tree instanceof Number) {
       return;
     }
-    Object value = Optionals.unwrap(tree);
+    Object value = Fields.unwrap(tree);
     if (value instanceof Fields fields) {
       visit(fields.asMap());
     } else if (value instanceof Map<?, ?> members) {

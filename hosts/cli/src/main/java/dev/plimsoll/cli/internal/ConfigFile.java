@@ -4,7 +4,7 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;

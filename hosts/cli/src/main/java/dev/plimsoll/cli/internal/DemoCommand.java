@@ -2,8 +2,8 @@ package dev.plimsoll.cli.internal;
 
 import com.google.common.collect.Maps;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.render.internal.Document;
-import dev.plimsoll.render.internal.MainRows;
+import dev.plimsoll.render.Document;
+import dev.plimsoll.render.MainRows;
 import dev.plimsoll.server.PlimsollServer;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

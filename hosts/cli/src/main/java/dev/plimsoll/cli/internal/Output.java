@@ -1,15 +1,15 @@
 package dev.plimsoll.cli.internal;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.render.internal.Format;
-import dev.plimsoll.render.internal.LabelColumns;
-import dev.plimsoll.render.internal.Printer;
+import dev.plimsoll.render.Format;
+import dev.plimsoll.render.LabelColumns;
+import dev.plimsoll.render.Printer;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import java.io.PrintWriter;

@@ -5,12 +5,12 @@ import dev.plimsoll.core.Storage;
 import dev.plimsoll.server.StoragePage;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
@@ -81,7 +81,7 @@ record ReportCommand(Report report) implements Command {
     return Flags.concat(
         report.options().stream().map(Flag::of).toList(),
         report.failOn().map(this::failOnFlag).stream().toList(),
-        readsStorage() && !report.is(Report.Trait.ON_DEMAND) ? Watch.FLAGS : none,
+        readsStorage() && !report.is(Report.Trait.ON_DEMAND) ? WatchMode.FLAGS : none,
         hasNamespaces ? List.of(Flags.NAMESPACE, Flags.ALL_NAMESPACES) : none,
         readsObjects() ? Flags.FILES : none,
         readsObjects() || readsStorage() ? Flags.API_SERVER : none,
@@ -105,7 +105,7 @@ record ReportCommand(Report report) implements Command {
     Arguments arguments = output.fit(arguments(call));
     Report.FailOn threshold = threshold(call);
     Predicate<Result> fails = failure(threshold);
-    Optional<Watch> watch = Watch.of(call, output);
+    Optional<WatchMode> watch = WatchMode.of(call, output);
     if (output.isPage()) {
       call.refuse(
           Flags.concat(
@@ -113,7 +113,7 @@ record ReportCommand(Report report) implements Command {
                   .filter(option -> option.setting().isEmpty())
                   .map(Flag::of)
                   .toList(),
-              Watch.FLAGS),
+              WatchMode.FLAGS),
           "to -o html, which holds the whole store at one moment");
     }
     try (Plimsoll plimsoll =

@@ -4,7 +4,7 @@ import com.google.common.net.HostAndPort;
 import dev.plimsoll.server.PlimsollServer;
 import dev.plimsoll.server.PlimsollServer.Port;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Report;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,7 +2,7 @@ package dev.plimsoll.cli.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.render.internal.Text;
+import dev.plimsoll.render.Text;
 import dev.plimsoll.spi.PlimsollException;
 import java.io.PrintWriter;
 import java.util.Map;

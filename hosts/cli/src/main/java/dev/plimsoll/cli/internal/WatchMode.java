@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** {@code --watch}: runs a report again and again, with the rates of writing in between. */
-record Watch(Terminal terminal, Output output, Duration interval) {
+record WatchMode(Terminal terminal, Output output, Duration interval) {
   private static final Flag WATCH =
       Flag.of("-w --watch", "Keep reporting, with write rates and the time left until the quota.");
   private static final Flag INTERVAL =
@@ -31,14 +31,14 @@ record Watch(Terminal terminal, Output output, Duration interval) {
   /** A report that reads every value must not keep an unwell cluster busy all the time. */
   private static final int REST = 5;
 
-  static Optional<Watch> of(Invocation call, Output output) {
+  static Optional<WatchMode> of(Invocation call, Output output) {
     if (!call.has(WATCH)) {
       call.refuse(List.of(INTERVAL), "without --watch");
       return Optional.empty();
     }
     try {
       return Optional.of(
-          new Watch(
+          new WatchMode(
               call.terminal(),
               output,
               Setting.duration("interval", "").parse(call.find(INTERVAL).orElse("2s"))));

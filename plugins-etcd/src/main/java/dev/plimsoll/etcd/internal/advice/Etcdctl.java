@@ -1,7 +1,7 @@
 package dev.plimsoll.etcd.internal.advice;
 
 import dev.plimsoll.spi.ClusterRef;
-import dev.plimsoll.spi.internal.Shell;
+import dev.plimsoll.toolkit.Shell;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.etcd.internal.Endpoint;
 import dev.plimsoll.etcd.internal.Worker;
-import dev.plimsoll.spi.internal.DaemonThreads;
+import dev.plimsoll.toolkit.DaemonThreads;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;

@@ -1,7 +1,7 @@
 package dev.plimsoll.etcd.internal.live;
 
-import dev.plimsoll.formats.internal.Bytes;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.storage.KeyLayout;

@@ -3,10 +3,10 @@ package dev.plimsoll.etcd.internal.snapshot;
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.formats.internal.archive.Encryption;
-import dev.plimsoll.formats.internal.archive.Unpacker;
+import dev.plimsoll.formats.archive.Encryption;
+import dev.plimsoll.formats.archive.Unpacker;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

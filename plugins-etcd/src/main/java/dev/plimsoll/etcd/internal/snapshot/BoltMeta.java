@@ -2,7 +2,7 @@ package dev.plimsoll.etcd.internal.snapshot;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.plimsoll.formats.internal.archive.Encryption;
+import dev.plimsoll.formats.archive.Encryption;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

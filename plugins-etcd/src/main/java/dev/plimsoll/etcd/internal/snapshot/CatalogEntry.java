@@ -1,6 +1,6 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
-import dev.plimsoll.formats.internal.types.ApiType;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param isCustom whether a CustomResourceDefinition declares it
  * @param versionsAreAlike whether its versions differ in nothing but their {@code apiVersion}
  */
-record StoredType(
+record CatalogEntry(
     String resource, List<ApiType> versions, boolean isCustom, boolean versionsAreAlike) {
 
   ResourceKind preferred() {

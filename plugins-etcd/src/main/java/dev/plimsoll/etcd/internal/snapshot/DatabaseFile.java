@@ -9,7 +9,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;

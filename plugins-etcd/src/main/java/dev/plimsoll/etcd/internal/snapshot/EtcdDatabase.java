@@ -33,9 +33,9 @@ public final class EtcdDatabase {
   private final FileWindow file;
   private final String name;
   private final Optional<Long> upTo;
-  private final History history;
+  private final RevisionVisitor history;
 
-  private EtcdDatabase(DatabaseFile database, Optional<Long> upTo, History history) {
+  private EtcdDatabase(DatabaseFile database, Optional<Long> upTo, RevisionVisitor history) {
     this.database = database;
     this.file = new FileWindow(database);
     this.name = database.name();
@@ -45,7 +45,7 @@ public final class EtcdDatabase {
 
   /** Feeds every change to a reload, and returns the revision to commit it at. */
   public static long replay(DatabaseFile database, Reload reload) {
-    return read(database, Optional.empty(), History.into(reload)).revision();
+    return read(database, Optional.empty(), RevisionVisitor.into(reload)).revision();
   }
 
   /**
@@ -53,7 +53,7 @@ public final class EtcdDatabase {
    *
    * @throws PlimsollException if the file is not a whole and valid database with that revision
    */
-  static Contents read(DatabaseFile database, Optional<Long> upTo, History history) {
+  static Contents read(DatabaseFile database, Optional<Long> upTo, RevisionVisitor history) {
     try {
       return new EtcdDatabase(database, upTo, history).read();
     } catch (IOException e) {
@@ -62,7 +62,7 @@ public final class EtcdDatabase {
   }
 
   /** Like {@link #read}, but checks neither the checksum nor the sequence of changes again. */
-  static Contents reread(DatabaseFile database, Optional<Long> upTo, History history) {
+  static Contents reread(DatabaseFile database, Optional<Long> upTo, RevisionVisitor history) {
     try {
       EtcdDatabase reader = new EtcdDatabase(database, upTo, history);
       return reader.walk(BoltMeta.read(reader.file, database.size()), false);

@@ -15,7 +15,7 @@ final class Replay {
   static final int REVISION_BYTES = 17;
 
   private final FileWindow file;
-  private final History history;
+  private final RevisionVisitor history;
   private final long upTo;
   private final boolean checkSequence;
   private final long compactedTo;
@@ -24,7 +24,7 @@ final class Replay {
 
   Replay(
       FileWindow file,
-      History history,
+      RevisionVisitor history,
       long upTo,
       boolean checkSequence,
       long compactedTo,

@@ -3,7 +3,7 @@ package dev.plimsoll.etcd.internal.snapshot;
 import dev.plimsoll.spi.storage.Reload;
 
 /** Takes the changes in a database, oldest first. */
-interface History {
+interface RevisionVisitor {
   /** Takes a write, and returns whether the key already had a value. */
   boolean put(StoredRevision write);
 
@@ -14,8 +14,8 @@ interface History {
   default void progress(long done, long total) {}
 
   /** Returns one that passes the sizes on to a ledger. */
-  static History into(Reload reload) {
-    return new History() {
+  static RevisionVisitor into(Reload reload) {
+    return new RevisionVisitor() {
       @Override
       public boolean put(StoredRevision write) {
         return reload.put(write.key, write.valueBytes, write.modRevision);

@@ -4,7 +4,7 @@ import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
@@ -53,7 +53,7 @@ public final class SnapshotStorageSource implements StorageSource {
   private void read(StorageSink sink) {
     Reload reload = sink.replay();
     EtcdDatabase.Contents contents =
-        EtcdDatabase.read(snapshot.file(), snapshot.revision(), History.into(reload));
+        EtcdDatabase.read(snapshot.file(), snapshot.revision(), RevisionVisitor.into(reload));
     StoreFacts facts =
         contents
             .member()

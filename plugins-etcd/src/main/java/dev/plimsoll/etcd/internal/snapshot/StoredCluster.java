@@ -1,7 +1,7 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
-import dev.plimsoll.formats.internal.types.ApiType;
-import dev.plimsoll.formats.internal.types.StandardTypes;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.Projection;
@@ -69,7 +69,7 @@ final class StoredCluster {
    * @param only the namespace to read, in place of the cluster's own
    */
   void list(ResourceKind kind, Optional<String> only, Projection fields, Consumer<Value> visitor) {
-    StoredType type = catalog.find(kind).orElse(null);
+    CatalogEntry type = catalog.find(kind).orElse(null);
     if (type == null) {
       requireAbsent(kind);
     } else if (!type.isCustom() || type.version(kind).isPresent()) {

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
-import dev.plimsoll.formats.internal.types.BetaDefinition;
-import dev.plimsoll.formats.internal.types.Trees;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
+import dev.plimsoll.formats.types.BetaDefinition;
+import dev.plimsoll.formats.types.Trees;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

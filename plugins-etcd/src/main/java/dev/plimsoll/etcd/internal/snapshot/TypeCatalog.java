@@ -5,9 +5,9 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.plimsoll.formats.internal.types.ApiType;
-import dev.plimsoll.formats.internal.types.CustomDefinition;
-import dev.plimsoll.formats.internal.types.StandardTypes;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.CustomDefinition;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -33,7 +33,7 @@ final class TypeCatalog {
   private static final String DEPLOYMENT_CONFIGS = "deploymentconfigs.apps.openshift.io";
 
   private final StoredObjects objects;
-  private final Map<ResourceKind, StoredType> byKind = new LinkedHashMap<>();
+  private final Map<ResourceKind, CatalogEntry> byKind = new LinkedHashMap<>();
   private final Set<String> described = new HashSet<>();
   private final Set<String> aggregatedGroups = new HashSet<>();
   private int unreadableDefinitions;
@@ -54,11 +54,11 @@ final class TypeCatalog {
     return catalog;
   }
 
-  Collection<StoredType> all() {
+  Collection<CatalogEntry> all() {
     return byKind.values();
   }
 
-  Optional<StoredType> find(ResourceKind kind) {
+  Optional<CatalogEntry> find(ResourceKind kind) {
     return Optional.ofNullable(byKind.get(kind.anyVersion()));
   }
 
@@ -78,12 +78,12 @@ final class TypeCatalog {
             (resource, versions) ->
                 add(
                     resource.equals(API_SERVICES)
-                        ? new StoredType(resource, versions, false, true)
-                        : new StoredType(resource, storedFirst(versions, true), false, false)));
+                        ? new CatalogEntry(resource, versions, false, true)
+                        : new CatalogEntry(resource, storedFirst(versions, true), false, false)));
   }
 
   private void addCustomTypes() {
-    List<StoredType> custom = new ArrayList<>();
+    List<CatalogEntry> custom = new ArrayList<>();
     objects.read(
         objects.of(DEFINITIONS),
         CustomDefinition.FIELDS,
@@ -100,19 +100,19 @@ final class TypeCatalog {
           }
         });
     custom.sort(
-        comparing((StoredType type) -> type.preferred().group())
-            .thenComparing(StoredType::resource));
+        comparing((CatalogEntry type) -> type.preferred().group())
+            .thenComparing(CatalogEntry::resource));
     custom.forEach(this::add);
   }
 
-  private Optional<StoredType> typeOf(CustomDefinition definition) {
+  private Optional<CatalogEntry> typeOf(CustomDefinition definition) {
     List<ApiType> served = definition.types();
     boolean alike = !definition.hasWebhook();
     return served.stream()
         .findFirst()
         .map(
             first ->
-                new StoredType(
+                new CatalogEntry(
                     first.name(), alike ? served : storedFirst(served, false), true, alike));
   }
 
@@ -147,10 +147,10 @@ final class TypeCatalog {
     objects
         .latestKindOf(resource)
         .map(kind -> new ApiType(kind, plural, namespaced, scalable, List.of()))
-        .ifPresent(type -> add(new StoredType(resource, List.of(type), false, false)));
+        .ifPresent(type -> add(new CatalogEntry(resource, List.of(type), false, false)));
   }
 
-  private void add(StoredType type) {
+  private void add(CatalogEntry type) {
     described.add(type.resource());
     byKind.putIfAbsent(type.preferred().anyVersion(), type);
   }

@@ -4,10 +4,10 @@ import static dev.plimsoll.spi.PlimsollException.Code.DENIED;
 import static dev.plimsoll.spi.PlimsollException.Code.UNAVAILABLE;
 
 import com.google.protobuf.ByteString;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
-import dev.plimsoll.formats.internal.types.CustomDefinition;
-import dev.plimsoll.formats.internal.types.SchemaDefaults;
-import dev.plimsoll.formats.internal.types.Trees;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
+import dev.plimsoll.formats.types.CustomDefinition;
+import dev.plimsoll.formats.types.SchemaDefaults;
+import dev.plimsoll.formats.types.Trees;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -29,7 +29,7 @@ final class TypeListing {
   private static final Projection COMMON = Projection.of("apiVersion", "kind", "metadata");
 
   private final StoredObjects objects;
-  private final StoredType type;
+  private final CatalogEntry type;
   private final ResourceKind target;
   private final boolean acceptsAnyVersion;
   private final Projection fields;
@@ -40,7 +40,7 @@ final class TypeListing {
   private int damaged;
   private int unconverted;
 
-  TypeListing(StoredObjects objects, StoredType type, ResourceKind wanted, Projection fields) {
+  TypeListing(StoredObjects objects, CatalogEntry type, ResourceKind wanted, Projection fields) {
     this.objects = objects;
     this.type = type;
     this.fields = fields;

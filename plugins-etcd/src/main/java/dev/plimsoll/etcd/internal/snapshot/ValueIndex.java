@@ -1,8 +1,8 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
 import com.google.protobuf.ByteString;
-import dev.plimsoll.formats.internal.Bytes;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StoredValue;
@@ -93,7 +93,7 @@ final class ValueIndex {
     }
   }
 
-  private static final class Locator implements History {
+  private static final class Locator implements RevisionVisitor {
     private final KeyLayout layout;
     private final Predicate<KeyPlace> wanted;
     private final Map<ByteString, Entry> current = new LinkedHashMap<>();

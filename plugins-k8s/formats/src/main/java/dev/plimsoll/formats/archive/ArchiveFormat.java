@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import java.util.HexFormat;
 import java.util.Locale;
@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The containers that are recognised, by the bytes with which they start. */
-enum Format {
+enum ArchiveFormat {
   // First, since a tar archive starts with a file's name, which could be any of the other marks.
   TAR(257, "7573746172(00|202000)"),
   ZIP(0, "504b(0304|0506)"),
@@ -20,13 +20,13 @@ enum Format {
   private final int offset;
   private final Pattern magic;
 
-  Format(int offset, String magicInHex) {
+  ArchiveFormat(int offset, String magicInHex) {
     this.offset = offset;
     this.magic = Pattern.compile(magicInHex);
   }
 
-  static Optional<Format> of(byte[] head) {
-    for (Format format : values()) {
+  static Optional<ArchiveFormat> of(byte[] head) {
+    for (ArchiveFormat format : values()) {
       int end = Math.min(head.length, format.offset + 8);
       if (format.offset < end
           && format.magic.matcher(HexFormat.of().formatHex(head, format.offset, end)).lookingAt()) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -49,7 +49,7 @@ final class Codecs {
 
   private Codecs() {}
 
-  static Decoder open(Format format, InputStream in) throws IOException {
+  static Decoder open(ArchiveFormat format, InputStream in) throws IOException {
     Source source = new Source(in);
     return switch (format) {
       case TAR -> new Tar(source);

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

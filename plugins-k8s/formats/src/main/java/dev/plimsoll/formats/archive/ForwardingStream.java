@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import java.io.IOException;
 import java.io.InputStream;

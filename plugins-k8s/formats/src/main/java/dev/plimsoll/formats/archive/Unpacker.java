@@ -1,8 +1,8 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 
-import dev.plimsoll.formats.internal.archive.Codecs.Decoder;
+import dev.plimsoll.formats.archive.Codecs.Decoder;
 import dev.plimsoll.spi.PlimsollException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -65,7 +65,7 @@ public final class Unpacker {
   /** Says whether a file is compressed or an archive. It reads the start, so give it no pipe. */
   public static boolean isPacked(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return Format.of(in.readNBytes(Format.HEAD_BYTES)).isPresent();
+      return ArchiveFormat.of(in.readNBytes(ArchiveFormat.HEAD_BYTES)).isPresent();
     }
   }
 
@@ -76,8 +76,8 @@ public final class Unpacker {
 
   private void unpack(Member member, int depth, Visitor visitor) throws IOException {
     String name = member.name();
-    byte[] head = member.content().readNBytes(Format.HEAD_BYTES);
-    Format format = Format.of(head).orElse(null);
+    byte[] head = member.content().readNBytes(ArchiveFormat.HEAD_BYTES);
+    ArchiveFormat format = ArchiveFormat.of(head).orElse(null);
     InputStream in = new Rejoined(name, head, member.content(), depth > 0);
     if (format == null) {
       visitor.visit(new Member(name, member.path(), in));
@@ -92,7 +92,8 @@ public final class Unpacker {
     }
   }
 
-  private void decode(Format format, Member packed, int depth, Visitor visitor) throws IOException {
+  private void decode(ArchiveFormat format, Member packed, int depth, Visitor visitor)
+      throws IOException {
     String name = packed.name();
     InputStream buffered = new BufferedInputStream(packed.content(), 1 << 16);
     try (Decoder decoder = decoding(name, format, () -> Codecs.open(format, buffered))) {
@@ -103,7 +104,7 @@ public final class Unpacker {
               return decoding(name, format, () -> decoder.content().read(into, offset, length));
             }
           };
-      if (format != Format.TAR && format != Format.ZIP) {
+      if (format != ArchiveFormat.TAR && format != ArchiveFormat.ZIP) {
         unpack(new Member(name, packed.path(), content), depth, visitor);
         return;
       }
@@ -131,7 +132,7 @@ public final class Unpacker {
   }
 
   /** The libraries report damage with all sorts of exceptions, unchecked ones among them. */
-  private static <T> T decoding(String name, Format format, Step<T> step) {
+  private static <T> T decoding(String name, ArchiveFormat format, Step<T> step) {
     try {
       return step.run();
     } catch (PlimsollException e) {

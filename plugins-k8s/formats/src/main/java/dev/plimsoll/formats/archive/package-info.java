@@ -1,5 +1,5 @@
 /** Streams the files out of archives and compressed files, within limits. */
 @NullMarked
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import org.jspecify.annotations.NullMarked;

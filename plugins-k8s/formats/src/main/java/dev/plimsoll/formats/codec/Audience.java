@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 /** Whom objects are decoded for, which settles two things that a projection cannot say. */
 public enum Audience {

@@ -1,7 +1,5 @@
-package dev.plimsoll.k8s.internal;
+package dev.plimsoll.formats.codec;
 
-import dev.plimsoll.formats.internal.Audience;
-import dev.plimsoll.formats.internal.TreeReader;
 import dev.plimsoll.spi.lister.Projection;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;

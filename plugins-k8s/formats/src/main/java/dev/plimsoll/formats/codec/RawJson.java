@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.io.ByteArrayOutputStream;

@@ -1,9 +1,9 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.formats.internal.types.BetaDefinition;
+import dev.plimsoll.formats.types.BetaDefinition;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 /**
  * Protobuf holds a field or a kind that may be wanted, but that is newer than the table of

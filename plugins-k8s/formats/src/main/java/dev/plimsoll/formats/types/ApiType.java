@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.types;
+package dev.plimsoll.formats.types;
 
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;

@@ -1,6 +1,6 @@
-package dev.plimsoll.formats.internal.types;
+package dev.plimsoll.formats.types;
 
-import static dev.plimsoll.formats.internal.types.Trees.members;
+import static dev.plimsoll.formats.types.Trees.members;
 
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.types;
+package dev.plimsoll.formats.types;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;

@@ -1,11 +1,11 @@
-package dev.plimsoll.formats;
+package dev.plimsoll.formats.types;
 
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The short names that an API server gives to its built-in resources. */
-final class ShortNames {
-  static final Map<String, String> RESOURCES =
+public final class ShortNames {
+  public static final Map<String, String> RESOURCES =
       """
       cj cronjobs.batch
       cm configmaps

@@ -1,6 +1,5 @@
-package dev.plimsoll.formats.internal.types;
+package dev.plimsoll.formats.types;
 
-import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import java.util.ArrayList;
@@ -74,13 +73,12 @@ public final class StandardTypes {
     ResourceType plain = ResourceType.of(kind, plural(kind.kind()), !word.endsWith("^"));
     String resource = plain.name();
     List<String> aliases = new ArrayList<>();
-    KubernetesLayout.shortNames()
-        .forEach(
-            (shortName, owner) -> {
-              if (owner.equals(resource)) {
-                aliases.add(shortName);
-              }
-            });
+    ShortNames.RESOURCES.forEach(
+        (shortName, owner) -> {
+          if (owner.equals(resource)) {
+            aliases.add(shortName);
+          }
+        });
     aliases.sort(null);
     aliases.add(0, kind.kind().toLowerCase(Locale.ROOT));
     return new ApiType(

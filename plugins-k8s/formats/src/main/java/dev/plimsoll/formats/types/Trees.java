@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal.types;
+package dev.plimsoll.formats.types;
 
 import java.util.HashMap;
 import java.util.Map;

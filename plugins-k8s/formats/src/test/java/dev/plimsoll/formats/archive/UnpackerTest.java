@@ -1,10 +1,10 @@
-package dev.plimsoll.formats.internal.archive;
+package dev.plimsoll.formats.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plimsoll.formats.internal.archive.Unpacker.Limits;
+import dev.plimsoll.formats.archive.Unpacker.Limits;
 import dev.plimsoll.spi.PlimsollException;
 import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.ByteArrayInputStream;

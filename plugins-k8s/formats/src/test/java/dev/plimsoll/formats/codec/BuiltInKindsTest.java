@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,7 +53,7 @@ class BuiltInKindsTest {
   private static final String ZERO_VALUES_HEADER =
       """
       # JSON usually leaves out an empty string, and keeps 0 and false. These are the other fields.
-      # BuiltInKindsTest learns them from a real API server: mvn test -Drewrite -pl formats-k8s -am
+      # BuiltInKindsTest learns them from a real API server: mvn test -Drewrite -pl plugins-k8s/formats -am
       """;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.

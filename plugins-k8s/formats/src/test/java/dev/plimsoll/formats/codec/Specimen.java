@@ -1,4 +1,4 @@
-package dev.plimsoll.formats.internal;
+package dev.plimsoll.formats.codec;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;

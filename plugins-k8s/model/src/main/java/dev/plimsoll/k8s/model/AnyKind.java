@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;

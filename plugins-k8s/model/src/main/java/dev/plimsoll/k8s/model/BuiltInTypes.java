@@ -1,6 +1,6 @@
-package dev.plimsoll.k8s.internal;
+package dev.plimsoll.k8s.model;
 
-import dev.plimsoll.formats.internal.types.StandardTypes;
+import dev.plimsoll.formats.types.StandardTypes;
 import java.util.List;
 
 /** The types that every cluster has, for when there is no server to ask. */

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal;
+package dev.plimsoll.k8s.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.model;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** A required node affinity, which a node meets if it meets every requirement of any one term. */
-record NodeSelector(List<List<Requirement>> terms) {
-  static final NodeSelector ANY = new NodeSelector(List.of(List.of()));
+public record NodeSelector(List<List<Requirement>> terms) {
+  public static final NodeSelector ANY = new NodeSelector(List.of(List.of()));
 
   private static final List<String> OPERATORS =
       List.of("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt");
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d{1,18}");
 
   /** A condition on one label or, if {@code onName}, on the node's name. */
-  record Requirement(boolean onName, String key, String operator, List<String> values) {
-    static Requirement of(Value expression, boolean onName) {
+  public record Requirement(boolean onName, String key, String operator, List<String> values) {
+    public static Requirement of(Value expression, boolean onName) {
       String operator = expression.get("operator").text();
       if (!OPERATORS.contains(operator)) {
         throw expression.get("operator").malformed("is not one of " + String.join(", ", OPERATORS));
@@ -32,7 +32,7 @@ record NodeSelector(List<List<Requirement>> terms) {
               .toList());
     }
 
-    boolean isMetBy(NodeState node) {
+    public boolean isMetBy(NodeState node) {
       String actual = onName ? node.name() : node.labels().get(key);
       return switch (operator) {
         case "In" -> actual != null && values.contains(actual);
@@ -60,7 +60,7 @@ record NodeSelector(List<List<Requirement>> terms) {
   }
 
   /** Reads a selector. A missing one admits every node, and an empty term admits none. */
-  static NodeSelector of(Value selector) {
+  public static NodeSelector of(Value selector) {
     if (!selector.isPresent()) {
       return ANY;
     }
@@ -77,7 +77,7 @@ record NodeSelector(List<List<Requirement>> terms) {
   }
 
   /** Reads a pod's {@code nodeSelector}. */
-  static NodeSelector ofLabels(Value labels) {
+  public static NodeSelector ofLabels(Value labels) {
     List<Requirement> all = new ArrayList<>();
     labels
         .textMembers()
@@ -86,12 +86,12 @@ record NodeSelector(List<List<Requirement>> terms) {
   }
 
   /** The scheduler matches a volume's affinity against a node's labels alone. */
-  NodeSelector ignoringNames() {
+  public NodeSelector ignoringNames() {
     return new NodeSelector(
         terms.stream().map(term -> term.stream().filter(one -> !one.onName).toList()).toList());
   }
 
-  boolean admits(NodeState node) {
+  public boolean admits(NodeState node) {
     for (List<Requirement> term : terms) {
       if (meetsAll(term, node)) {
         return true;
@@ -110,7 +110,7 @@ record NodeSelector(List<List<Requirement>> terms) {
   }
 
   /** Returns, in words, what a node lacks for the term that it comes nearest to. */
-  String unmetBy(NodeState node) {
+  public String unmetBy(NodeState node) {
     return terms.stream()
         .map(term -> term.stream().filter(one -> !one.isMetBy(node)).toList())
         .min(comparingInt(List::size))

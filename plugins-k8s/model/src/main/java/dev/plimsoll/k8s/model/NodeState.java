@@ -1,7 +1,6 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.List;
@@ -44,18 +43,18 @@ public record NodeState(
         node.field("spec.taints").elements().stream().map(Taint::of).toList());
   }
 
-  boolean isNotReady() {
+  public boolean isNotReady() {
     return !ready.orElse(true);
   }
 
   /** Returns it as a drain leaves it: cordoned, and so tainted by the node controller. */
-  NodeState drained() {
+  public NodeState drained() {
     List<Taint> more = Stream.concat(taints.stream(), Stream.of(Taint.UNSCHEDULABLE)).toList();
     return new NodeState(name, labels, allocatable, ready, true, more);
   }
 
   /** Returns it as it will be once a cordon, an outage or a shortage is over. */
-  NodeState recovered() {
+  public NodeState recovered() {
     List<Taint> lasting = taints.stream().filter(taint -> !taint.isTemporary()).toList();
     return new NodeState(name, labels, allocatable, Optional.of(true), false, lasting);
   }

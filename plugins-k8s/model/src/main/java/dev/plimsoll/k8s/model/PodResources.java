@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.max;
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.sum;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.max;
+import static dev.plimsoll.k8s.model.ResourceLists.sum;
 
 import dev.plimsoll.api.k8s.NodeSummary.Rule;
 import dev.plimsoll.api.k8s.Quantity;

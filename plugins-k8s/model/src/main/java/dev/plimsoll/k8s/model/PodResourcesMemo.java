@@ -1,7 +1,7 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
-import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.toolkit.Memo;
 import java.util.List;
 
 /** Remembers what recent pods count for, since replicas count for the same. Thread-safe. */

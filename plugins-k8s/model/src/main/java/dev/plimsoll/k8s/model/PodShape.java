@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;

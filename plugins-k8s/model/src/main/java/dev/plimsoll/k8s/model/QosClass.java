@@ -1,6 +1,6 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;

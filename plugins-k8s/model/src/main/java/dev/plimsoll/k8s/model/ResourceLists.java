@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.resources;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.Memo;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Memo;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.spi.lister.Value;
 
 /** A node's taint. */
 public record Taint(String key, String value, String effect) implements NodeSummary.Taint {
-  static final Taint UNSCHEDULABLE =
+  public static final Taint UNSCHEDULABLE =
       new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
 
-  static Taint of(Value taint) {
+  public static Taint of(Value taint) {
     return new Taint(
         taint.get("key").text(),
         taint.get("value").scalar().orElse(""),
@@ -16,12 +16,12 @@ public record Taint(String key, String value, String effect) implements NodeSumm
   }
 
   /** The third effect, PreferNoSchedule, only lowers a node's score. */
-  boolean forbidsScheduling() {
+  public boolean forbidsScheduling() {
     return effect.equals("NoSchedule") || effect.equals("NoExecute");
   }
 
   /** Kubernetes sets and removes the taints under its own prefix as a node's conditions change. */
-  boolean isTemporary() {
+  public boolean isTemporary() {
     return key.startsWith("node.kubernetes.io/");
   }
 

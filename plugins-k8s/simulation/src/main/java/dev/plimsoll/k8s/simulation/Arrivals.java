@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.spi.lister.Value;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,11 +15,11 @@ import java.util.function.UnaryOperator;
  * that certainly takes it. Not thread-safe.
  */
 public final class Arrivals {
-  private final Snapshot snapshot;
+  private final ClusterSnapshot snapshot;
   private final Cluster cluster;
   private final Set<Pod> refused = new HashSet<>();
 
-  Arrivals(Snapshot snapshot) {
+  Arrivals(ClusterSnapshot snapshot) {
     this.snapshot = snapshot;
     cluster = new Cluster(snapshot, UnaryOperator.identity(), entry -> true, Set.of());
   }

@@ -1,5 +1,6 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
+import dev.plimsoll.k8s.model.NodeSelector;
 import java.util.List;
 import java.util.Map;
 
@@ -9,7 +10,7 @@ sealed interface Claim {
   record Unusable(String why) implements Claim {}
 
   /** Where its volume is, or will be, is not known. */
-  record Undecided(Code code, String why) implements Claim {}
+  record Undecided(PlacementCode code, String why) implements Claim {}
 
   /**
    * A claim with a volume.

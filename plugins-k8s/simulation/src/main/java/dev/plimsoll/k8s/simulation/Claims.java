@@ -1,5 +1,6 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
+import dev.plimsoll.k8s.model.NodeSelector;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -16,7 +17,7 @@ import java.util.TreeMap;
 /**
  * Looks up claims, volumes and limits of attachment. Each type is listed when it is first needed.
  */
-final class Storage {
+final class Claims {
   static final List<String> ZONE_LABELS =
       List.of(
           "topology.kubernetes.io/zone",
@@ -31,7 +32,7 @@ final class Storage {
   private final Lister volumes;
   private final Lister csiNodes;
 
-  Storage(Listers listers) {
+  Claims(Listers listers) {
     this.listers = listers;
     claims =
         listers.lister(
@@ -57,7 +58,7 @@ final class Storage {
       gap = new Reason(Reason.MALFORMED, "claim " + name + " or its volume: " + e.getMessage(), "");
     }
     gaps.add(gap);
-    return new Claim.Undecided(Code.VOLUME_UNKNOWN, gap.message());
+    return new Claim.Undecided(PlacementCode.VOLUME_UNKNOWN, gap.message());
   }
 
   private Claim read(KubeObject claim) {
@@ -69,7 +70,7 @@ final class Storage {
     boolean completed = claim.annotation(BIND_COMPLETED).isPresent() || claim.origin().isPresent();
     if (volume.isEmpty() || !completed) {
       return new Claim.Undecided(
-          Code.UNBOUND_CLAIM, "claim " + claim.name() + " is not bound to a volume yet");
+          PlacementCode.UNBOUND_CLAIM, "claim " + claim.name() + " is not bound to a volume yet");
     }
     boolean singlePod =
         claim.field("spec.accessModes").elements().stream()
@@ -95,7 +96,7 @@ final class Storage {
   private Claim missing(String what) {
     return listers.coverage().isExhaustive()
         ? new Claim.Unusable(what + " does not exist")
-        : new Claim.Undecided(Code.VOLUME_UNKNOWN, what + " is not in the files");
+        : new Claim.Undecided(PlacementCode.VOLUME_UNKNOWN, what + " is not in the files");
   }
 
   /**

@@ -1,9 +1,10 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.k8s.model.NodeState;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -38,7 +39,7 @@ final class Cluster {
     }
   }
 
-  private final Snapshot snapshot;
+  private final ClusterSnapshot snapshot;
   private final Map<String, Node> nodes = new LinkedHashMap<>();
   private final Map<Rank, Node> candidates = new TreeMap<>(Rank.BEST_FIRST);
   private final Census census = new Census();
@@ -54,15 +55,15 @@ final class Cluster {
    * @param closed the nodes that no pod is to be placed on
    */
   Cluster(
-      Snapshot snapshot,
+      ClusterSnapshot snapshot,
       UnaryOperator<NodeState> change,
-      Predicate<Snapshot.Entry> stays,
+      Predicate<ClusterSnapshot.Entry> stays,
       Set<String> closed) {
     this.snapshot = snapshot;
     for (NodeState state : snapshot.nodes()) {
       nodes.put(state.name(), new Node(change.apply(state), snapshot.podsIfUnstated()));
     }
-    for (Snapshot.Entry entry : snapshot.entries()) {
+    for (ClusterSnapshot.Entry entry : snapshot.entries()) {
       Node node = nodes.get(entry.node());
       if (node != null && stays.test(entry)) {
         entry.pod().answer().ifPresent(pod -> index(pod, node));
@@ -102,7 +103,7 @@ final class Cluster {
     }
   }
 
-  Snapshot snapshot() {
+  ClusterSnapshot snapshot() {
     return snapshot;
   }
 

@@ -1,8 +1,9 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.resources.MirrorPod;
-import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.k8s.model.MirrorPod;
+import dev.plimsoll.k8s.model.NodeState;
+import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -32,14 +33,14 @@ public final class ClusterReader {
   private final Lister nodes;
   private final Lister pods;
   private final Lister namespaces;
-  private final Storage storage;
+  private final Claims storage;
 
   public ClusterReader(Listers listers) {
     this.listers = listers;
     nodes = listers.lister(Kinds.NODE, NodeState.FIELDS);
     pods = listers.lister(Kinds.POD, POD_FIELDS);
     namespaces = listers.lister(Kinds.NAMESPACE, Projection.NONE);
-    storage = new Storage(listers);
+    storage = new Claims(listers);
   }
 
   /** Reads the cluster as it would be with only the pods that belong to their nodes. */
@@ -53,19 +54,19 @@ public final class ClusterReader {
   }
 
   private EmptyNodes emptied(List<KubeObject> someNodes, List<KubeObject> theirPods) {
-    List<KubeObject> staying = theirPods.stream().filter(Snapshot::belongsToNode).toList();
-    return new EmptyNodes(new Snapshot(listers, someNodes, staying, namespaces, storage));
+    List<KubeObject> staying = theirPods.stream().filter(ClusterSnapshot::belongsToNode).toList();
+    return new EmptyNodes(new ClusterSnapshot(listers, someNodes, staying, namespaces, storage));
   }
 
   /** Reads the cluster as it would be without some pods, for new ones to be placed in. */
   public Arrivals arrivals(Predicate<KubeObject> leaves) {
     List<KubeObject> all = nodes.all();
     List<KubeObject> staying = pods.all().stream().filter(leaves.negate()).toList();
-    return new Arrivals(new Snapshot(listers, all, staying, namespaces, storage));
+    return new Arrivals(new ClusterSnapshot(listers, all, staying, namespaces, storage));
   }
 
-  Snapshot read() {
+  ClusterSnapshot read() {
     pods.start();
-    return new Snapshot(listers, nodes.all(), pods.all(), namespaces, storage);
+    return new ClusterSnapshot(listers, nodes.all(), pods.all(), namespaces, storage);
   }
 }

@@ -1,8 +1,9 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
-import dev.plimsoll.k8s.internal.resources.MirrorPod;
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.resources.PodResourcesMemo;
+import dev.plimsoll.k8s.model.MirrorPod;
+import dev.plimsoll.k8s.model.NodeState;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.PodResourcesMemo;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The nodes and the unfinished pods as one question read them. Not thread-safe. */
-final class Snapshot {
+final class ClusterSnapshot {
   /**
    * One pod.
    *
@@ -31,7 +32,7 @@ final class Snapshot {
   record Entry(KubeObject object, String node, boolean terminating, Resolution<Pod> pod) {
     /** Returns whether it is a DaemonSet's pod or a static one, which no drain moves. */
     boolean belongsToNode() {
-      return Snapshot.belongsToNode(object);
+      return ClusterSnapshot.belongsToNode(object);
     }
   }
 
@@ -43,7 +44,7 @@ final class Snapshot {
             .isPresent();
   }
 
-  private final Storage storage;
+  private final Claims storage;
   private final Lister namespaces;
   private final boolean exhaustive;
   private final Optional<String> onlyNamespace;
@@ -58,12 +59,12 @@ final class Snapshot {
   private final Set<Reason> gaps = new LinkedHashSet<>();
   private final PodResourcesMemo memo = new PodResourcesMemo();
 
-  Snapshot(
+  ClusterSnapshot(
       Listers listers,
       List<KubeObject> nodeObjects,
       List<KubeObject> podObjects,
       Lister namespaces,
-      Storage storage) {
+      Claims storage) {
     this.storage = storage;
     this.namespaces = namespaces;
     this.podObjects = podObjects;

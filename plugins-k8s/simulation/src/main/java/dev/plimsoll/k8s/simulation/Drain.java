@@ -1,7 +1,7 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Placement;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ final class Drain {
   /** A pod that waits for another to be placed is tried again, in at most this many rounds. */
   private static final int ROUNDS = 16;
 
-  private record Move(Snapshot.Entry entry, Pod pod) {
+  private record Move(ClusterSnapshot.Entry entry, Pod pod) {
     /** The scheduler takes higher priorities first. Large pods are the hardest to place late. */
     static final Comparator<Move> ORDER =
         Comparator.<Move>comparingLong(move -> move.pod.priority().orElse(0))
@@ -32,7 +32,7 @@ final class Drain {
             .reversed();
   }
 
-  private final Snapshot snapshot;
+  private final ClusterSnapshot snapshot;
   private final Set<String> drained;
   private final Evictions evictions;
   private final Cluster cluster;
@@ -41,7 +41,7 @@ final class Drain {
   /** The verdicts on pods that were not placed, which hold until another pod is. */
   private final Map<Pod, Verdict> unplaced = new HashMap<>();
 
-  Drain(Snapshot snapshot, Set<String> drained, Evictions evictions) {
+  Drain(ClusterSnapshot snapshot, Set<String> drained, Evictions evictions) {
     this.snapshot = snapshot;
     this.drained = drained;
     this.evictions = evictions;
@@ -53,13 +53,13 @@ final class Drain {
             drained);
   }
 
-  private boolean leaves(Snapshot.Entry entry) {
+  private boolean leaves(ClusterSnapshot.Entry entry) {
     return drained.contains(entry.node()) && !entry.belongsToNode();
   }
 
   List<Placement> run() {
     List<Move> waiting = new ArrayList<>();
-    for (Snapshot.Entry entry : snapshot.entries()) {
+    for (ClusterSnapshot.Entry entry : snapshot.entries()) {
       // A terminating pod is going anyway, and its controller has already seen to that.
       if (leaves(entry) && !entry.terminating()) {
         Resolution<Pod> replacement = snapshot.replacementOf(entry);
@@ -124,7 +124,7 @@ final class Drain {
         verdict.isFit()
             ? verdict.openedBy(
                 List.of(
-                    Code.DEPENDS_ON_UNDECIDED.because(
+                    PlacementCode.DEPENDS_ON_UNDECIDED.because(
                         "it fits only beside pods whose own place is not certain", "")))
             : verdict);
   }
@@ -134,7 +134,7 @@ final class Drain {
         pod, first -> Verdict.of(pod, cluster, Rules.ofDrain(pod, cluster)));
   }
 
-  private void conclude(Snapshot.Entry entry, Verdict verdict) {
+  private void conclude(ClusterSnapshot.Entry entry, Verdict verdict) {
     placements.add(
         verdict
             .with(evictions.evict(entry.object(), verdict))

@@ -1,12 +1,13 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
-import dev.plimsoll.k8s.internal.resources.DisruptionBudgets;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.DisruptionBudgets;
+import dev.plimsoll.k8s.model.NodeState;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Resolution;
@@ -28,7 +29,7 @@ public final class DrainResolver implements Resolver<DrainOf, List<Placement>> {
   @Override
   public Resolution<List<Placement>> resolve(DrainOf question) {
     budgets.start();
-    Snapshot snapshot = reader.read();
+    ClusterSnapshot snapshot = reader.read();
     Set<String> drained = Set.copyOf(question.nodes());
     Set<String> known = snapshot.nodes().stream().map(NodeState::name).collect(toSet());
     for (String name : question.nodes()) {

@@ -1,7 +1,8 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.NodeState;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Value;
@@ -16,10 +17,10 @@ import java.util.Set;
  * since they depend on the pods that were taken away. Not thread-safe.
  */
 public final class EmptyNodes {
-  private final Snapshot snapshot;
+  private final ClusterSnapshot snapshot;
   private final Map<Optional<String>, Cluster> byOwnDaemonSet = new HashMap<>();
 
-  EmptyNodes(Snapshot snapshot) {
+  EmptyNodes(ClusterSnapshot snapshot) {
     this.snapshot = snapshot;
   }
 

@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.internal.resources.DisruptionBudgets;
+import dev.plimsoll.k8s.model.DisruptionBudgets;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
@@ -23,11 +23,11 @@ final class Evictions {
   private record Budget(KubeObject object, LabelSelector selector) {}
 
   private final Lister lister;
-  private final Snapshot snapshot;
+  private final ClusterSnapshot snapshot;
   private final Map<String, List<Budget>> byNamespace = new HashMap<>();
   private final Map<ObjectRef, Integer> lost = new HashMap<>();
 
-  Evictions(Lister budgets, Snapshot snapshot) {
+  Evictions(Lister budgets, ClusterSnapshot snapshot) {
     this.lister = budgets;
     this.snapshot = snapshot;
   }
@@ -41,7 +41,7 @@ final class Evictions {
     boolean bare = pod.controller().isEmpty();
     if (bare) {
       reasons.add(
-          Code.BARE_POD.because(
+          PlacementCode.BARE_POD.because(
               "no controller would make it again",
               "Make it again yourself. kubectl drain deletes it only with --force."));
     }
@@ -57,7 +57,7 @@ final class Evictions {
 
   private Reason unknown(Reason gap) {
     snapshot.addGap(gap);
-    return Code.BUDGET_UNKNOWN.because(gap.message(), "");
+    return PlacementCode.BUDGET_UNKNOWN.because(gap.message(), "");
   }
 
   private Optional<Reason> refusal(KubeObject pod, boolean forGood) {
@@ -71,7 +71,7 @@ final class Evictions {
     }
     if (covering.size() > 1) {
       return Optional.of(
-          Code.DISRUPTION_BUDGET.because(
+          PlacementCode.DISRUPTION_BUDGET.because(
               "it is under more than one PodDisruptionBudget, so it cannot be evicted",
               "Keep one of "
                   + covering.stream().map(KubeObject::name).collect(joining(", "))
@@ -80,12 +80,13 @@ final class Evictions {
     KubeObject budget = covering.get(0);
     if (!budget.field("status.disruptionsAllowed").isPresent()) {
       return Optional.of(
-          Code.BUDGET_UNKNOWN.because(budget.ref() + " has no status to say what it allows", ""));
+          PlacementCode.BUDGET_UNKNOWN.because(
+              budget.ref() + " has no status to say what it allows", ""));
     }
     int gone = lost.getOrDefault(budget.ref(), 0);
     if (!DisruptionBudgets.allows(budget, pod, gone)) {
       return Optional.of(
-          Code.DISRUPTION_BUDGET.because(
+          PlacementCode.DISRUPTION_BUDGET.because(
               budget.ref()
                   + (gone == 0
                       ? " allows no disruption now"

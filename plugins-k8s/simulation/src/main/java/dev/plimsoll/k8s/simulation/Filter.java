@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
  * @param distance gives how large that change is, from 0 to 1
  */
 record Filter(
-    Code code,
+    PlacementCode code,
     Effect effect,
     String message,
     Predicate<Node> catches,
@@ -29,16 +29,16 @@ record Filter(
   }
 
   static Filter excluding(
-      Code code, String message, Predicate<Node> catches, Function<Node, String> fix) {
+      PlacementCode code, String message, Predicate<Node> catches, Function<Node, String> fix) {
     return new Filter(code, Effect.EXCLUDES, message, catches, fix, node -> 1);
   }
 
-  static Filter doubting(Code code, String message, Predicate<Node> catches) {
+  static Filter doubting(PlacementCode code, String message, Predicate<Node> catches) {
     return new Filter(code, Effect.DOUBTS, message, catches, node -> "", node -> 0);
   }
 
   /** Returns a filter that doubts every node, for a reason that lies in the pod. */
-  static Filter doubtingAll(Code code, String message) {
+  static Filter doubtingAll(PlacementCode code, String message) {
     return doubting(code, message, node -> true);
   }
 

@@ -1,7 +1,8 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.NodeState;
+import dev.plimsoll.k8s.model.ResourceLists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

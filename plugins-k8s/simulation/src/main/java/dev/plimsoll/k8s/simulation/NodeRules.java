@@ -1,9 +1,11 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.NodeSelector;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.model.Taint;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +19,7 @@ final class NodeRules {
         ? List.of()
         : List.of(
             Filter.excluding(
-                Code.SCHEDULING_GATED,
+                PlacementCode.SCHEDULING_GATED,
                 "the pod has scheduling gates: " + names,
                 node -> true,
                 node -> "Have the owner of each gate remove it: " + names + "."));
@@ -35,7 +37,7 @@ final class NodeRules {
             });
     filters.add(
         Filter.excluding(
-            Code.TOO_MANY_PODS,
+            PlacementCode.TOO_MANY_PODS,
             "the node has as many pods as it allows",
             node -> node.freePodSlots() < 1,
             node ->
@@ -45,12 +47,12 @@ final class NodeRules {
   }
 
   private static Filter room(String resource, Quantity request) {
-    Code code =
+    PlacementCode code =
         switch (resource) {
-          case ResourceLists.CPU -> Code.INSUFFICIENT_CPU;
-          case ResourceLists.MEMORY -> Code.INSUFFICIENT_MEMORY;
-          case "ephemeral-storage" -> Code.INSUFFICIENT_EPHEMERAL_STORAGE;
-          default -> Code.INSUFFICIENT_RESOURCE;
+          case ResourceLists.CPU -> PlacementCode.INSUFFICIENT_CPU;
+          case ResourceLists.MEMORY -> PlacementCode.INSUFFICIENT_MEMORY;
+          case "ephemeral-storage" -> PlacementCode.INSUFFICIENT_EPHEMERAL_STORAGE;
+          default -> PlacementCode.INSUFFICIENT_RESOURCE;
         };
     return Filter.excluding(
             code,
@@ -82,7 +84,7 @@ final class NodeRules {
         ? List.of()
         : List.of(
             Filter.excluding(
-                Code.NODE_UNSCHEDULABLE,
+                PlacementCode.NODE_UNSCHEDULABLE,
                 "the node is cordoned",
                 node -> node.state().cordoned(),
                 node -> "Uncordon " + node.name() + "."));
@@ -92,7 +94,7 @@ final class NodeRules {
   static List<Filter> readiness() {
     return List.of(
         Filter.excluding(
-            Code.NODE_NOT_READY,
+            PlacementCode.NODE_NOT_READY,
             "the node is not ready",
             node -> node.state().isNotReady(),
             node -> "Bring " + node.name() + " back to Ready."));
@@ -101,7 +103,7 @@ final class NodeRules {
   static List<Filter> taints(Pod pod) {
     return List.of(
         Filter.excluding(
-            Code.UNTOLERATED_TAINT,
+            PlacementCode.UNTOLERATED_TAINT,
             "the node has a taint that the pod does not tolerate",
             node -> !untolerated(pod, node).isEmpty(),
             node ->
@@ -123,11 +125,11 @@ final class NodeRules {
 
   static List<Filter> nodeSelection(Pod pod) {
     return List.of(
-        selection(Code.NODE_SELECTOR, "nodeSelector", pod.nodeSelector()),
-        selection(Code.NODE_AFFINITY, "required node affinity", pod.nodeAffinity()));
+        selection(PlacementCode.NODE_SELECTOR, "nodeSelector", pod.nodeSelector()),
+        selection(PlacementCode.NODE_AFFINITY, "required node affinity", pod.nodeAffinity()));
   }
 
-  private static Filter selection(Code code, String what, NodeSelector selector) {
+  private static Filter selection(PlacementCode code, String what, NodeSelector selector) {
     return Filter.excluding(
         code,
         "the node does not match the pod's " + what,
@@ -142,7 +144,7 @@ final class NodeRules {
         ? List.of()
         : List.of(
             Filter.excluding(
-                Code.HOST_PORT,
+                PlacementCode.HOST_PORT,
                 "a host port that the pod needs is taken",
                 node -> pod.hostPorts().stream().anyMatch(node::isTaken),
                 node ->

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.PendingPods;
 import dev.plimsoll.api.k8s.Placement;
@@ -24,12 +24,12 @@ public final class PendingResolver implements Resolver<PendingPods, List<Placeme
 
   @Override
   public Resolution<List<Placement>> resolve(PendingPods question) {
-    Snapshot snapshot = reader.read();
+    ClusterSnapshot snapshot = reader.read();
     Cluster cluster = new Cluster(snapshot, UnaryOperator.identity(), entry -> true, Set.of());
     EmptyNodes empty = new EmptyNodes(snapshot);
     Map<Pod, Verdict> known = new HashMap<>();
     List<Placement> placements = new ArrayList<>();
-    for (Snapshot.Entry entry : snapshot.entries()) {
+    for (ClusterSnapshot.Entry entry : snapshot.entries()) {
       if (entry.node().isEmpty() && !entry.terminating()) {
         Optional<ObjectRef> controller = entry.object().controller();
         Verdict verdict =
@@ -54,13 +54,13 @@ public final class PendingResolver implements Resolver<PendingPods, List<Placeme
         && empty.judge(pod, controller).isRefusal()) {
       return verdict.with(
           List.of(
-              Code.FITS_NO_NODE.because(
+              PlacementCode.FITS_NO_NODE.because(
                   "no node would take it even if only DaemonSets ran there", "")));
     }
     if (verdict.isFit() && verdict.room().orElseThrow().state().isNotReady()) {
       return verdict.with(
           List.of(
-              Code.NODE_NOT_READY.because(
+              PlacementCode.NODE_NOT_READY.because(
                   "the scheduler would bind it, but only to a node that is not ready", "")));
     }
     return verdict;

@@ -1,10 +1,10 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.spi.resolver.Reason;
 
 /** The codes of the reasons that come with a placement. */
-enum Code {
+enum PlacementCode {
   // These exclude nodes.
   SCHEDULING_GATED("SchedulingGated"),
   INSUFFICIENT_CPU("InsufficientCpu"),
@@ -48,7 +48,7 @@ enum Code {
 
   private final String word;
 
-  Code(String word) {
+  PlacementCode(String word) {
     this.word = word;
   }
 

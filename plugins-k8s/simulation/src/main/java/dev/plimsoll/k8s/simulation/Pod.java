@@ -1,6 +1,8 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.NodeSelector;
+import dev.plimsoll.k8s.model.Tolerations;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;

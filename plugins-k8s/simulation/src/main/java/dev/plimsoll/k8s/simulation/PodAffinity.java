@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.joining;
 
@@ -44,7 +44,7 @@ final class PodAffinity {
                 .toList();
     Filter filter =
         Filter.excluding(
-            Code.POD_AFFINITY,
+            PlacementCode.POD_AFFINITY,
             "the pods that the pod's affinity requires are not nearby",
             node -> !unmet.apply(node).isEmpty(),
             node ->
@@ -61,7 +61,7 @@ final class PodAffinity {
     }
     return avoiding(
         occupied,
-        Code.POD_ANTI_AFFINITY,
+        PlacementCode.POD_ANTI_AFFINITY,
         "a pod that the pod's anti-affinity forbids is nearby",
         (terms, node) ->
             "Make the anti-affinity to %s preferred, or move those away from %s."
@@ -72,7 +72,7 @@ final class PodAffinity {
   static List<Filter> existingAntiAffinity(Pod pod, Cluster cluster) {
     return avoiding(
         cluster.termsRepelling(pod),
-        Code.EXISTING_ANTI_AFFINITY,
+        PlacementCode.EXISTING_ANTI_AFFINITY,
         "a pod nearby has an anti-affinity that forbids this one",
         (terms, node) ->
             "Move the pods that keep out %s away from %s, or make their anti-affinity preferred."
@@ -81,7 +81,7 @@ final class PodAffinity {
 
   private static List<Filter> avoiding(
       Map<AffinityTerm, Set<String>> occupied,
-      Code code,
+      PlacementCode code,
       String message,
       BinaryOperator<String> fix) {
     if (occupied.isEmpty()) {
@@ -104,7 +104,7 @@ final class PodAffinity {
 
   private static Filter namespacesUnknown(Predicate<Node> catches) {
     return Filter.doubting(
-        Code.NAMESPACES_UNKNOWN,
+        PlacementCode.NAMESPACES_UNKNOWN,
         "an affinity term selects namespaces by their labels, which are not known",
         catches);
   }

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -41,22 +41,23 @@ final class Rules {
   private static List<Filter> devices(Pod pod) {
     return pod.claimsDevices()
         ? List.of(
-            Filter.doubtingAll(Code.DEVICE_CLAIM, "the pod claims devices, which are not modelled"))
+            Filter.doubtingAll(
+                PlacementCode.DEVICE_CLAIM, "the pod claims devices, which are not modelled"))
         : List.of();
   }
 
-  private static List<Filter> unreadPods(Snapshot snapshot) {
+  private static List<Filter> unreadPods(ClusterSnapshot snapshot) {
     return snapshot.hasUnreadPods()
         ? List.of(
             Filter.doubting(
-                Code.PODS_UNKNOWN,
+                PlacementCode.PODS_UNKNOWN,
                 "the node may have pods that could not be read",
                 node -> snapshot.hasUnreadPods(node.name())))
         : List.of();
   }
 
   /** The scheduler keeps room for a nominated pod from all pods that do not outrank it. */
-  private static List<Filter> nominations(Pod pod, Snapshot snapshot) {
+  private static List<Filter> nominations(Pod pod, ClusterSnapshot snapshot) {
     // The pod's own nomination is no obstacle, but it cannot be told from that of an equal pod.
     Predicate<Node> promised =
         node ->
@@ -67,7 +68,9 @@ final class Rules {
         ? List.of()
         : List.of(
             Filter.doubting(
-                Code.NOMINATED_POD, "preemption has promised room on the node to a pod", promised));
+                PlacementCode.NOMINATED_POD,
+                "preemption has promised room on the node to a pod",
+                promised));
   }
 
   @SafeVarargs

@@ -1,8 +1,10 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.k8s.model.NodeSelector;
+import dev.plimsoll.k8s.model.Tolerations;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +59,7 @@ final class TopologySpread {
         pod.spread().stream().map(one -> distribution(one, keys, pod, cluster)).toList();
     return List.of(
         Filter.excluding(
-            Code.TOPOLOGY_LABEL_MISSING,
+            PlacementCode.TOPOLOGY_LABEL_MISSING,
             "the node lacks a label that the pod is spread over",
             node -> !node.state().labels().keySet().containsAll(keys),
             node ->
@@ -68,7 +70,7 @@ final class TopologySpread {
                             .filter(key -> node.domain(key) == null)
                             .collect(joining(" and ")))),
         Filter.excluding(
-                Code.TOPOLOGY_SPREAD,
+                PlacementCode.TOPOLOGY_SPREAD,
                 "the pod would be spread more unevenly than its maxSkew allows",
                 node -> distributions.stream().anyMatch(one -> one.isBrokenOn(node)),
                 node ->

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.Comparator.comparingInt;
 
@@ -92,7 +92,7 @@ record Verdict(
     if (hasOtherScheduler(pod)) {
       return modelled.openedBy(
           List.of(
-              Code.OTHER_SCHEDULER.because(
+              PlacementCode.OTHER_SCHEDULER.because(
                   "the pod is for " + pod.scheduler() + ", whose rules are not known", "")));
     }
     return modelled.room.isPresent() ? modelled : modelled.openedBy(waysIn(pod, cluster, filters));
@@ -147,7 +147,9 @@ record Verdict(
     if (nearest == null) {
       return new Verdict(
               Optional.of(false), Optional.empty(), obstacles, Optional.empty(), List.of())
-          .with(List.of(Code.NO_NODES.because("there is no node to put it on", "Add a node.")));
+          .with(
+              List.of(
+                  PlacementCode.NO_NODES.because("there is no node to put it on", "Add a node.")));
     }
     List<String> changes =
         filters.stream()
@@ -184,7 +186,8 @@ record Verdict(
     List<Reason> ways = new ArrayList<>(cluster.snapshot().unreadNodes());
     if (pod.dependsOnOtherPods() && cluster.snapshot().hasUnreadPods()) {
       ways.add(
-          Code.PODS_UNKNOWN.because("pods that could not be read may meet its constraints", ""));
+          PlacementCode.PODS_UNKNOWN.because(
+              "pods that could not be read may meet its constraints", ""));
     }
     if (pod.mayPreempt()) {
       long priority = pod.priority().orElse(Long.MAX_VALUE);
@@ -195,7 +198,7 @@ record Verdict(
           .filter(cleared -> passesAll(cleared, firm))
           .findFirst()
           .map(node -> "it may preempt pods of lower priority, such as those on " + node.name())
-          .ifPresent(message -> ways.add(Code.PREEMPTION.because(message, "")));
+          .ifPresent(message -> ways.add(PlacementCode.PREEMPTION.because(message, "")));
     }
     return ways;
   }

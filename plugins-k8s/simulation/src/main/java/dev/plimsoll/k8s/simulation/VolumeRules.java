@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,7 +18,7 @@ final class VolumeRules {
       if (claim instanceof Claim.Unusable unusable) {
         filters.add(
             Filter.excluding(
-                Code.CLAIM_UNUSABLE,
+                PlacementCode.CLAIM_UNUSABLE,
                 unusable.why(),
                 node -> true,
                 node -> "Create claim " + name + " anew, or take it out of the pod."));
@@ -29,7 +29,7 @@ final class VolumeRules {
         if (volume.singlePod() && cluster.isInUse(pod.namespace(), name)) {
           filters.add(
               Filter.doubtingAll(
-                  Code.VOLUME_CONFLICT,
+                  PlacementCode.VOLUME_CONFLICT,
                   "claim " + name + " is ReadWriteOncePod, and another pod has it"));
         }
       }
@@ -38,7 +38,7 @@ final class VolumeRules {
       filters.add(affinity(bound));
       filters.add(
           Filter.doubting(
-              Code.VOLUME_LIMIT,
+              PlacementCode.VOLUME_LIMIT,
               "the node may not be able to attach any more volumes",
               node ->
                   node.claims() + bound.size() > cluster.snapshot().attachmentLimit(node.name())));
@@ -46,12 +46,13 @@ final class VolumeRules {
     if (pod.volumes().awaitsClaims()) {
       filters.add(
           Filter.doubtingAll(
-              Code.UNBOUND_CLAIM, "the claims of its ephemeral volumes are yet to be made"));
+              PlacementCode.UNBOUND_CLAIM,
+              "the claims of its ephemeral volumes are yet to be made"));
     }
     if (pod.volumes().inlineDisks()) {
       filters.add(
           Filter.doubtingAll(
-              Code.VOLUME_CONFLICT,
+              PlacementCode.VOLUME_CONFLICT,
               "the pod attaches a disk without a claim, which is not modelled"));
     }
     return filters;
@@ -59,7 +60,7 @@ final class VolumeRules {
 
   private static Filter affinity(List<Claim.Bound> volumes) {
     return Filter.excluding(
-        Code.VOLUME_AFFINITY,
+        PlacementCode.VOLUME_AFFINITY,
         "a volume of the pod cannot be reached from the node",
         node -> volumes.stream().anyMatch(volume -> !reaches(node, volume)),
         node ->
@@ -85,7 +86,7 @@ final class VolumeRules {
               ? node.domain(key)
               : node.domain(key.replace("failure-domain.beta.", "topology."));
       if (own == null || !allowed.getValue().contains(own)) {
-        return Storage.ZONE_LABELS.stream().allMatch(label -> node.domain(label) == null);
+        return Claims.ZONE_LABELS.stream().allMatch(label -> node.domain(label) == null);
       }
     }
     return true;

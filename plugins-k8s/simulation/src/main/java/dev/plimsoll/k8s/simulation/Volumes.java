@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

@@ -4,6 +4,6 @@
  * combines the filters. Nothing is scored, since any node that passes shows that a pod fits.
  */
 @NullMarked
-package dev.plimsoll.k8s.internal.scheduling;
+package dev.plimsoll.k8s.simulation;
 
 import org.jspecify.annotations.NullMarked;

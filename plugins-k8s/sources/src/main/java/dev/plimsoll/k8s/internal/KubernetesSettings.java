@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.internal;
 
+import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.Setting;
 import java.io.File;
 import java.nio.file.Path;
@@ -60,11 +61,6 @@ public final class KubernetesSettings {
               "kubernetes.watch-renewal",
               "The longest that a watch runs; a silent server is noticed 5s after that")
           .withDefault("20s");
-  public static final Setting<Duration> POLL_INTERVAL =
-      Setting.duration(
-              "kubernetes.poll-interval",
-              "How often to ask again for what cannot be watched, such as usage")
-          .withDefault("15s");
 
   public static final Setting<Boolean> STORAGE =
       Setting.flag(
@@ -94,7 +90,7 @@ public final class KubernetesSettings {
           PROXY,
           NO_PROXY,
           WATCH_RENEWAL,
-          POLL_INTERVAL,
+          Polling.INTERVAL,
           STORAGE,
           QUOTA,
           FALLBACK_NAMESPACE);

@@ -5,9 +5,9 @@ import static dev.plimsoll.spi.PlimsollException.Code.PLUGIN_FAILED;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.toolkit.DaemonThreads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;

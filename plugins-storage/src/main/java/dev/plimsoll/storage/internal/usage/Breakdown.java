@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.util.stream.Collectors.groupingBy;
 
@@ -37,7 +37,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
       Optional<StorageActivity> activity) {
     StorageSummary summary = storage.report(filter);
     int limit = (int) Math.min(query.top() + 1L, Integer.MAX_VALUE);
-    if (query.by() == Grouping.KEY) {
+    if (query.by() == KeyGrouping.KEY) {
       return new Breakdown(
           summary,
           summary.totals(),
@@ -95,7 +95,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
               .map(summary.byPlace()::get)
               .reduce(Figures.noneLike(summary.totals()), Figures::sum);
       Row row =
-          Row.of(Group.named(group), usage)
+          Row.of(KeyGroup.named(group), usage)
               .withWrites(written.getOrDefault(group, Row.Writes.NONE));
       rows.add(summary.isKubernetes() && isOneList(within) ? row.asOneList() : row);
     }
@@ -137,6 +137,6 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
     return Stream.concat(
             busy, first.stream().filter(key -> !written.containsKey(ByteBuffer.wrap(key.key()))))
         .map(row)
-        .collect(Comparators.least(limit, order.ofRows(Grouping.KEY)));
+        .collect(Comparators.least(limit, order.ofRows(KeyGrouping.KEY)));
   }
 }

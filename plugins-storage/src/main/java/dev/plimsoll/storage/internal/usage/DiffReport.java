@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
@@ -56,7 +56,7 @@ public final class DiffReport {
    *
    * @param writtenKeys how many of its keys were written in between, if that is known
    */
-  private record Change(Group group, Usage before, Usage after, OptionalLong writtenKeys) {
+  private record Change(KeyGroup group, Usage before, Usage after, OptionalLong writtenKeys) {
     Usage change() {
       return Figures.change(before, after);
     }
@@ -86,7 +86,7 @@ public final class DiffReport {
     query = Query.of(arguments, false);
     before = DiffSide.read(Path.of(files.get(0)), query, Long.MAX_VALUE, context);
     after = DiffSide.read(Path.of(files.get(1)), query, before.revision(), context);
-    Map<Group, Row> old =
+    Map<KeyGroup, Row> old =
         before.rows().stream().collect(toMap(Row::group, row -> row, Row::plus, HashMap::new));
     List<Change> all = new ArrayList<>();
     for (Row row : after.rows()) {
@@ -130,7 +130,7 @@ public final class DiffReport {
 
   private Result result() {
     Table<Change> table =
-        Group.identify(changes, query.by(), Change::group)
+        KeyGroup.identify(changes, query.by(), Change::group)
             .column("objects", Unit.COUNT, row -> row.change().objects())
             .column("keyBytes", Unit.BYTES, row -> row.change().keyBytes())
             .column("valueBytes", Unit.BYTES, row -> row.change().valueBytes())
@@ -205,7 +205,7 @@ public final class DiffReport {
         .orElse(List.of())
         .forEach(alarm -> view.line("Alarm cleared: " + alarm));
     Table<Change> table =
-        Group.identify(changes, query.by(), Change::group)
+        KeyGroup.identify(changes, query.by(), Change::group)
             .column("objects", Unit.COUNT, row -> signed(row.change().objects(), Unit.COUNT))
             .column("valuesBefore", Unit.BYTES, row -> row.before.valueBytes())
             .column("after", Unit.BYTES, row -> row.after.valueBytes())

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Fields;
@@ -28,7 +28,7 @@ record DiffSide(
     OptionalLong sizeBytes,
     Optional<List<String>> alarms,
     List<Row> rows,
-    Optional<Map<Group, Long>> written) {
+    Optional<Map<KeyGroup, Long>> written) {
   /** Reads a saved report or a snapshot, and counts the keys that were written after a revision. */
   static DiffSide read(Path file, Query query, long since, ReportContext context) {
     if (SavedReport.isOne(file)) {
@@ -66,19 +66,19 @@ record DiffSide(
   }
 
   /** Rows by key need no count, since each has its own revision. */
-  private static Optional<Map<Group, Long>> countWritten(
-      StorageReader storage, Grouping by, Predicate<KeyPlace> filter, long since) {
-    if (by != Grouping.RESOURCE && by != Grouping.NAMESPACE) {
+  private static Optional<Map<KeyGroup, Long>> countWritten(
+      StorageReader storage, KeyGrouping by, Predicate<KeyPlace> filter, long since) {
+    if (by != KeyGrouping.RESOURCE && by != KeyGrouping.NAMESPACE) {
       return Optional.empty();
     }
-    Map<Group, Long> written = new HashMap<>();
+    Map<KeyGroup, Long> written = new HashMap<>();
     storage.forEachKey(
         filter,
         key -> {
           if (key.revision().orElse(0) > since) {
             written.merge(
-                Group.named(
-                    by == Grouping.RESOURCE ? key.place().resource() : key.place().namespace()),
+                KeyGroup.named(
+                    by == KeyGrouping.RESOURCE ? key.place().resource() : key.place().namespace()),
                 1L,
                 Long::sum);
           }

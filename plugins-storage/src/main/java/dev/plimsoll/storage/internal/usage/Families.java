@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,7 +29,7 @@ final class Families {
   private Families() {}
 
   static List<Row> rows(StorageReader storage, Predicate<KeyPlace> filter) {
-    Map<Group, Family> families = new HashMap<>();
+    Map<KeyGroup, Family> families = new HashMap<>();
     storage.forEachKey(
         filter,
         key -> {
@@ -39,7 +39,7 @@ final class Families {
           pattern.replaceAll(NameParts::generalise);
           Family family =
               families.putIfAbsent(
-                  Group.within(key.place().resource(), String.join("", pattern)),
+                  KeyGroup.within(key.place().resource(), String.join("", pattern)),
                   new Family(parts, key.usage()));
           if (family != null) {
             family.usage = Figures.sum(family.usage, key.usage());
@@ -55,7 +55,8 @@ final class Families {
         (group, family) ->
             rows.add(
                 Row.of(
-                    Group.within(group.resource(), String.join("", family.parts)), family.usage)));
+                    KeyGroup.within(group.resource(), String.join("", family.parts)),
+                    family.usage)));
     return rows;
   }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.storage.Usage;

@@ -1,9 +1,9 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import java.util.Locale;
 
 /** The values of {@code --by}: what one row stands for. */
-enum Grouping {
+enum KeyGrouping {
   RESOURCE,
   NAMESPACE,
   KEY,

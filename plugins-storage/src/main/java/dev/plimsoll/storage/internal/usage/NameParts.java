@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;

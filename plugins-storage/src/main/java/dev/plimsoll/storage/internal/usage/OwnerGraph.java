@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;

@@ -1,10 +1,10 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
@@ -19,14 +19,14 @@ import java.util.function.Predicate;
  * @param top the most rows to show
  */
 record Query(
-    Grouping by, Optional<String> resource, Optional<String> namespace, SortKey order, int top) {
+    KeyGrouping by, Optional<String> resource, Optional<String> namespace, SortKey order, int top) {
   private static final int MOST_REMOTE_KEYS = 10_000;
 
-  static final Option<Grouping> BY =
+  static final Option<KeyGrouping> BY =
       Option.choice(
               "by",
               "resource (the default), namespace, key, writer, owner, family or field.",
-              Grouping.RESOURCE)
+              KeyGrouping.RESOURCE)
           .withLabel("WHAT");
 
   static final Option<String> RESOURCE =
@@ -49,10 +49,10 @@ record Query(
    * @param watching whether there are rates
    */
   static Query of(Arguments arguments, boolean watching) {
-    Grouping by = arguments.get(BY);
+    KeyGrouping by = arguments.get(BY);
     boolean table = arguments.tableRows().isPresent();
     // A watch's table is cut short, and must not cut off what is small but busy.
-    boolean busiestFirst = watching && table && by.hasRates() && by != Grouping.KEY;
+    boolean busiestFirst = watching && table && by.hasRates() && by != KeyGrouping.KEY;
     SortKey order =
         arguments
             .find(ORDER)
@@ -61,7 +61,7 @@ record Query(
       throw PlimsollException.invalidArgument(
           "--sort-by " + order.field() + " needs --watch, and rows by resource, namespace or key");
     }
-    int most = arguments.isRemote() && by == Grouping.KEY ? MOST_REMOTE_KEYS : Integer.MAX_VALUE;
+    int most = arguments.isRemote() && by == KeyGrouping.KEY ? MOST_REMOTE_KEYS : Integer.MAX_VALUE;
     int top = arguments.find(Option.TOP).orElse(arguments.tableRows().orElse(most));
     if (top > most) {
       throw PlimsollException.invalidArgument("top is at most " + most + " by key");

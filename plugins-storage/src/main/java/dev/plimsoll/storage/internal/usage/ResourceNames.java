@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;

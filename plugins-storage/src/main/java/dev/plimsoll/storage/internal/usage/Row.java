@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.spi.storage.StorageActivity;
 import dev.plimsoll.spi.storage.StoredKey;
@@ -13,7 +13,7 @@ import java.util.OptionalLong;
  * @param revision when it was last written, if it is one key
  */
 record Row(
-    Group group,
+    KeyGroup group,
     Usage usage,
     boolean listable,
     long holders,
@@ -33,7 +33,7 @@ record Row(
     }
   }
 
-  static Row of(Group group, Usage usage) {
+  static Row of(KeyGroup group, Usage usage) {
     return new Row(
         group,
         usage,
@@ -44,7 +44,7 @@ record Row(
   }
 
   static Row of(StoredKey key) {
-    return of(Group.ofKey(key.key(), key.place()), key.usage()).writtenAt(key.revision());
+    return of(KeyGroup.ofKey(key.key(), key.place()), key.usage()).writtenAt(key.revision());
   }
 
   Row writtenAt(OptionalLong at) {

@@ -1,15 +1,15 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.internal.FileErrors;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ final class SavedReport {
 
   private static DiffSide read(Path file, JsonNode report, Query query) {
     Usage totals = usage(file, report.required("totals"));
-    Grouping by = Names.parse(Grouping.class, report.required("by").asString());
+    KeyGrouping by = Names.parse(KeyGrouping.class, report.required("by").asString());
     List<Row> rows = report.required("rows").valueStream().map(row -> row(file, row, by)).toList();
     if (by != query.by()) {
       throw refuse(file, "has rows by " + by.field() + "; compare it with --by " + by.field());
@@ -65,8 +65,10 @@ final class SavedReport {
     if (rows.stream().mapToLong(row -> row.usage().totalBytes()).sum() != totals.totalBytes()) {
       throw refuse(file, "lacks some rows; save it without --top, --resource or -n");
     }
-    if ((query.resource().isPresent() && by != Grouping.RESOURCE && !by.isWithinResource())
-        || (query.namespace().isPresent() && by != Grouping.NAMESPACE && by != Grouping.KEY)) {
+    if ((query.resource().isPresent() && by != KeyGrouping.RESOURCE && !by.isWithinResource())
+        || (query.namespace().isPresent()
+            && by != KeyGrouping.NAMESPACE
+            && by != KeyGrouping.KEY)) {
       throw refuse(file, "has only sums by " + by.field() + ", which that filter cannot divide");
     }
     Set<String> resources =
@@ -92,13 +94,13 @@ final class SavedReport {
         Optional.empty());
   }
 
-  private static KeyPlace place(Group group, Grouping by) {
+  private static KeyPlace place(KeyGroup group, KeyGrouping by) {
     return KeyPlace.of(
-        by == Grouping.RESOURCE ? group.name() : group.resource(),
-        by == Grouping.NAMESPACE ? group.name() : group.namespace());
+        by == KeyGrouping.RESOURCE ? group.name() : group.resource(),
+        by == KeyGrouping.NAMESPACE ? group.name() : group.namespace());
   }
 
-  private static Row row(Path file, JsonNode row, Grouping by) {
+  private static Row row(Path file, JsonNode row, KeyGrouping by) {
     JsonNode name = row.required(by.field());
     Optional<ObjectRef> owner =
         Optional.of(name)
@@ -111,11 +113,11 @@ final class SavedReport {
                         text(ref, "namespace"),
                         text(ref, "name"),
                         text(ref, "uid")));
-    Group group =
-        new Group(
+    KeyGroup group =
+        new KeyGroup(
             text(row, by.field()),
             by.isWithinResource() ? text(row, "resource") : "",
-            by == Grouping.KEY ? text(row, "namespace") : "",
+            by == KeyGrouping.KEY ? text(row, "namespace") : "",
             text(row, "keyBase64"),
             owner,
             text(row, "unreadable"));

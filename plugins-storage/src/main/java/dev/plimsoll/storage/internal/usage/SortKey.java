@@ -1,8 +1,8 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.Comparator;
 import java.util.Locale;
@@ -56,7 +56,7 @@ enum SortKey {
     return comparingLong(figure).reversed();
   }
 
-  Comparator<Row> ofRows(Grouping by) {
+  Comparator<Row> ofRows(KeyGrouping by) {
     ToLongFunction<Row> first =
         switch (this) {
           case LIST_SEATS -> row -> row.listSeats(Integer.MAX_VALUE).orElse(0);

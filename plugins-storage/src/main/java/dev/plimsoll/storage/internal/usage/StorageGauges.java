@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toMap;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.spi.PlimsollException;
@@ -90,14 +90,14 @@ public final class UsageReport {
             .limit(BUSIEST_KEYS)
             .map(
                 key ->
-                    Row.of(Group.ofKey(key.key(), key.place()), Figures.noneLike(store.totals()))
+                    Row.of(KeyGroup.ofKey(key.key(), key.place()), Figures.noneLike(store.totals()))
                         .withWrites(Row.Writes.NONE.plus(key.writes())))
             .toList();
   }
 
   private Result result() {
     Table<Row> table =
-        figures(Group.identify(store.rows(), query.by(), Row::group)).limit(query.top());
+        figures(KeyGroup.identify(store.rows(), query.by(), Row::group)).limit(query.top());
     Result result =
         Result.of(activity.map(recent -> withTime(table, recent)).orElse(table))
             .withFields(json(table))
@@ -174,7 +174,9 @@ public final class UsageReport {
         recent -> {
           Table<Row> busiest =
               UsageView.withRates(
-                  Group.identify(busiestKeys, Grouping.KEY, Row::group), recent, Grouping.KEY);
+                  KeyGroup.identify(busiestKeys, KeyGrouping.KEY, Row::group),
+                  recent,
+                  KeyGrouping.KEY);
           json.put(
               "busiestKeys",
               Lists.transform(busiestKeys, row -> row.group().withKeyBytes(busiest.fieldsOf(row))));
@@ -184,7 +186,7 @@ public final class UsageReport {
 
   private Fields row(Table<Row> table, Row row) {
     Fields fields = row.group().withKeyBytes(table.fieldsOf(row));
-    return query.by() == Grouping.KEY ? fields.put("revision", row.revision()) : fields;
+    return query.by() == KeyGrouping.KEY ? fields.put("revision", row.revision()) : fields;
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Table;
@@ -28,7 +28,7 @@ record UsageView(
   private static final int BAR = 20;
   private static final int BUSIEST_KEYS = 5;
 
-  static Table<Row> withRates(Table<Row> table, StorageActivity activity, Grouping by) {
+  static Table<Row> withRates(Table<Row> table, StorageActivity activity, KeyGrouping by) {
     LongFunction<OptionalDouble> rate =
         amount -> by.hasRates() ? activity.perSecond(amount) : OptionalDouble.empty();
     return table
@@ -51,7 +51,7 @@ record UsageView(
                     withRates(
                             Table.of(busiestKeys.stream().limit(BUSIEST_KEYS).toList()),
                             recent,
-                            Grouping.KEY)
+                            KeyGrouping.KEY)
                         .column("busiestKey", Unit.TEXT, row -> row.group().name())));
     writeMembers(view, store.summary().facts());
     for (Advice advice : store.summary().advice()) {
@@ -98,12 +98,12 @@ record UsageView(
   }
 
   private Table<Row> rows() {
-    Grouping by = query.by();
-    Table<Row> table = Group.identify(store.rows(), by, Row::group);
+    KeyGrouping by = query.by();
+    Table<Row> table = KeyGroup.identify(store.rows(), by, Row::group);
     if (activity.isPresent() && by.hasRates()) {
       table = withRates(table, activity.get(), by);
     }
-    if (by == Grouping.KEY) {
+    if (by == KeyGrouping.KEY) {
       table =
           table
               .column("value", Unit.BYTES, Row::averageBytes)
@@ -118,7 +118,7 @@ record UsageView(
               .column(
                   "objects",
                   Unit.COUNT,
-                  row -> by == Grouping.FIELD ? row.holders() : row.usage().objects())
+                  row -> by == KeyGrouping.FIELD ? row.holders() : row.usage().objects())
               .column("keys", Unit.BYTES, row -> row.usage().keyBytes())
               .wide()
               .column("values", Unit.BYTES, row -> row.usage().valueBytes())
@@ -127,7 +127,7 @@ record UsageView(
     if (store.totals().historyBytes().isPresent()) {
       table = table.column("history", Unit.BYTES, row -> row.usage().historyBytes());
     }
-    if (by == Grouping.RESOURCE && store.rows().stream().anyMatch(Row::listable)) {
+    if (by == KeyGrouping.RESOURCE && store.rows().stream().anyMatch(Row::listable)) {
       table = table.column("seats", Unit.COUNT, row -> row.listSeats(maxSeats));
     }
     return table

@@ -1,9 +1,9 @@
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
@@ -31,7 +31,7 @@ final class ValueRows {
   private final StorageReader storage;
   private final StorageSummary summary;
   private final Predicate<KeyPlace> filter;
-  private final Map<Group, Row> rows = new HashMap<>();
+  private final Map<KeyGroup, Row> rows = new HashMap<>();
   private final Set<Reason> gaps = new LinkedHashSet<>();
 
   ValueRows(StorageReader storage, StorageSummary summary, Predicate<KeyPlace> filter) {
@@ -53,7 +53,7 @@ final class ValueRows {
             "metadata.managedFields.time",
             "metadata.managedFields.subresource"),
         false,
-        value -> add(Group.named(lastWriter(value.object())), usageOf(value)));
+        value -> add(KeyGroup.named(lastWriter(value.object())), usageOf(value)));
     return rows.values();
   }
 
@@ -84,11 +84,11 @@ final class ValueRows {
         OwnerGraph.FIELDS,
         false,
         value -> {
-          Group direct =
+          KeyGroup direct =
               owners
                   .add(value.object(), value.place().namespace())
-                  .map(Group::ownedBy)
-                  .orElse(Group.named(""));
+                  .map(KeyGroup::ownedBy)
+                  .orElse(KeyGroup.named(""));
           if (filter.test(value.place())) {
             add(direct, usageOf(value));
           }
@@ -98,7 +98,7 @@ final class ValueRows {
     byDirectOwner.forEach(
         row ->
             add(
-                row.group().owner().map(owners::topmost).map(Group::ownedBy).orElse(row.group()),
+                row.group().owner().map(owners::topmost).map(KeyGroup::ownedBy).orElse(row.group()),
                 row.usage()));
     return rows.values();
   }
@@ -126,7 +126,7 @@ final class ValueRows {
                 Usage rest = field.equals(largest) ? whole : Figures.noneLike(whole);
                 Usage usage =
                     new Figures(rest.objects(), 0, rest.keyBytes(), bytes, rest.historyBytes());
-                Group group = Group.within(value.place().resource(), field);
+                KeyGroup group = KeyGroup.within(value.place().resource(), field);
                 rows.merge(group, Row.of(group, usage).spreadOver(1), Row::plus);
               });
         });
@@ -159,7 +159,7 @@ final class ValueRows {
                   }
                   if (filter.test(value.place())) {
                     add(
-                        Group.unreadable(resource.apply(value.place()), Names.of(form)),
+                        KeyGroup.unreadable(resource.apply(value.place()), Names.of(form)),
                         usageOf(value));
                   }
                 })
@@ -169,13 +169,13 @@ final class ValueRows {
           filter,
           key -> {
             if (key.usage().objects() == 0) {
-              add(Group.unreadable(resource.apply(key.place()), "deleted"), key.usage());
+              add(KeyGroup.unreadable(resource.apply(key.place()), "deleted"), key.usage());
             }
           });
     }
   }
 
-  private void add(Group group, Usage usage) {
+  private void add(KeyGroup group, Usage usage) {
     rows.merge(group, Row.of(group, usage), Row::plus);
   }
 

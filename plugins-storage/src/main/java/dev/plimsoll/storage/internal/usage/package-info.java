@@ -1,5 +1,5 @@
 /** What is filling etcd. Not public API. */
 @NullMarked
-package dev.plimsoll.reports.internal.storage;
+package dev.plimsoll.storage.internal.usage;
 
 import org.jspecify.annotations.NullMarked;

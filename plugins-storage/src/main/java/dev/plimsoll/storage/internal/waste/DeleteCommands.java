@@ -1,8 +1,8 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import dev.plimsoll.spi.ClusterRef;
-import dev.plimsoll.spi.internal.Shell;
 import dev.plimsoll.spi.report.Unit;
+import dev.plimsoll.toolkit.Shell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

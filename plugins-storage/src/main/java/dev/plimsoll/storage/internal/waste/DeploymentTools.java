@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

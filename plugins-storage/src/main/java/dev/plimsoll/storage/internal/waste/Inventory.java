@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.naturalOrder;
@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;

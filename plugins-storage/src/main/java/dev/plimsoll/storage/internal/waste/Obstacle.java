@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 /** Why something that looks like waste gets no command. The first that applies is given. */
 enum Obstacle {

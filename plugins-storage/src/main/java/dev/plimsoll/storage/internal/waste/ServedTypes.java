@@ -1,8 +1,8 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import com.google.common.base.Suppliers;
-import dev.plimsoll.formats.internal.types.CustomDefinition;
-import dev.plimsoll.formats.internal.types.StandardTypes;
+import dev.plimsoll.formats.types.CustomDefinition;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;

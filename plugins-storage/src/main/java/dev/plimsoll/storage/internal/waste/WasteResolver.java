@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;

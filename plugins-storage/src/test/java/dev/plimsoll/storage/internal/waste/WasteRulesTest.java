@@ -1,15 +1,14 @@
-package dev.plimsoll.reports.internal.waste;
+package dev.plimsoll.storage.internal.waste;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.formats.KubernetesLayout;
-import dev.plimsoll.formats.internal.Bytes;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
-import dev.plimsoll.formats.internal.types.ApiType;
-import dev.plimsoll.formats.internal.types.StandardTypes;
-import dev.plimsoll.reports.ReportsPlugin;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.lister.Projection;
@@ -21,6 +20,7 @@ import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import dev.plimsoll.spi.storage.StoredValue;
+import dev.plimsoll.storage.StoragePlugin;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -89,7 +89,7 @@ class WasteRulesTest {
   private List<String> rows(String... olderThan) {
     try (Plimsoll plimsoll =
         Plimsoll.builder()
-            .plugin(new ReportsPlugin())
+            .plugin(new StoragePlugin())
             .plugin(new Store())
             .clock(Clock.fixed(NOW, ZoneOffset.UTC))
             .start()) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class BomIT {
   @Test
   void itManagesEachLibraryAndNothingElse() throws IOException {
-    String bom = Files.readString(Path.of("../../bom/pom.xml"));
+    String bom = Files.readString(Path.of("../../../bom/pom.xml"));
     String managed =
         bom.substring(
             bom.indexOf("<dependencyManagement>"), bom.indexOf("</dependencyManagement>"));

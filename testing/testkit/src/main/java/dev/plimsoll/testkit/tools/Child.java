@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit.internal;
+package dev.plimsoll.testkit.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;

@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit.internal;
+package dev.plimsoll.testkit.tools;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -1,4 +1,4 @@
-package dev.plimsoll.testkit.internal;
+package dev.plimsoll.testkit.tools;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

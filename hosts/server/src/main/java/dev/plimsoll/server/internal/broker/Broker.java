@@ -11,7 +11,7 @@ import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.server.internal.http.Listener;
 import dev.plimsoll.server.internal.wire.Wire;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.DaemonThreads;
+import dev.plimsoll.toolkit.DaemonThreads;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;

@@ -6,7 +6,7 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.protobuf.ByteString;
 import dev.plimsoll.core.MetadataFeed;
-import dev.plimsoll.render.internal.Json;
+import dev.plimsoll.render.Json;
 import dev.plimsoll.server.internal.wire.Wire;
 import dev.plimsoll.spi.feed.Metadata;
 import java.util.Map;

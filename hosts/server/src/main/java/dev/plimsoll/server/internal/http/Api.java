@@ -1,6 +1,6 @@
 package dev.plimsoll.server.internal.http;
 
-import dev.plimsoll.render.internal.Document;
+import dev.plimsoll.render.Document;
 import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;

@@ -2,8 +2,8 @@ package dev.plimsoll.server.internal.http;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.toolkit.DaemonThreads;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

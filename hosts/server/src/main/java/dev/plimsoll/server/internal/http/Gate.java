@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

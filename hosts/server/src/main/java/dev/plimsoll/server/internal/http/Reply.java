@@ -3,8 +3,8 @@ package dev.plimsoll.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
-import dev.plimsoll.render.internal.Document;
-import dev.plimsoll.render.internal.Json;
+import dev.plimsoll.render.Document;
+import dev.plimsoll.render.Json;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;

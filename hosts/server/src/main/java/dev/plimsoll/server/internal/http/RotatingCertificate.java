@@ -3,7 +3,7 @@ package dev.plimsoll.server.internal.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import io.grpc.util.AdvancedTlsX509KeyManager;
 import java.io.IOException;
 import java.io.StringReader;

@@ -2,7 +2,7 @@ package dev.plimsoll.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.render.internal.Json;
+import dev.plimsoll.render.Json;
 import dev.plimsoll.spi.report.Fields;
 import java.util.Base64;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.plimsoll.server.internal.page;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.render.internal.MainRows;
+import dev.plimsoll.render.MainRows;
 import dev.plimsoll.spi.report.Column;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;

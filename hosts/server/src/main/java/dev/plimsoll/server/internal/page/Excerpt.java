@@ -1,6 +1,6 @@
 package dev.plimsoll.server.internal.page;
 
-import dev.plimsoll.render.internal.Document;
+import dev.plimsoll.render.Document;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Arguments;

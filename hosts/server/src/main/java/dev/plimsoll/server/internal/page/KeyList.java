@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.internal.KeyText;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Option;
@@ -14,6 +13,7 @@ import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.toolkit.KeyText;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;

@@ -1,7 +1,7 @@
 package dev.plimsoll.server.internal.page;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.render.internal.Document;
+import dev.plimsoll.render.Document;
 import dev.plimsoll.server.internal.parts.Recordings;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;

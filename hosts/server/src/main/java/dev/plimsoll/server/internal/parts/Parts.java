@@ -6,15 +6,14 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.reports.ReportsPlugin;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
-import dev.plimsoll.spi.internal.DaemonThreads;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.toolkit.DaemonThreads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -92,11 +91,8 @@ public final class Parts implements AutoCloseable {
   public Parts(Plimsoll plimsoll, Set<String> wanted) {
     this.plimsoll = plimsoll;
     chosen = !wanted.isEmpty();
-    // A host that picked its plugins one by one gets the built-in reports all the same.
-    Map<String, Report> byName = new LinkedHashMap<>();
-    new ReportsPlugin().reports().forEach(report -> byName.put(report.name(), report));
-    plimsoll.reports().all().forEach(report -> byName.put(report.name(), report));
-    reports = byName.values().stream().filter(report -> !report.is(Report.Trait.LOCAL)).toList();
+    reports =
+        plimsoll.reports().all().stream().filter(report -> !report.is(Report.Trait.LOCAL)).toList();
 
     Set<String> known = new LinkedHashSet<>(List.of(BROKER));
     reports.forEach(report -> known.add(report.part()));

@@ -1,12 +1,12 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.api.k8s.vpa.ProposedRequests;
-import dev.plimsoll.reports.internal.node.NodeRow;
-import dev.plimsoll.reports.internal.node.NodeSurvey;
+import dev.plimsoll.k8s.model.report.NodeRow;
+import dev.plimsoll.k8s.model.report.NodeSurvey;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.Index;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -6,8 +6,8 @@ import com.google.common.base.Splitter;
 import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
-import dev.plimsoll.reports.internal.node.NodeSurvey;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.k8s.model.report.NodeSurvey;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;

@@ -1,11 +1,11 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.reports.internal.node.NodeRow;
+import dev.plimsoll.k8s.model.report.NodeRow;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

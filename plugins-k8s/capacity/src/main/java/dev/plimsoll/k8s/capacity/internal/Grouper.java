@@ -1,10 +1,10 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.reports.internal.node.NodeRow;
+import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;

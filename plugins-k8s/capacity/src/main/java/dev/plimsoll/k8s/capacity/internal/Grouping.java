@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import java.util.List;
 import java.util.Locale;

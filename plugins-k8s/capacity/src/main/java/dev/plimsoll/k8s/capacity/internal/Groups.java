@@ -1,8 +1,8 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.reports.internal.node.ResourceUnit;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Table;

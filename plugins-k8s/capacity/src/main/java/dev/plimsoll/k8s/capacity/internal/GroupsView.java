@@ -1,7 +1,7 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.reports.internal.node.ResourceUnit;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.report.View;

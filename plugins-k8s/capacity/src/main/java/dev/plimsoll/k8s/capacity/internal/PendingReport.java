@@ -1,11 +1,11 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.PendingPods;
 import dev.plimsoll.api.k8s.Placement;
-import dev.plimsoll.reports.internal.node.NodeSurvey;
+import dev.plimsoll.k8s.model.report.NodeSurvey;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Arguments;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.OwnersOf;

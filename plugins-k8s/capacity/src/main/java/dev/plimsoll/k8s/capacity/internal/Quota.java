@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.capacity;
+package dev.plimsoll.k8s.capacity.internal;
 
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.toSet;

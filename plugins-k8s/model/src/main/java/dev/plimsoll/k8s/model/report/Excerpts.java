@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.operand;
+package dev.plimsoll.k8s.model.report;
 
 import static java.util.stream.Collectors.joining;
 

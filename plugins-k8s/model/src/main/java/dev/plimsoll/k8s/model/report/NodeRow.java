@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.model.report;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -49,7 +49,7 @@ public record NodeRow(
       Optional<Quantity> unused)
       implements Amounts {}
 
-  static NodeRow of(String name, Resolution<NodeSummary> resolution, boolean withPods) {
+  public static NodeRow of(String name, Resolution<NodeSummary> resolution, boolean withPods) {
     List<NodeSummary.Pod> pods = resolution.answer().map(NodeSummary::pods).orElse(List.of());
     return new NodeRow(
         name,
@@ -73,7 +73,7 @@ public record NodeRow(
     return Set.copyOf(known.keySet());
   }
 
-  static NodeRow total(List<NodeRow> nodes) {
+  public static NodeRow total(List<NodeRow> nodes) {
     int podCount = nodes.stream().mapToInt(NodeRow::podCount).sum();
     Map<String, Amounts> resources = new LinkedHashMap<>();
     for (NodeRow node : nodes) {
@@ -111,12 +111,12 @@ public record NodeRow(
     return ready.orElse(true) && schedulable.orElse(false);
   }
 
-  boolean hasTooManyPods() {
+  public boolean hasTooManyPods() {
     return podCount > podCapacity.orElse(Long.MAX_VALUE);
   }
 
   /** Returns a word for each thing that keeps new pods off it. */
-  List<String> marks() {
+  public List<String> marks() {
     List<String> marks = new ArrayList<>();
     if (!ready.orElse(true)) {
       marks.add("NotReady");
@@ -134,7 +134,7 @@ public record NodeRow(
   }
 
   /** Returns its taints as kubectl spells them. */
-  List<String> spelledTaints() {
+  public List<String> spelledTaints() {
     return taints.stream()
         .map(
             taint ->
@@ -169,12 +169,12 @@ public record NodeRow(
         sum(each, Amounts::unused).filter(any -> known));
   }
 
-  ObjectRef ref() {
+  public ObjectRef ref() {
     return ObjectRef.of(ResourceKind.parse("v1", "Node"), "", name);
   }
 
   /** Returns a count of its pods, unless the node could not be summed up at all. */
-  OptionalInt ifKnown(int count) {
+  public OptionalInt ifKnown(int count) {
     return resources.isEmpty() && !reasons.isEmpty() ? OptionalInt.empty() : OptionalInt.of(count);
   }
 

@@ -1,10 +1,9 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.model.report;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.reports.internal.operand.Excerpts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -54,7 +53,7 @@ public final class NodeSurvey {
   }
 
   /** Returns a survey that reads the pods of only the node that it is asked about. */
-  static NodeSurvey ofOneNode(Arguments arguments, ReportContext context) {
+  public static NodeSurvey ofOneNode(Arguments arguments, ReportContext context) {
     requireNodes(arguments, context);
     return new NodeSurvey(context, true);
   }

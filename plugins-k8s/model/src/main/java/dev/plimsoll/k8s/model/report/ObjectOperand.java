@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.operand;
+package dev.plimsoll.k8s.model.report;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;

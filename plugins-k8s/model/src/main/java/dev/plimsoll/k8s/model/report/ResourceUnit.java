@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.model.report;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.report.Unit;

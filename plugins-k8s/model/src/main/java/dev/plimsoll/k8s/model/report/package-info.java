@@ -1,5 +1,5 @@
-/** How users name objects, and how tables show them. */
+/** What the features' reports share: operands, references, and the survey of nodes. */
 @NullMarked
-package dev.plimsoll.reports.internal.operand;
+package dev.plimsoll.k8s.model.report;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,7 @@
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model.workload;
 
 import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.k8s.model.AnyKind;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;

@@ -1,9 +1,10 @@
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model.workload;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.k8s.model.AnyKind;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;

@@ -1,10 +1,11 @@
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model.workload;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
-import dev.plimsoll.k8s.internal.BuiltInTypes;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;

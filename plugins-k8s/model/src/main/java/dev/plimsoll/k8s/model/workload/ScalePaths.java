@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model.workload;
 
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;

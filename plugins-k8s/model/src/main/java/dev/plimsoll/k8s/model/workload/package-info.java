@@ -1,5 +1,5 @@
-/** Replicas, owners and pods, of built-in and custom workloads alike. Not public API. */
+/** The scale, the owners and the pods of a workload, as Kubernetes itself finds them. */
 @NullMarked
-package dev.plimsoll.k8s.internal.workload;
+package dev.plimsoll.k8s.model.workload;
 
 import org.jspecify.annotations.NullMarked;

@@ -2,9 +2,9 @@ package dev.plimsoll.k8s.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.formats.internal.Bytes;
-import dev.plimsoll.formats.internal.ServedObjects;
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.JsonTrees;
+import dev.plimsoll.formats.codec.ServedObjects;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;

@@ -4,12 +4,12 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
-import dev.plimsoll.spi.internal.FileErrors;
+import dev.plimsoll.toolkit.FileErrors;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;

@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.client;
 
-import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.client.Kubeconfig.Entry;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.MalformedException;

@@ -2,8 +2,8 @@ package dev.plimsoll.k8s.internal.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.k8s.internal.BuiltInTypes;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.formats.internal.TreeReader;
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.codec.JsonTrees;
+import dev.plimsoll.formats.codec.TreeReader;
 import dev.plimsoll.k8s.internal.files.ObjectReader.Event;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.lister.Projection;

@@ -1,8 +1,8 @@
 package dev.plimsoll.k8s.internal.files;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;

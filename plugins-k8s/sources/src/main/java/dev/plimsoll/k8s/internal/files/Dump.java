@@ -1,6 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

@@ -2,10 +2,10 @@ package dev.plimsoll.k8s.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.formats.internal.archive.Unpacker;
+import dev.plimsoll.formats.archive.Unpacker;
 import dev.plimsoll.k8s.internal.files.InputFile.Source;
-import dev.plimsoll.spi.internal.FileErrors;
 import dev.plimsoll.spi.lister.Origin;
+import dev.plimsoll.toolkit.FileErrors;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.formats.internal.TreeReader;
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.codec.JsonTrees;
+import dev.plimsoll.formats.codec.TreeReader;
 import dev.plimsoll.spi.lister.Projection;
 import java.io.FilterReader;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.formats.internal.archive.Encryption;
+import dev.plimsoll.formats.archive.Encryption;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

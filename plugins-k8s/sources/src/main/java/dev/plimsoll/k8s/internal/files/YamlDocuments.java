@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.formats.internal.Audience;
-import dev.plimsoll.formats.internal.TreeReader;
+import dev.plimsoll.formats.codec.Audience;
+import dev.plimsoll.formats.codec.TreeReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;

@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.preview;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;

@@ -2,8 +2,8 @@ package dev.plimsoll.k8s.internal.preview;
 
 import static java.util.Comparator.comparing;
 
-import dev.plimsoll.k8s.internal.scheduling.Arrivals;
-import dev.plimsoll.k8s.internal.scheduling.ClusterReader;
+import dev.plimsoll.k8s.simulation.Arrivals;
+import dev.plimsoll.k8s.simulation.ClusterReader;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.MalformedException;

@@ -1,8 +1,8 @@
 package dev.plimsoll.k8s.internal.preview;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Coverage;
@@ -75,7 +75,7 @@ public final class PreviewSource implements ListerSource {
         () -> {
           report(kind, fields, sink);
           while (settings.get(Settings.FOLLOW)) {
-            Threads.sleep(settings.get(KubernetesSettings.POLL_INTERVAL));
+            Threads.sleep(settings.get(Polling.INTERVAL));
             report(kind, fields, sink);
           }
         });

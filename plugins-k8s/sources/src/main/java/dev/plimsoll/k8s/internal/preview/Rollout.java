@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.files.Defaults;
-import dev.plimsoll.k8s.internal.resources.PodResources;
+import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;

@@ -3,10 +3,10 @@ package dev.plimsoll.k8s.internal.storage;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Refusal;
-import dev.plimsoll.k8s.internal.server.Watchdog;
+import dev.plimsoll.k8s.internal.watch.Watchdog;
+import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.resolver.Reason;
@@ -105,7 +105,7 @@ final class ListWatchSession implements AutoCloseable {
   }
 
   private PlimsollException pollUntilLost() throws InterruptedException {
-    long interval = api.settings().get(KubernetesSettings.POLL_INTERVAL).toMillis();
+    long interval = api.settings().get(Polling.INTERVAL).toMillis();
     while (true) {
       PlimsollException loss = losses.poll(interval, MILLISECONDS);
       if (loss != null) {

@@ -4,7 +4,7 @@ import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
-import dev.plimsoll.k8s.internal.server.Discovery;
+import dev.plimsoll.k8s.internal.watch.Discovery;
 import dev.plimsoll.spi.Settings;
 import java.util.List;
 import java.util.Optional;

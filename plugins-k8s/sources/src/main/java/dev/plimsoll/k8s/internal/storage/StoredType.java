@@ -2,8 +2,8 @@ package dev.plimsoll.k8s.internal.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.formats.internal.BuiltIns;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.formats.codec.BuiltIns;
+import dev.plimsoll.k8s.model.KnownType;
 
 /**
  * A type whose objects are in the cluster's etcd.

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
-import dev.plimsoll.k8s.internal.server.Discovery;
+import dev.plimsoll.k8s.internal.watch.Discovery;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

@@ -1,11 +1,11 @@
 package dev.plimsoll.k8s.internal.storage;
 
-import dev.plimsoll.formats.internal.ServedObject;
-import dev.plimsoll.formats.internal.ServedObjects;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.formats.codec.ServedObject;
+import dev.plimsoll.formats.codec.ServedObjects;
 import dev.plimsoll.k8s.internal.client.Refusal;
-import dev.plimsoll.k8s.internal.server.WatchLoop;
-import dev.plimsoll.k8s.internal.server.Watchdog;
+import dev.plimsoll.k8s.internal.watch.WatchLoop;
+import dev.plimsoll.k8s.internal.watch.Watchdog;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.storage.StorageSink;

@@ -1,11 +1,11 @@
 package dev.plimsoll.k8s.internal.storage;
 
-import dev.plimsoll.formats.internal.ServedObject;
-import dev.plimsoll.formats.internal.ServedObjects;
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.formats.codec.ServedObject;
+import dev.plimsoll.formats.codec.ServedObjects;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;

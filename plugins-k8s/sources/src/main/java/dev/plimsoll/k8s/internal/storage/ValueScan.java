@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.storage;
 
-import dev.plimsoll.formats.internal.ServedObject;
-import dev.plimsoll.formats.internal.StoredValueDecoder;
+import dev.plimsoll.formats.codec.ServedObject;
+import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;

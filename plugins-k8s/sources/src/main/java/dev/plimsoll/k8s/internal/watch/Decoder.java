@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import dev.plimsoll.spi.lister.Value;
 import java.io.IOException;

@@ -1,10 +1,10 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;

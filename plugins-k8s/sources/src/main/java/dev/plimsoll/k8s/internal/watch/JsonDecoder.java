@@ -1,6 +1,6 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
-import dev.plimsoll.k8s.internal.JsonTrees;
+import dev.plimsoll.formats.codec.JsonTrees;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

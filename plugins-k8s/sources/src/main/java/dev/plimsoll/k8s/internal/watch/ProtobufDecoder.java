@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
-import dev.plimsoll.formats.internal.ProtobufList;
-import dev.plimsoll.formats.internal.ProtobufWatch;
-import dev.plimsoll.formats.internal.UnknownFieldException;
+import dev.plimsoll.formats.codec.ProtobufList;
+import dev.plimsoll.formats.codec.ProtobufWatch;
+import dev.plimsoll.formats.codec.UnknownFieldException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;

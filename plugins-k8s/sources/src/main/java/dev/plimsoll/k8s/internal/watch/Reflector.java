@@ -1,12 +1,12 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import static java.net.HttpURLConnection.HTTP_GONE;
 
-import dev.plimsoll.formats.internal.UnknownFieldException;
-import dev.plimsoll.k8s.internal.KnownType;
-import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.formats.codec.UnknownFieldException;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
+import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
@@ -33,7 +33,7 @@ final class Reflector extends WatchLoop implements Runnable {
   private static final Duration WHILE_ABSENT = Duration.ofSeconds(1);
 
   private final ServerSource source;
-  private final Selection selection;
+  private final WatchTarget selection;
   private final Decoder decoder;
   private final ListerSink sink;
   private final Duration pollInterval;
@@ -41,13 +41,13 @@ final class Reflector extends WatchLoop implements Runnable {
   /** The type that the sink has objects of; null if it has none. */
   private @Nullable KnownType listed;
 
-  Reflector(ServerSource source, Selection selection, Decoder decoder, ListerSink sink) {
+  Reflector(ServerSource source, WatchTarget selection, Decoder decoder, ListerSink sink) {
     super(source.client, source.watchdog, source.settings);
     this.source = source;
     this.selection = selection;
     this.decoder = decoder;
     this.sink = sink;
-    pollInterval = source.settings.get(KubernetesSettings.POLL_INTERVAL);
+    pollInterval = source.settings.get(Polling.INTERVAL);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
@@ -72,7 +72,7 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    return start(new Selection(kind, this::namespace, Map.of()), fields, sink);
+    return start(new WatchTarget(kind, this::namespace, Map.of()), fields, sink);
   }
 
   @Override
@@ -88,10 +88,10 @@ public final class ServerSource implements ListerSource {
       Projection fields,
       ListerSink sink) {
     Supplier<Optional<String>> where = in.isEmpty() ? this::namespace : () -> Optional.of(in);
-    return start(new Selection(kind, where, fieldSelector), fields, sink);
+    return start(new WatchTarget(kind, where, fieldSelector), fields, sink);
   }
 
-  private Subscription start(Selection selection, Projection fields, ListerSink sink) {
+  private Subscription start(WatchTarget selection, Projection fields, ListerSink sink) {
     Decoder decoder = ProtobufDecoder.bestFor(selection.kind(), fields);
     Subscription reflecting = threads.start(sink, new Reflector(this, selection, decoder, sink));
     if (selection.kind().anyVersion().equals(Kinds.POD)) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import java.time.Duration;
 import java.util.concurrent.locks.ReentrantLock;

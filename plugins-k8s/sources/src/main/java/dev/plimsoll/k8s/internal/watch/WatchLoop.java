@@ -1,13 +1,13 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import static dev.plimsoll.spi.PlimsollException.Code.UNAVAILABLE;
 import static java.net.HttpURLConnection.HTTP_GONE;
 
-import dev.plimsoll.k8s.internal.KnownType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;

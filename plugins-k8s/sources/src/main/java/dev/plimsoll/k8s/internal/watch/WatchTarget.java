@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.internal.KnownType;
+import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  *
  * @param namespace is asked for late, since the answer may have to be read from a kubeconfig
  */
-record Selection(
+record WatchTarget(
     ResourceKind kind, Supplier<Optional<String>> namespace, Map<String, String> fieldSelector) {
   /** Returns the path of a list or a watch, with the query that it needs besides. */
   String path(KnownType type, String query) {

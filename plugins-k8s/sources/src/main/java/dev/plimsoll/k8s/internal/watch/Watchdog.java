@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.lister.Subscription;

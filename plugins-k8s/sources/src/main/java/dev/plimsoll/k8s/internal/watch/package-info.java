@@ -3,6 +3,6 @@
  * hold whole lists, and can stop for good while claiming to be synced. Not public API.
  */
 @NullMarked
-package dev.plimsoll.k8s.internal.server;
+package dev.plimsoll.k8s.internal.watch;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;

@@ -1,12 +1,12 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
-import dev.plimsoll.k8s.internal.resources.MirrorPod;
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.QosClass;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.KubernetesVersion;
+import dev.plimsoll.k8s.model.MirrorPod;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.QosClass;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

@@ -1,9 +1,9 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
-import dev.plimsoll.spi.internal.Names;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.time.Instant;

@@ -1,11 +1,11 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;

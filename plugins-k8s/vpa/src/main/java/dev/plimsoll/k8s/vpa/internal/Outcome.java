@@ -1,9 +1,9 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
-import dev.plimsoll.k8s.internal.resources.PodShape;
+import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.spi.lister.ObjectRef;
 import java.util.List;
 import java.util.Map;

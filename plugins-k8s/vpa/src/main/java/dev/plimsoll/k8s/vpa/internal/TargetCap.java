@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.lister.ObjectRef;

@@ -1,9 +1,9 @@
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;

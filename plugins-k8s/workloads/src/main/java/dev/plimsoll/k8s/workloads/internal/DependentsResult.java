@@ -1,8 +1,8 @@
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.reports.internal.operand.References;
-import dev.plimsoll.reports.internal.workload.Dependents.Node;
+import dev.plimsoll.k8s.model.report.References;
+import dev.plimsoll.k8s.workloads.internal.Dependents.Node;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;

@@ -1,9 +1,9 @@
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.reports.internal.operand.Excerpts;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
-import dev.plimsoll.reports.internal.operand.References;
+import dev.plimsoll.k8s.model.report.Excerpts;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
+import dev.plimsoll.k8s.model.report.References;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Arguments;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import static java.util.Comparator.comparing;
 
@@ -7,8 +7,8 @@ import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
-import dev.plimsoll.reports.internal.operand.References;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
+import dev.plimsoll.k8s.model.report.References;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Arguments;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.ReplicasOf;

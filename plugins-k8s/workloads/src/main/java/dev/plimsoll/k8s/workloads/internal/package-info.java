@@ -1,5 +1,5 @@
-/** Replicas and owners. Not public API. */
+/** The reports on replicas and owners. */
 @NullMarked
-package dev.plimsoll.reports.internal.workload;
+package dev.plimsoll.k8s.workloads.internal;
 
 import org.jspecify.annotations.NullMarked;

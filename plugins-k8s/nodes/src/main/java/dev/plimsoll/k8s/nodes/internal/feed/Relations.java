@@ -1,11 +1,10 @@
-package dev.plimsoll.k8s.internal.feed;
+package dev.plimsoll.k8s.nodes.internal.feed;
 
 import static java.util.stream.Collectors.toUnmodifiableList;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.Memo;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
-import dev.plimsoll.k8s.internal.workload.PodsResolver;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.workload.PodsResolver;
 import dev.plimsoll.spi.feed.Metadata;
 import dev.plimsoll.spi.feed.PodRelation;
 import dev.plimsoll.spi.feed.RelationOf;
@@ -18,6 +17,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.toolkit.Memo;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,11 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.nodes.internal.report;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import dev.plimsoll.api.k8s.NodeSummary;
+import dev.plimsoll.k8s.model.report.NodeRow;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.PlimsollException;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,13 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.nodes.internal.report;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.k8s.model.report.NodeRow;
+import dev.plimsoll.k8s.model.report.NodeSurvey;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.report.Arguments;

@@ -1,7 +1,9 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.nodes.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.k8s.model.report.NodeRow;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.report.View;

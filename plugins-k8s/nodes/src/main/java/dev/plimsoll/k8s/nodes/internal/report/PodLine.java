@@ -1,7 +1,9 @@
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.nodes.internal.report;
 
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.report.NodeRow;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;

@@ -1,5 +1,5 @@
-/** How full each node is. Not public API. */
+/** The report on nodes. */
 @NullMarked
-package dev.plimsoll.reports.internal.node;
+package dev.plimsoll.k8s.nodes.internal.report;
 
 import org.jspecify.annotations.NullMarked;

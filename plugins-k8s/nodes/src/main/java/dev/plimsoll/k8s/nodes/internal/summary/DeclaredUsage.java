@@ -1,10 +1,10 @@
-package dev.plimsoll.k8s.internal.node;
+package dev.plimsoll.k8s.nodes.internal.summary;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

@@ -1,13 +1,13 @@
-package dev.plimsoll.k8s.internal.node;
+package dev.plimsoll.k8s.nodes.internal.summary;
 
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.internal.KnownType;
-import dev.plimsoll.k8s.internal.resources.MirrorPod;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.k8s.model.MirrorPod;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;

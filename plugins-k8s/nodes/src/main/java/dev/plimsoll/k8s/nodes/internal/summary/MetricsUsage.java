@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.node;
+package dev.plimsoll.k8s.nodes.internal.summary;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;

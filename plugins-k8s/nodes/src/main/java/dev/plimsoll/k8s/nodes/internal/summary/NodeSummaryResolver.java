@@ -1,18 +1,18 @@
-package dev.plimsoll.k8s.internal.node;
+package dev.plimsoll.k8s.nodes.internal.summary;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.resources.PodResourcesMemo;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.scheduling.NodeState;
-import dev.plimsoll.k8s.internal.scheduling.Taint;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.NodeState;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.PodResourcesMemo;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.model.Taint;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -24,7 +24,6 @@ import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.Resolvers;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
-package dev.plimsoll.k8s.internal.node;
+package dev.plimsoll.k8s.nodes.internal.summary;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.internal.Names;
+import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
@@ -34,9 +34,7 @@ public enum UsageSource {
   public Resolver<UsageOf, Map<String, Quantity>> resolver(ResolverContext context) {
     return switch (this) {
       case METRICS -> new MetricsUsage(context.listers());
-      case KUBELET ->
-          new KubeletUsage(
-              context.listers(), context.settings().get(KubernetesSettings.POLL_INTERVAL));
+      case KUBELET -> new KubeletUsage(context.listers(), context.settings().get(Polling.INTERVAL));
       case DECLARED -> new DeclaredUsage(context.listers());
       case NONE -> question -> Resolution.none(NOT_ASKED);
     };

@@ -1,9 +1,9 @@
-package dev.plimsoll.k8s.internal.autoscaling;
+package dev.plimsoll.k8s.vpa.internal.graph;
 
 import dev.plimsoll.api.k8s.vpa.Audit;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
-import dev.plimsoll.k8s.internal.vpa.Autoscaler;
-import dev.plimsoll.k8s.internal.vpa.Findings;
+import dev.plimsoll.k8s.vpa.internal.Autoscaler;
+import dev.plimsoll.k8s.vpa.internal.Findings;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.ObjectRef;

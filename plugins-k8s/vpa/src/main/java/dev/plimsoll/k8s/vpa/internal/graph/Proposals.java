@@ -1,15 +1,15 @@
-package dev.plimsoll.k8s.internal.autoscaling;
+package dev.plimsoll.k8s.vpa.internal.graph;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.Autoscaler;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.Autoscaler;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Question;

@@ -1,9 +1,9 @@
-package dev.plimsoll.k8s.internal.vpa.katalyst;
+package dev.plimsoll.k8s.vpa.internal.katalyst;
 
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Question;

@@ -1,16 +1,16 @@
-package dev.plimsoll.k8s.internal.vpa.katalyst;
+package dev.plimsoll.k8s.vpa.internal.katalyst;
 
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.Katalyst.ContainerResources;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.Hpas;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Target;
-import dev.plimsoll.k8s.internal.vpa.TargetCap;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.Hpas;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Target;
+import dev.plimsoll.k8s.vpa.internal.TargetCap;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;

@@ -1,15 +1,15 @@
-package dev.plimsoll.k8s.internal.vpa.katalyst;
+package dev.plimsoll.k8s.vpa.internal.katalyst;
 
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.InPlace;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Target;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
-import dev.plimsoll.k8s.internal.workload.OwnersResolver;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.workload.OwnersResolver;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.InPlace;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.vpa.katalyst;
+package dev.plimsoll.k8s.vpa.internal.katalyst;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.k8s.internal.JsonTrees;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
+import dev.plimsoll.formats.codec.JsonTrees;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;

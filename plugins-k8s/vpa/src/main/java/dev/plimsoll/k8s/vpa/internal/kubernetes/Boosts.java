@@ -1,11 +1,11 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.Comparator.naturalOrder;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;

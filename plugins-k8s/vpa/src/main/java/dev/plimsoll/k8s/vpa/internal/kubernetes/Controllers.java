@@ -1,16 +1,16 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Target;
-import dev.plimsoll.k8s.internal.workload.AnyKind;
-import dev.plimsoll.k8s.internal.workload.OwnersResolver;
-import dev.plimsoll.k8s.internal.workload.ReplicasResolver;
+import dev.plimsoll.k8s.model.AnyKind;
+import dev.plimsoll.k8s.model.workload.OwnersResolver;
+import dev.plimsoll.k8s.model.workload.ReplicasResolver;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -51,7 +51,7 @@ final class Controllers {
   private static final Projection FIELDS =
       ReplicasResolver.BUILT_IN_FIELDS
           .and(Projection.of("status.numberReady", CRON_LABELS, "spec.template.metadata.labels"))
-          .and(Template.FIELDS);
+          .and(PodTemplate.FIELDS);
 
   private static final List<ResourceKind> TOP_KINDS =
       List.of(Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET, Kinds.CRON_JOB);

@@ -1,13 +1,13 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;

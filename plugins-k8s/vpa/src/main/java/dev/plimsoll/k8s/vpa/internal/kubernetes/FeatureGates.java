@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;

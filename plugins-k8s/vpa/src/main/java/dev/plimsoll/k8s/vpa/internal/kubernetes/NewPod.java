@@ -1,12 +1,12 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.toCollection;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Legality;
-import dev.plimsoll.k8s.internal.vpa.LimitRanges;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Legality;
+import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;

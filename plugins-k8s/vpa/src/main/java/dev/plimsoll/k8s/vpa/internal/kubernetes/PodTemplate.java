@@ -1,10 +1,10 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.LimitRanges;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
@@ -18,7 +18,7 @@ import java.util.Map;
  *
  * @param spec missing if the workload is of a custom kind
  */
-record Template(Value spec) {
+record PodTemplate(Value spec) {
   private static final List<String> PATHS =
       List.of("spec.template.spec", "spec.jobTemplate.spec.template.spec");
 
@@ -28,11 +28,12 @@ record Template(Value spec) {
               .flatMap(path -> NewPod.SPEC_FIELDS.stream().map(field -> path + "." + field))
               .toArray(String[]::new));
 
-  static Template of(KubeObject workload) {
+  static PodTemplate of(KubeObject workload) {
     if (!Controllers.isWellKnown(workload)) {
-      return new Template(Value.of(null));
+      return new PodTemplate(Value.of(null));
     }
-    return new Template(workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
+    return new PodTemplate(
+        workload.field(PATHS.get(workload.ref().kind().equals("CronJob") ? 1 : 0)));
   }
 
   /**

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.AuditRule;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.ContainerNames;
-import dev.plimsoll.k8s.internal.vpa.Findings;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.AuditRule;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.ContainerNames;
+import dev.plimsoll.k8s.vpa.internal.Findings;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.LimitRanges;
-import dev.plimsoll.k8s.internal.vpa.kubernetes.Vpa.Recommendation;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.LimitRanges;
+import dev.plimsoll.k8s.vpa.internal.kubernetes.Vpa.Recommendation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HashMap;

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import static dev.plimsoll.k8s.internal.resources.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.resources.QosClass;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.QosClass;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import dev.plimsoll.k8s.internal.Memo;
-import dev.plimsoll.k8s.internal.resources.KubernetesVersion;
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.LimitRanges;
+import dev.plimsoll.k8s.model.KubernetesVersion;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.toolkit.Memo;
 import java.util.List;
 
 /** Works out what a VPA makes of a pod's resources, once for all replicas that are alike. */

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.vpa.AuditRule;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Findings;
-import dev.plimsoll.k8s.internal.vpa.Hpas;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Outcome;
-import dev.plimsoll.k8s.internal.vpa.Target;
-import dev.plimsoll.k8s.internal.workload.PodsResolver;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.workload.PodsResolver;
+import dev.plimsoll.k8s.vpa.internal.AuditRule;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Findings;
+import dev.plimsoll.k8s.vpa.internal.Hpas;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Outcome;
+import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.resolver.Reason;
@@ -99,7 +99,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
   /** Where the containers are not known, any name that no policy has stands for them. */
   private static boolean controls(Vpa vpa, KubeObject workload, Hpas.Metric metric) {
     List<String> known =
-        Template.of(workload).spec().get("containers").elements().stream()
+        PodTemplate.of(workload).spec().get("containers").elements().stream()
             .map(container -> container.get("name").scalar().orElse(""))
             .toList();
     Stream<String> containers =

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;

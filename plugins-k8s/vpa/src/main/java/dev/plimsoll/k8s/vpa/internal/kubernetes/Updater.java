@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
-import dev.plimsoll.k8s.internal.resources.PodShape;
-import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;

@@ -1,11 +1,11 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.internal.resources.ResourceLists;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.k8s.model.ResourceLists;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;

@@ -1,10 +1,9 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.k8s.internal.Memo;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.vpa.Target;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
+import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
@@ -13,6 +12,7 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
+import dev.plimsoll.toolkit.Memo;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

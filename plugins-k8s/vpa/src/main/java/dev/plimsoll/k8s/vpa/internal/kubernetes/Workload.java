@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
-import dev.plimsoll.k8s.internal.resources.PodResources;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
-import dev.plimsoll.k8s.internal.workload.PodsResolver;
+import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.workload.PodsResolver;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import java.util.List;
 import java.util.Optional;
@@ -50,8 +50,8 @@ record Workload(Vpa vpa, KubeObject object, List<KubeObject> pods) {
     return !PodResources.isFinished(pod) && !pod.field("metadata.deletionTimestamp").isPresent();
   }
 
-  Template template() {
-    return Template.of(object);
+  PodTemplate template() {
+    return PodTemplate.of(object);
   }
 
   /** Returns how many pods it wants, or 0 if it does not say. */

@@ -1,5 +1,5 @@
 /** Kubernetes' VPA, true to its admission controller and its updater. Not public API. */
 @NullMarked
-package dev.plimsoll.k8s.internal.vpa.kubernetes;
+package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import org.jspecify.annotations.NullMarked;

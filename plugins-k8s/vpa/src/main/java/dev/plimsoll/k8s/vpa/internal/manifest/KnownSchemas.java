@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.vpa.manifest;
+package dev.plimsoll.k8s.vpa.internal.manifest;
 
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;

@@ -1,14 +1,14 @@
-package dev.plimsoll.k8s.internal.vpa.manifest;
+package dev.plimsoll.k8s.vpa.internal.manifest;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
-import dev.plimsoll.k8s.internal.BuiltInTypes;
-import dev.plimsoll.k8s.internal.vpa.AuditRule;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Findings;
-import dev.plimsoll.k8s.internal.vpa.Lenient;
+import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.k8s.vpa.internal.AuditRule;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Findings;
+import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;

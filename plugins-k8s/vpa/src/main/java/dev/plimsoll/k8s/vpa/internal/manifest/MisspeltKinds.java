@@ -1,8 +1,8 @@
-package dev.plimsoll.k8s.internal.vpa.manifest;
+package dev.plimsoll.k8s.vpa.internal.manifest;
 
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
-import dev.plimsoll.k8s.internal.vpa.Code;
-import dev.plimsoll.k8s.internal.vpa.Findings;
+import dev.plimsoll.k8s.vpa.internal.Code;
+import dev.plimsoll.k8s.vpa.internal.Findings;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Listers;

@@ -1,6 +1,6 @@
-package dev.plimsoll.k8s.internal.vpa.manifest;
+package dev.plimsoll.k8s.vpa.internal.manifest;
 
-import dev.plimsoll.k8s.internal.vpa.Code;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 

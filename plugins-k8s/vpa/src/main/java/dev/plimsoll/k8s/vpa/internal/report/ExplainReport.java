@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -8,8 +8,8 @@ import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.reports.internal.operand.Excerpts;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
+import dev.plimsoll.k8s.model.report.Excerpts;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Arguments;

@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.OwnersOf;
@@ -7,7 +7,7 @@ import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
-import dev.plimsoll.reports.internal.operand.Excerpts;
+import dev.plimsoll.k8s.model.report.Excerpts;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.ReportContext;

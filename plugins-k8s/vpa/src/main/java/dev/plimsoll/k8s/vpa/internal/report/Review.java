@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import static java.util.stream.Collectors.toSet;
 

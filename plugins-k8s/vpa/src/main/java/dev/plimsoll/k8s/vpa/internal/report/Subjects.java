@@ -1,4 +1,4 @@
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.OwnersOf;

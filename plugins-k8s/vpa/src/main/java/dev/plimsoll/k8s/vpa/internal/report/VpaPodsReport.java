@@ -1,10 +1,10 @@
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
-import dev.plimsoll.reports.internal.operand.ObjectOperand;
-import dev.plimsoll.reports.internal.operand.References;
+import dev.plimsoll.k8s.model.report.ObjectOperand;
+import dev.plimsoll.k8s.model.report.References;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.ResourceKind;

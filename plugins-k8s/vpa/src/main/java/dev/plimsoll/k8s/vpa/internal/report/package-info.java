@@ -1,5 +1,5 @@
 /** What the autoscalers will do. Not public API. */
 @NullMarked
-package dev.plimsoll.reports.internal.vpa;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package dev.plimsoll.k8s.capacity;
+
+import dev.plimsoll.k8s.capacity.internal.CapacityReport;
+import dev.plimsoll.k8s.capacity.internal.PendingReport;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.toolkit.Feature;
+import java.util.List;
+
+/** The room in each pool, why pods are pending, and what a drain would do. */
+public final class CapacityPlugin implements Feature {
+  /** Creates the plugin. It opens nothing. */
+  public CapacityPlugin() {}
+
+  @Override
+  public String name() {
+    return "kubernetes-capacity";
+  }
+
+  @Override
+  public List<Report> reports() {
+    return List.of(CapacityReport.REPORT, PendingReport.REPORT);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.plimsoll.k8s.vpa;
+
+import dev.plimsoll.k8s.vpa.internal.graph.VpaGraph;
+import dev.plimsoll.k8s.vpa.internal.katalyst.KatalystResolvers;
+import dev.plimsoll.k8s.vpa.internal.kubernetes.Thresholds;
+import dev.plimsoll.k8s.vpa.internal.report.AuditReport;
+import dev.plimsoll.k8s.vpa.internal.report.ExplainReport;
+import dev.plimsoll.k8s.vpa.internal.report.VpaPodsReport;
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.toolkit.Feature;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Kubernetes' and Katalyst's vertical pod autoscalers: what they would do, and why not. */
+public final class VpaPlugin implements Feature {
+  /** Creates the plugin. It opens nothing. */
+  public VpaPlugin() {}
+
+  @Override
+  public String name() {
+    return "kubernetes-vpa";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return Thresholds.SETTINGS;
+  }
+
+  @Override
+  public List<ResolverProvider<?, ?>> resolvers() {
+    return Stream.concat(VpaGraph.providers().stream(), KatalystResolvers.providers().stream())
+        .toList();
+  }
+
+  @Override
+  public List<Report> reports() {
+    return List.of(ExplainReport.REPORT, VpaPodsReport.REPORT, AuditReport.REPORT);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.plimsoll.k8s.workloads;
+
+import dev.plimsoll.api.k8s.OwnersOf;
+import dev.plimsoll.api.k8s.PodsOf;
+import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.k8s.model.workload.OwnersResolver;
+import dev.plimsoll.k8s.model.workload.PodsResolver;
+import dev.plimsoll.k8s.model.workload.ReplicasResolver;
+import dev.plimsoll.k8s.workloads.internal.OwnersReport;
+import dev.plimsoll.k8s.workloads.internal.ReplicasReport;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.toolkit.Feature;
+import java.util.List;
+
+/** A workload's replicas, owners and pods, whatever its kind. */
+public final class WorkloadsPlugin implements Feature {
+  /** Creates the plugin. It opens nothing. */
+  public WorkloadsPlugin() {}
+
+  @Override
+  public String name() {
+    return "kubernetes-workloads";
+  }
+
+  @Override
+  public List<ResolverProvider<?, ?>> resolvers() {
+    return List.of(
+        ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared),
+        ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
+        ResolverProvider.of(PodsOf.class, PodsResolver::new));
+  }
+
+  @Override
+  public List<Report> reports() {
+    return List.of(ReplicasReport.REPORT, OwnersReport.REPORT);
+  }
+}
