@@ -25,6 +25,7 @@
     <module>core</module>
     <module>plugins-k8s/api</module>
     <module>plugins-k8s/formats</module>
+    <module>testing/fixtures</module>
     <module>plugins-storage</module>
     <module>plugins-etcd</module>
     <module>plugins-k8s/model</module>
@@ -151,6 +152,11 @@
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-fixtures</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

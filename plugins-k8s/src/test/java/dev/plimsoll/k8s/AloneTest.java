@@ -7,6 +7,7 @@ import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.plimsoll.k8s;
 
-import static dev.plimsoll.k8s.Scenes.SIZED;
-import static dev.plimsoll.k8s.Scenes.WEB;
-import static dev.plimsoll.k8s.Scenes.kvpa;
-import static dev.plimsoll.k8s.Scenes.object;
-import static dev.plimsoll.k8s.Scenes.ownedBy;
-import static dev.plimsoll.k8s.Scenes.pod;
-import static dev.plimsoll.k8s.Scenes.ref;
-import static dev.plimsoll.k8s.Scenes.vpa;
-import static dev.plimsoll.k8s.Scenes.web;
-import static dev.plimsoll.k8s.Scenes.workload;
+import static dev.plimsoll.fixtures.Scenes.SIZED;
+import static dev.plimsoll.fixtures.Scenes.WEB;
+import static dev.plimsoll.fixtures.Scenes.kvpa;
+import static dev.plimsoll.fixtures.Scenes.object;
+import static dev.plimsoll.fixtures.Scenes.ownedBy;
+import static dev.plimsoll.fixtures.Scenes.pod;
+import static dev.plimsoll.fixtures.Scenes.ref;
+import static dev.plimsoll.fixtures.Scenes.vpa;
+import static dev.plimsoll.fixtures.Scenes.web;
+import static dev.plimsoll.fixtures.Scenes.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.api.k8s.DrainOf;
@@ -30,6 +30,7 @@ import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
 import dev.plimsoll.api.k8s.vpa.ProposedRequests;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.KubeObject;

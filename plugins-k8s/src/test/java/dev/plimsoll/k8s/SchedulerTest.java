@@ -9,6 +9,7 @@ import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.PendingPods;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Resolution;

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s;
 
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import java.util.ArrayList;

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.StorageReport;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.formats.codec.Bytes;
 import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.PlimsollException;

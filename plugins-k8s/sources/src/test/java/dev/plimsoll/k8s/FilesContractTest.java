@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s;
 
+import dev.plimsoll.fixtures.Hosts;
+import dev.plimsoll.fixtures.Scenes;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ListerContract;

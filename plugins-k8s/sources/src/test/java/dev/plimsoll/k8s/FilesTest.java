@@ -10,6 +10,7 @@ import com.google.common.base.Throwables;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;

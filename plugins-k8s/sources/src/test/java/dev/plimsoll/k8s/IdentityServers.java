@@ -2,6 +2,7 @@ package dev.plimsoll.k8s;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;

@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s;
 
-import static dev.plimsoll.k8s.Hosts.PATIENCE;
-import static dev.plimsoll.k8s.Hosts.live;
+import static dev.plimsoll.fixtures.Hosts.PATIENCE;
+import static dev.plimsoll.fixtures.Hosts.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.SourceStatus.State;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.LabelSelector;

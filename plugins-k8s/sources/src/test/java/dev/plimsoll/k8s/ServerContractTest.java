@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s;
 
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;

@@ -1,12 +1,13 @@
 package dev.plimsoll.k8s;
 
-import static dev.plimsoll.k8s.Hosts.PATIENCE;
+import static dev.plimsoll.fixtures.Hosts.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.k8s.HttpRelay.Answered;
 import dev.plimsoll.k8s.HttpRelay.Reply;
 import dev.plimsoll.spi.SourceStatus.State;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s;
+package dev.plimsoll.k8s.nodes;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.k8s.KubernetesPlugin;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.feed.Metadata;
 import dev.plimsoll.spi.feed.PodRelation;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s;
+package dev.plimsoll.k8s.nodes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -8,6 +8,7 @@ import dev.plimsoll.api.k8s.NodeSummary.Rule;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s;
+package dev.plimsoll.k8s.nodes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +11,7 @@ import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.resolver.Reason;

@@ -1,7 +1,7 @@
-package dev.plimsoll.k8s;
+package dev.plimsoll.k8s.workloads;
 
-import static dev.plimsoll.k8s.Hosts.codes;
-import static dev.plimsoll.k8s.Hosts.crd;
+import static dev.plimsoll.fixtures.Hosts.codes;
+import static dev.plimsoll.fixtures.Hosts.crd;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +12,7 @@ import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
