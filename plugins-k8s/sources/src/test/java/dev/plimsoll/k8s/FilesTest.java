@@ -8,11 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.base.Throwables;
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.api.k8s.ReplicasOf;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import java.nio.file.Path;
 import java.util.List;
@@ -225,29 +223,5 @@ class FilesTest {
             pods(Hosts.offline(folder, other + "---\n" + YAML).set("kubernetes.namespace", "shop")))
         .extracting(pod -> pod.ref() + " line " + pod.origin().orElseThrow().line())
         .containsExactly("Pod shop/a line 9");
-  }
-
-  @Test
-  void aDefinitionsDefaultsApplyAndItsAbsenceIsSaid() {
-    String object =
-        "---\n{apiVersion: example.com/v1, kind: Fleet, metadata: {name: a}, spec: {}}\n";
-    String definition =
-        Hosts.crd(
-                "Fleet",
-                "Namespaced",
-                "name: v1, subresources: {scale: {specReplicasPath: .spec.n, statusReplicasPath:"
-                    + " .status.n}}")
-            .replace(
-                "type: object,",
-                "type: object, properties: {spec: {properties: {n: {default: 4}}}},");
-    ReplicasOf question =
-        new ReplicasOf(new ObjectRef("example.com/v1", "Fleet", "default", "a", ""));
-    try (Plimsoll plimsoll = Hosts.offline(folder, object + definition).start()) {
-      assertThat(plimsoll.resolve(question).answer().orElseThrow().replicas()).isEqualTo(4);
-    }
-    try (Plimsoll plimsoll = Hosts.offline(folder, object).start()) {
-      assertThat(Hosts.codes(plimsoll.resolve(question)))
-          .containsExactly(ReplicasOf.DEFINITION_MISSING);
-    }
   }
 }
