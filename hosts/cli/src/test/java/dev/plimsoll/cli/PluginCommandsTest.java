@@ -216,4 +216,16 @@ class PluginCommandsTest {
     assertThat(crashed.err()).contains("does not pass", "boom");
     assertThat(run("vpa audit --fail-on never -f " + manifests).status()).isZero();
   }
+
+  @Test
+  void aFailureToFindAPodsOwnersMakesItsExplanationIncomplete(@TempDir Path folder)
+      throws IOException {
+    Path pod =
+        Files.writeString(
+            folder.resolve("pod.yaml"), "{apiVersion: v1, kind: Pod, metadata: {name: alone}}");
+
+    assertThat(Run.of("vpa", "explain", "-o", "json", "-f", pod).json().get("complete").asBoolean())
+        .isTrue();
+    assertThat(run("vpa explain -o json -f " + pod).json().get("complete").asBoolean()).isFalse();
+  }
 }
