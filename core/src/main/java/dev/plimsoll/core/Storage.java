@@ -1,14 +1,9 @@
 package dev.plimsoll.core;
 
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
-import dev.plimsoll.spi.storage.Usage;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
 import java.util.OptionalDouble;
-import java.util.function.Predicate;
 
 /**
  * What the key-value store holds, with what only a host needs. Thread-safe. Core implements it;
@@ -24,20 +19,6 @@ public interface Storage extends StorageReader {
    * @throws PlimsollException if the source failed before it gave one
    */
   boolean awaitPicture(Duration timeout);
-
-  @Override
-  default StorageReport report() {
-    return report(place -> true);
-  }
-
-  @Override
-  StorageReport report(Predicate<KeyPlace> filter);
-
-  @Override
-  List<KeyUsage> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit);
-
-  /** Starts counting writes, which slows each a little until the meter is closed. */
-  WriteMeter meterWrites();
 
   /**
    * Starts to provide {@link #activity}, which is what gives reports their rates.

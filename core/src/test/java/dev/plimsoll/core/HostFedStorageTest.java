@@ -7,15 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import dev.plimsoll.core.WriteMeter.Writes;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.Reload;
+import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.Usage;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -176,18 +178,20 @@ class HostFedStorageTest {
 
   @Test
   void aMeterCountsEachChangeOnceAndOutlivesAReload() {
-    try (WriteMeter meter = storage.meterWrites()) {
+    try (ActivitySampler sampler = storage.sampleActivity(Duration.ofHours(1))) {
       put("x/a", 10, 1);
       put("x/a", 10, 1);
       feed.reload().commit(1);
       put("x/b", 5, 2);
       feed.delete(PODS + "x/b", 3);
-      WriteMeter.Reading reading = meter.take();
+      sampler.sample();
+      StorageActivity reading = storage.activity().orElseThrow();
       assertThat(reading.byPlace()).isEqualTo(Map.of(KeyPlace.of("pods", "x"), new Writes(3, 15)));
       assertThat(reading.byKey())
-          .extracting(WriteMeter.KeyWrites::key)
+          .extracting(StorageActivity.WrittenKey::key)
           .containsExactly(bytes("x/b"), bytes("x/a"));
-      assertThat(meter.take().byPlace()).isEmpty();
+      sampler.sample();
+      assertThat(storage.activity().orElseThrow().byPlace()).isEmpty();
     }
   }
 

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
@@ -75,11 +74,14 @@ class FollowingTest {
         await().atMost(Duration.ofMinutes(1)).until(proxy::isCut);
         assertThat(plimsoll.storage().status().state()).isEqualTo(SourceStatus.State.STALE);
       }
-      try (WriteMeter meter = plimsoll.storage().meterWrites()) {
-        proxy.restore();
-        awaitTruth(plimsoll, etcd);
-        assertThat(meter.take().byKey()).as("came by the watch, not by a new list").hasSize(41);
-      }
+      long watched =
+          Hosts.watchedDuring(
+              plimsoll,
+              () -> {
+                proxy.restore();
+                awaitTruth(plimsoll, etcd);
+              });
+      assertThat(watched).isEqualTo(41);
     }
   }
 

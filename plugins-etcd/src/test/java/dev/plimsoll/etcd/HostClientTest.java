@@ -13,9 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
@@ -80,7 +79,7 @@ class HostClientTest {
     raiseAlarm(etcd, firstMemberId(etcd), "NOSPACE");
     raiseAlarm(etcd, "0", "CORRUPT");
     try (Client client = client(etcd.endpoint())) {
-      StorageReport report =
+      StorageSummary report =
           report(through(client).set("follow", "false").set("etcd.history", "true"));
 
       assertThat(report.totals().historyBytes()).hasValue(1000);
@@ -106,11 +105,14 @@ class HostClientTest {
       write(etcd, "backlog", 3, 1_000_000);
       proxy.restoreFor(400_000);
       await().atMost(Duration.ofMinutes(1)).until(proxy::isCut);
-      try (WriteMeter meter = plimsoll.storage().meterWrites()) {
-        proxy.restore();
-        awaitTruth(plimsoll, etcd);
-        assertThat(meter.take().byKey()).as("came by the watch, not by a new list").hasSize(4);
-      }
+      long watched =
+          Hosts.watchedDuring(
+              plimsoll,
+              () -> {
+                proxy.restore();
+                awaitTruth(plimsoll, etcd);
+              });
+      assertThat(watched).isEqualTo(4);
     }
   }
 

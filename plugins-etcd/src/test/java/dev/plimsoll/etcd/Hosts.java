@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.testkit.Etcd;
 import java.net.URI;
@@ -40,7 +42,7 @@ final class Hosts {
     return Plimsoll.builder().discoverPlugins().set("etcd.snapshot", file.toString());
   }
 
-  static StorageReport report(Plimsoll.Builder builder) {
+  static StorageSummary report(Plimsoll.Builder builder) {
     try (Plimsoll plimsoll = builder.start()) {
       return plimsoll.storage().report();
     }
@@ -69,7 +71,7 @@ final class Hosts {
         .atMost(Duration.ofMinutes(1))
         .untilAsserted(
             () -> {
-              StorageReport report = plimsoll.storage().report();
+              StorageSummary report = plimsoll.storage().report();
               assertThat(report.status().message()).isEmpty();
               assertThat(report.revision()).isEqualTo(revision);
               assertThat(sizes(plimsoll)).isEqualTo(truth);
@@ -121,5 +123,16 @@ final class Hosts {
             .findFirst()
             .orElseThrow()
             .group(1));
+  }
+
+  /** Counts the changes that came by the watch, and not by a new list, while some code ran. */
+  static long watchedDuring(Plimsoll plimsoll, Runnable code) {
+    try (ActivitySampler sampler = plimsoll.storage().sampleActivity(Duration.ofHours(1))) {
+      code.run();
+      sampler.sample();
+      return plimsoll.storage().activity().orElseThrow().totalsByResource().values().stream()
+          .mapToLong(Writes::count)
+          .sum();
+    }
   }
 }

@@ -10,10 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.etcd.FakeKine.Paging;
 import dev.plimsoll.spi.SourceStatus;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
@@ -61,7 +60,7 @@ class KineTest {
   void whatKineDoesNotTellIsUnknown() throws IOException {
     try (FakeKine kine = new FakeKine(Paging.FROM_KEY)) {
       write(kine, 5, 10);
-      StorageReport report = report(once(kine.url()));
+      StorageSummary report = report(once(kine.url()));
 
       assertThat(report.facts().members()).hasSize(1);
       StoreMember member = report.facts().members().get(0);
@@ -81,17 +80,20 @@ class KineTest {
     try (FakeKine kine = new FakeKine(Paging.FROM_KEY);
         TcpProxy proxy = TcpProxy.to(kine.url());
         Plimsoll plimsoll = following(proxy.url()).start()) {
-      try (WriteMeter meter = plimsoll.storage().meterWrites()) {
-        write(kine, 10, 10);
-        awaitTruth(plimsoll, kine);
-        proxy.cut();
-        awaitStale(plimsoll);
-        kine.delete("/registry/pods/ns/p-1");
-        write(kine, 11, 50);
-        proxy.restore();
-        awaitTruth(plimsoll, kine);
-        assertThat(meter.take().byKey()).as("came by the watch, not by a new list").hasSize(11);
-      }
+      long watched =
+          Hosts.watchedDuring(
+              plimsoll,
+              () -> {
+                write(kine, 10, 10);
+                awaitTruth(plimsoll, kine);
+                proxy.cut();
+                awaitStale(plimsoll);
+                kine.delete("/registry/pods/ns/p-1");
+                write(kine, 11, 50);
+                proxy.restore();
+                awaitTruth(plimsoll, kine);
+              });
+      assertThat(watched).isEqualTo(22);
       kine.put("compact_rev_key", 4);
       awaitTruth(plimsoll, kine);
     }

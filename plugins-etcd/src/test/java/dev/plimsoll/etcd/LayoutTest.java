@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
@@ -105,7 +105,7 @@ class LayoutTest {
           .atMost(Duration.ofMinutes(1))
           .untilAsserted(
               () -> {
-                StorageReport report =
+                StorageSummary report =
                     Hosts.report(Hosts.once(etcd.endpoint()).set("etcd.prefix", "tenants/blue/"));
                 Map<String, Long> stored = new HashMap<>();
                 report

@@ -12,9 +12,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.Advice;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
@@ -87,7 +87,7 @@ class ScanningTest {
                 etcd.put("/z/" + n, 1);
               }
             });
-    StorageReport report = report(once(etcd.endpoint()));
+    StorageSummary report = report(once(etcd.endpoint()));
     done.set(true);
     writer.join();
     assertThat(report.totals().objects()).isEqualTo(200 + report.revision() - base);
@@ -114,7 +114,7 @@ class ScanningTest {
     etcd.put("/registry/leases/ns/a", 10);
     // The first snapshot makes etcd commit, after which its size stands still.
     report(once(etcd.endpoint()).set("etcd.history", "true"));
-    StorageReport report = report(once(etcd.endpoint()).set("etcd.history", "true"));
+    StorageSummary report = report(once(etcd.endpoint()).set("etcd.history", "true"));
     assertThat(report.totals().historyBytes()).hasValue(1000);
     assertThat(report.revision()).isEqualTo(etcd.revision());
     assertThat(report.facts().members().get(0).sizeBytes())
@@ -146,7 +146,7 @@ class ScanningTest {
                   IntStream.range(0, 1000).forEach(n -> etcd.put("/registry/leases/ns/a", 300_000)))
           .hasMessageContaining("database space exceeded");
 
-      StorageReport full = report(once(etcd.endpoint()));
+      StorageSummary full = report(once(etcd.endpoint()));
       assertThat(full.facts().alarms()).containsExactly("NOSPACE");
       assertThat(full.totals().valueBytes()).isEqualTo(300_000);
       assertThat(full.advice())
@@ -185,8 +185,8 @@ class ScanningTest {
     write(etcd, "a", 120, 30_000);
     assertThat(report(once(etcd.endpoint())).advice()).isEmpty();
     write(etcd, "a", 80, 30_000);
-    StorageReport measured = report(once(etcd.endpoint()).set("etcd.history", "true"));
-    StorageReport live = report(once(etcd.endpoint()));
+    StorageSummary measured = report(once(etcd.endpoint()).set("etcd.history", "true"));
+    StorageSummary live = report(once(etcd.endpoint()));
     assertThat(
             100
                 * measured.totals().historyBytes().orElseThrow()

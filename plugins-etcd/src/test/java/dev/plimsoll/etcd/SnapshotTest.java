@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.Advice;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
@@ -73,7 +73,7 @@ class SnapshotTest {
   void aSnapshotAndTheMembersOwnFileBothAgreeWithEtcd() {
     for (Path file : List.of(snapshot, etcd.database(0))) {
       assertThat(sizes(reading(file))).isEqualTo(etcd.sizes());
-      StorageReport report = report(reading(file));
+      StorageSummary report = report(reading(file));
       assertThat(report.revision()).isEqualTo(etcd.revision());
       assertThat(report.status().message()).isEmpty();
       assertThat(report.totals().historyBytes()).hasValue(9_000 + 900);
@@ -92,7 +92,7 @@ class SnapshotTest {
       write(other, "a", 15, 10);
       other.compact();
       other.stop(0);
-      StorageReport report = report(reading(other.database(0)));
+      StorageSummary report = report(reading(other.database(0)));
       other.start();
       assertThat(report.facts().members().get(0).inUseBytes().orElseThrow())
           .isCloseTo(
@@ -186,7 +186,7 @@ class SnapshotTest {
 
   @Test
   void aDamagedFirstHeaderIsSurvivedButToldOf() throws IOException {
-    StorageReport report =
+    StorageSummary report =
         report(
             reading(Files.write(folder.resolve("header.db"), flip(database, 17, new Random(3)))));
     assertThat(report.totals()).isEqualTo(totals);
@@ -236,7 +236,7 @@ class SnapshotTest {
     try {
       return Optional.of(report(reading(Files.write(folder.resolve("damaged.db"), bytes))))
           .filter(report -> report.status().state() == SourceStatus.State.SYNCED)
-          .map(StorageReport::totals);
+          .map(StorageSummary::totals);
     } catch (PlimsollException e) {
       assertThat(e.code()).as(e.getMessage()).isEqualTo(PlimsollException.Code.INVALID_INPUT);
       return Optional.empty();

@@ -13,9 +13,9 @@ import static org.awaitility.Awaitility.await;
 import com.google.protobuf.ByteString;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.Advice;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
 import dev.plimsoll.testkit.Etcd;
@@ -48,7 +48,7 @@ class SurveyTest {
     raiseAlarm(etcd, "0", "NOSPACE");
     raiseAlarm(etcd, "12345", "CORRUPT");
 
-    StorageReport report = report(once(etcd.endpoint()));
+    StorageSummary report = report(once(etcd.endpoint()));
     assertThat(report.facts().alarms()).containsExactly("CORRUPT", "NOSPACE");
     assertThat(report.facts().members().get(0).alarms()).isEmpty();
     assertThat(report.advice()).extracting(Advice::code).contains("Corrupt", "Disarm");
@@ -69,7 +69,7 @@ class SurveyTest {
             "--advertise-client-url=" + address,
             "--data-dir=" + folder.resolve("data"));
     try (Child proxy = Child.start(command, folder.resolve("log"))) {
-      StorageReport report =
+      StorageSummary report =
           await()
               .atMost(Duration.ofMinutes(1))
               .ignoreException(PlimsollException.class)
@@ -105,7 +105,7 @@ class SurveyTest {
       List.of("Status", "MemberList", "Alarm")
           .forEach(method -> proxy.refuse(method, Status.UNAVAILABLE));
 
-      StorageReport report = report(once(proxy.url()));
+      StorageSummary report = report(once(proxy.url()));
       assertThat(report.totals().objects()).isEqualTo(3);
       assertThat(report.advice()).extracting(Advice::code).containsExactly("AlarmsUnknown");
     }

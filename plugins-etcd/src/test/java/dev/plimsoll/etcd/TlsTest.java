@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
 import java.io.IOException;
@@ -72,7 +72,7 @@ class TlsTest {
                 ? new JcaPKCS8Generator(client.getPrivate(), null).generate()
                 : client.getPrivate());
     assertThat(key).startsWith("-----BEGIN " + label);
-    StorageReport report = Hosts.report(as(file(pem(certificate("client", client))), file(key)));
+    StorageSummary report = Hosts.report(as(file(pem(certificate("client", client))), file(key)));
     assertThat(report.totals().valueBytes()).isEqualTo(5);
     assertThat(report.facts().quotaBytes()).hasValue(2L << 30);
   }

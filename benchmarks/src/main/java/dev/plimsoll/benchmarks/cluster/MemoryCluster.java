@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.formats.codec.JsonTrees;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.k8s.KubernetesPlugin;
-import dev.plimsoll.k8s.model.BuiltInTypes;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
@@ -50,10 +50,10 @@ public final class MemoryCluster implements ListerSource {
   /** Describes a type as discovery would, which also says whether it has replicas. */
   private static ResourceType typeOf(Generator.Draft draft) {
     ResourceKind kind = draft.kind();
-    ResourceType builtIn = KnownType.index(BuiltInTypes.ALL).get(kind);
+    ResourceType builtIn = ApiType.index(StandardTypes.ALL).get(kind);
     return builtIn != null
         ? builtIn
-        : ResourceType.of(kind, BuiltInTypes.plural(kind.kind()), !draft.namespace().isEmpty());
+        : ResourceType.of(kind, StandardTypes.plural(kind.kind()), !draft.namespace().isEmpty());
   }
 
   public static MemoryCluster of(int pods) {

@@ -1,6 +1,6 @@
 package dev.plimsoll.benchmarks.cluster;
 
-import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.Etcd;
@@ -88,7 +88,7 @@ public final class RealCluster implements AutoCloseable {
         (kind.group().isEmpty() ? "/api/" : "/apis/")
             + kind.apiVersion()
             + (namespace.isEmpty() ? "/" : "/namespaces/" + namespace + "/")
-            + BuiltInTypes.plural(kind.kind());
+            + StandardTypes.plural(kind.kind());
     ObjectNode made =
         (ObjectNode)
             JsonMapper.shared()

@@ -7,7 +7,7 @@ import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.cluster.MemoryCluster;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.formats.KubernetesLayout;
-import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.server.PlimsollServer;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.storage.StorageSink;
@@ -95,7 +95,7 @@ final class GeneratedServer {
 
   private static String keyOf(Generator.Draft draft) {
     return "/registry/"
-        + BuiltInTypes.plural(draft.kind().kind())
+        + StandardTypes.plural(draft.kind().kind())
         + "/"
         + (draft.namespace().isEmpty() ? "" : draft.namespace() + "/")
         + draft.name();

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Diagnostic;
-import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Severity;
+import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.resolver.Reason;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -40,7 +40,8 @@ final class GitHubAnnotations {
     }
     for (Diagnostic found : result.diagnostics()) {
       Reason reason = found.reason();
-      String level = found.severity() == Severity.NONE ? "notice" : Names.of(found.severity());
+      String level =
+          found.severity() == Severity.NONE ? "notice" : Unit.TEXT.format(found.severity());
       String place =
           ReviewPaths.fileOf(found)
               .map(

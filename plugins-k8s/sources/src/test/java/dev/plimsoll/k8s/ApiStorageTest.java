@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.formats.codec.Bytes;
 import dev.plimsoll.formats.codec.StoredValueDecoder;
@@ -20,6 +19,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
@@ -176,7 +176,7 @@ class ApiStorageTest {
             Map<String, Integer> ours = sizes(plimsoll);
             Set<String> inexact = new TreeSet<>(truth.keySet());
             inexact.removeIf(key -> truth.get(key).equals(ours.get(key)));
-            StorageReport report = plimsoll.storage().report();
+            StorageSummary report = plimsoll.storage().report();
 
             assertThat(report.status().state()).isEqualTo(SourceStatus.State.SYNCED);
             assertThat(report.byResource()).hasSizeGreaterThan(35);
@@ -282,7 +282,7 @@ class ApiStorageTest {
                   .isEqualTo(
                       matching(
                           "/registry/(configmaps/shop|example.com/widgets)/.*", etcd.sizes())));
-      StorageReport report = plimsoll.storage().report();
+      StorageSummary report = plimsoll.storage().report();
       assertThat(report.status().state()).isEqualTo(SourceStatus.State.STALE);
       assertThat(report.status().message())
           .startsWith("allowed only in the namespace shop: configmaps; denied: ")

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.fixtures.Hosts;
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -90,7 +90,7 @@ class DecodersTest {
         long before = proxy.bytesReceived();
         List<KubeObject> listed = live.listers().lister(type.kind(), Projection.ALL).all();
         long protobufBytes = proxy.bytesReceived() - before;
-        String json = api.get(KnownType.path(type, Optional.empty()));
+        String json = api.get(ApiType.path(type, Optional.empty()));
 
         assertThat(listed).isNotEmpty();
         for (String part : List.of("metadata", "spec", "status", "rules")) {

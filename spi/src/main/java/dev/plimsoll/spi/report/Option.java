@@ -88,14 +88,6 @@ public final class Option<T> {
     return of(Setting.flag(name, description), Form.SWITCH);
   }
 
-  /** Returns an option whose values are an enum's constants, in lower camel case. */
-  public static <E extends Enum<E>> Option<E> choice(String name, String description, E otherwise) {
-    Class<E> type = otherwise.getDeclaringClass();
-    return of(Setting.of(name, description, text -> Names.parse(type, text))
-            .withDefault(Names.of(otherwise)))
-        .withChoices(Names.all(type));
-  }
-
   /** Returns the words of a command line that follow no flag. The route has them under the name. */
   public static Option<String> operand(String name, String description) {
     return of(Setting.text(name, description), Form.OPERAND);

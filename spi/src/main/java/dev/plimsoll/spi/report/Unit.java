@@ -31,8 +31,9 @@ public enum Unit {
   private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
 
   /**
-   * Returns a value as a person reads it; what is not known is a dash. In a collection, a reason is
-   * its code and a reference is its name.
+   * Returns a value as a person reads it; what is not known is a dash, and the constant {@code
+   * ON_CREATE} is {@code onCreate}. In a collection, a reason is its code and a reference is its
+   * name.
    */
   public String format(@Nullable Object value) {
     Object known = Fields.unwrap(value);
@@ -44,13 +45,24 @@ public enum Unit {
     }
     return known == null
         ? "-"
-        : known instanceof Enum<?> constant ? Names.of(constant) : known.toString();
+        : known instanceof Enum<?> constant ? camel(constant) : known.toString();
   }
 
   /** Returns a bar that fills a share of a width in characters, and never more than all of it. */
   public static String bar(double share, int width) {
     int eighths = (int) Math.round(8 * width * Math.max(0, Math.min(1, share)));
     return ("█".repeat(eighths / 8) + EIGHTHS.charAt(eighths % 8)).stripTrailing();
+  }
+
+  private static String camel(Enum<?> constant) {
+    StringBuilder camel = new StringBuilder();
+    for (String word : constant.name().split("_", 0)) {
+      int capitals = camel.isEmpty() ? 0 : Math.min(1, word.length());
+      camel
+          .append(word.substring(0, capitals).toUpperCase(Locale.ROOT))
+          .append(word.substring(capitals).toLowerCase(Locale.ROOT));
+    }
+    return camel.toString();
   }
 
   private String element(@Nullable Object value) {

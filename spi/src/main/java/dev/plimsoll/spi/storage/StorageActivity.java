@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 
 /**
  * The writes to a store in the last interval that was sampled, and where its size is heading.
- * Immutable. Core implements it and the interfaces within it; methods may be added.
+ * Immutable. Core implements it and the interface within it; methods may be added.
  */
 public interface StorageActivity {
   /** Returns when the interval ended. */
@@ -21,13 +21,13 @@ public interface StorageActivity {
   OptionalDouble perSecond(long amount);
 
   /** Returns the writes to each pair of resource and namespace. */
-  Map<KeyPlace, ? extends Writes> byPlace();
+  Map<KeyPlace, Writes> byPlace();
 
   /** Returns the writes to each of the interval's first 100,000 keys, the most frequent first. */
-  List<? extends WrittenKey> byKey();
+  List<WrittenKey> byKey();
 
   /** Returns the writes to each resource that has keys, since sampling began. */
-  Map<String, ? extends Writes> totalsByResource();
+  Map<String, Writes> totalsByResource();
 
   /**
    * Returns when the store would reach its quota if it went on growing as it has. History that the
@@ -36,13 +36,20 @@ public interface StorageActivity {
    */
   OptionalLong secondsToQuota();
 
-  /** An amount of writing. */
-  interface Writes {
-    /** Returns the number of puts and deletes. */
-    long count();
+  /**
+   * An amount of writing.
+   *
+   * @param count the puts and deletes
+   * @param bytes the value bytes that the puts wrote
+   */
+  record Writes(long count, long bytes) {
+    /** No writes. */
+    public static final Writes NONE = new Writes(0, 0);
 
-    /** Returns the value bytes that the puts wrote. */
-    long bytes();
+    /** Returns both amounts together. */
+    public Writes plus(Writes other) {
+      return new Writes(count + other.count, bytes + other.bytes);
+    }
   }
 
   /** The writes to one key. */

@@ -42,7 +42,7 @@ public interface StorageReader {
    * Returns the first keys in an order, ties broken by key. Where history is known, deleted keys
    * that still have some are among them. Writers wait meanwhile: a step for each key.
    */
-  List<? extends StoredKey> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit);
+  List<StoredKey> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit);
 
   /**
    * Visits the same keys in no order, without keeping them. Writers wait meanwhile, so the visitor

@@ -31,7 +31,5 @@ public interface StorageSummary {
   List<Advice> advice();
 
   /** Returns whether a Kubernetes API server keeps its objects in this store. */
-  default boolean isKubernetes() {
-    return false;
-  }
+  boolean isKubernetes();
 }

@@ -14,7 +14,5 @@ public interface StoredKey {
   Usage usage();
 
   /** Returns the revision at which its value was written, if it has one whose size is known. */
-  default OptionalLong revision() {
-    return OptionalLong.empty();
-  }
+  OptionalLong revision();
 }

@@ -1,12 +1,12 @@
 package dev.plimsoll.core.internal.ledger;
 
-import dev.plimsoll.core.KeyUsage;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.OptionalLong;
 
 /** One key's figures, copied out of the ledger. */
-final class KeyFigures implements KeyUsage {
+final class KeyFigures implements StoredKey {
   private final byte[] bytes;
   private final KeyPlace place;
   private final Usage usage;

@@ -3,10 +3,7 @@ package dev.plimsoll.core.internal.ledger;
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.core.ActivitySampler;
-import dev.plimsoll.core.KeyUsage;
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
@@ -16,6 +13,7 @@ import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
 import dev.plimsoll.spi.storage.StorageSource;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.StoredValue;
@@ -93,7 +91,7 @@ final class LedgerReader implements Storage {
   }
 
   @Override
-  public StorageReport report(Predicate<KeyPlace> filter) {
+  public StorageSummary report(Predicate<KeyPlace> filter) {
     record Copy(SourceStatus status, long revision, Usage zero, Map<KeyPlace, Usage> places) {}
     freshness.requirePicture();
     Copy copy =
@@ -114,7 +112,7 @@ final class LedgerReader implements Storage {
   }
 
   @Override
-  public List<KeyUsage> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit) {
+  public List<StoredKey> keys(Predicate<KeyPlace> filter, Comparator<Usage> order, int limit) {
     freshness.requirePicture();
     Comparator<KeyFigures> ranking =
         comparing(KeyFigures::usage, order)
@@ -136,11 +134,6 @@ final class LedgerReader implements Storage {
           return worstFirst;
         });
     return List.copyOf(worstFirst.stream().sorted(ranking).toList());
-  }
-
-  @Override
-  public WriteMeter meterWrites() {
-    return ledger.openMeter();
   }
 
   @Override
@@ -168,7 +161,7 @@ final class LedgerReader implements Storage {
 
   @Override
   public ActivitySampler sampleActivity(Duration interval) {
-    Sampler sampler = new Sampler(this, interval, clock, samplers::remove);
+    Sampler sampler = new Sampler(this, ledger.openMeter(), interval, clock, samplers::remove);
     samplers.push(sampler);
     return sampler;
   }
@@ -186,7 +179,7 @@ final class LedgerReader implements Storage {
       StoreFacts facts,
       List<Advice> advice,
       boolean isKubernetes)
-      implements StorageReport {
+      implements StorageSummary {
     @Override
     public Map<String, Usage> byResource() {
       return sumBy(KeyPlace::resource);

@@ -2,8 +2,9 @@ package dev.plimsoll.core.internal.ledger;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.spi.storage.KeyPlace;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
+import dev.plimsoll.spi.storage.StorageActivity.WrittenKey;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts writes by place and by key. The ledger's writer counts while any thread takes. */
-final class Meter implements WriteMeter {
+final class Meter implements AutoCloseable {
   private static final int MOST_KEYS = 100_000;
 
   private final Consumer<Meter> onClose;
@@ -36,10 +37,10 @@ final class Meter implements WriteMeter {
     }
   }
 
-  @Override
-  public synchronized Reading take() {
+  /** Returns what was counted since the last call, and starts again from nothing. */
+  synchronized Reading take() {
     Reading reading =
-        new Interval(Collections.unmodifiableMap(byPlace), List.copyOf(byKey.values()));
+        new Reading(Collections.unmodifiableMap(byPlace), List.copyOf(byKey.values()));
     byPlace = new HashMap<>();
     byKey = new HashMap<>();
     return reading;
@@ -50,9 +51,9 @@ final class Meter implements WriteMeter {
     onClose.accept(this);
   }
 
-  private record Interval(Map<KeyPlace, Writes> byPlace, List<OneKey> keys) implements Reading {
-    @Override
-    public List<KeyWrites> byKey() {
+  /** The writes of one interval. */
+  record Reading(Map<KeyPlace, Writes> byPlace, List<OneKey> keys) {
+    List<WrittenKey> byKey() {
       return List.copyOf(
           keys.stream()
               .sorted(
@@ -64,7 +65,7 @@ final class Meter implements WriteMeter {
   }
 
   /** It equals another of its key, and no longer changes once its interval has been taken. */
-  private static final class OneKey implements KeyWrites, Comparable<OneKey> {
+  static final class OneKey implements WrittenKey, Comparable<OneKey> {
     private final byte[] key;
     private final KeyPlace place;
     private long count;

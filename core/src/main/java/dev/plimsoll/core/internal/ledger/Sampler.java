@@ -2,11 +2,11 @@ package dev.plimsoll.core.internal.ledger;
 
 import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.StorageReport;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
+import dev.plimsoll.spi.storage.StorageSummary;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,18 +26,18 @@ final class Sampler implements ActivitySampler {
   private final Duration interval;
   private final Clock clock;
   private final Consumer<Sampler> onClose;
-  private final WriteMeter meter;
+  private final Meter meter;
   private final Growth growth = new Growth();
-  private final Map<String, WriteMeter.Writes> totals = new HashMap<>();
+  private final Map<String, Writes> totals = new HashMap<>();
   private boolean wasCurrent;
   private volatile Activity latest;
 
-  Sampler(Storage storage, Duration interval, Clock clock, Consumer<Sampler> onClose) {
+  Sampler(Storage storage, Meter meter, Duration interval, Clock clock, Consumer<Sampler> onClose) {
     this.storage = storage;
     this.interval = interval;
     this.clock = clock;
     this.onClose = onClose;
-    meter = storage.meterWrites();
+    this.meter = meter;
     wasCurrent = isCurrent();
     latest =
         new Activity(clock.instant(), interval, Optional.empty(), Map.of(), OptionalLong.empty());
@@ -49,7 +49,7 @@ final class Sampler implements ActivitySampler {
 
   @Override
   public void sample() {
-    WriteMeter.Reading reading = meter.take();
+    Meter.Reading reading = meter.take();
     Instant now = clock.instant();
     Duration elapsed = Duration.between(latest.time, now);
     boolean current = isCurrent();
@@ -58,14 +58,13 @@ final class Sampler implements ActivitySampler {
         elapsed.toNanos() > 0 && elapsed.compareTo(interval.multipliedBy(2).plus(LATE)) < 0;
     OptionalLong secondsToQuota = OptionalLong.empty();
     if (current) {
-      StorageReport report = storage.report(place -> false);
+      StorageSummary report = storage.report(place -> false);
       secondsToQuota = growth.secondsToQuota(now, report.totals(), report.facts());
       totals.keySet().removeIf(resource -> storage.of(resource).objects() == 0);
     }
     reading
         .byPlace()
-        .forEach(
-            (place, writes) -> totals.merge(place.resource(), writes, WriteMeter.Writes::plus));
+        .forEach((place, writes) -> totals.merge(place.resource(), writes, Writes::plus));
     latest =
         new Activity(
             now,
@@ -89,8 +88,8 @@ final class Sampler implements ActivitySampler {
   private record Activity(
       Instant time,
       Duration elapsed,
-      Optional<WriteMeter.Reading> reading,
-      Map<String, WriteMeter.Writes> totalsByResource,
+      Optional<Meter.Reading> reading,
+      Map<String, Writes> totalsByResource,
       OptionalLong secondsToQuota)
       implements StorageActivity {
     @Override
@@ -101,13 +100,13 @@ final class Sampler implements ActivitySampler {
     }
 
     @Override
-    public Map<KeyPlace, WriteMeter.Writes> byPlace() {
-      return reading.map(WriteMeter.Reading::byPlace).orElse(Map.of());
+    public Map<KeyPlace, Writes> byPlace() {
+      return reading.map(Meter.Reading::byPlace).orElse(Map.of());
     }
 
     @Override
-    public List<WriteMeter.KeyWrites> byKey() {
-      return reading.map(WriteMeter.Reading::byKey).orElse(List.of());
+    public List<WrittenKey> byKey() {
+      return reading.map(Meter.Reading::byKey).orElse(List.of());
     }
   }
 }

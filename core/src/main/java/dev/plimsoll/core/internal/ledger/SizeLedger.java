@@ -1,7 +1,6 @@
 package dev.plimsoll.core.internal.ledger;
 
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.WriteMeter;
 import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.ChangeBatch;
@@ -160,7 +159,7 @@ public final class SizeLedger implements StorageSink, AutoCloseable {
     return look.apply(state);
   }
 
-  synchronized WriteMeter openMeter() {
+  synchronized Meter openMeter() {
     Meter meter = new Meter(this::closeMeter);
     meters.add(meter);
     attachMeters();

@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.core.StorageReport;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.KeySet;
 import dev.plimsoll.spi.storage.StorageSink;
+import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.Usage;
 import java.time.Clock;
 import java.time.Duration;
@@ -239,7 +239,7 @@ class LedgerPropertiesTest {
           new Sums(1, 0, key.length, event.size, OptionalLong.empty()),
           Sums::add);
     }
-    StorageReport report = storage.report();
+    StorageSummary report = storage.report();
     assertThat(report.byPlace()).isEqualTo(places);
     Stream.of("a", "b")
         .forEach(

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.protobuf.UnknownFieldSet;
 import dev.plimsoll.etcd.internal.Endpoint;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.api.AlarmMember;
 import io.etcd.jetcd.api.AlarmRequest;
 import io.etcd.jetcd.api.AuthGrpc;
@@ -146,7 +146,7 @@ final class GrpcConnection extends Connection {
     } catch (TimeoutException e) {
       throw failures.timedOut(timeouts.dial());
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
     return timeout -> {
       try {
@@ -168,7 +168,7 @@ final class GrpcConnection extends Connection {
       throw failures.unavailable("cancelled the watch: " + response.getCancelReason());
     }
     return new WatchStream.Batch(
-        response.getEventsList().stream().map(Change::of).toList(),
+        response.getEventsList().stream().map(KeyChange::of).toList(),
         response.getUnknownFields().hasField(RESPONSE_FRAGMENT));
   }
 
@@ -273,7 +273,7 @@ final class GrpcConnection extends Connection {
     } catch (StatusException e) {
       throw failures.translate(e);
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
   }
 

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.plimsoll.etcd.internal.Endpoint;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.toolkit.DaemonThreads;
+import dev.plimsoll.toolkit.Threads;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
@@ -135,7 +135,7 @@ final class GrpcConnector implements Connector {
         }
       }
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
   }
 

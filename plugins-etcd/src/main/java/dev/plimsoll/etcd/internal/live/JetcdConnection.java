@@ -6,11 +6,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.plimsoll.etcd.internal.Endpoint;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.storage.StorageSource;
+import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.Response;
@@ -222,7 +222,7 @@ public final class JetcdConnection extends Connection {
     } catch (EtcdException | RejectedExecutionException e) {
       throw translate(e, failures);
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
   }
 

@@ -2,8 +2,8 @@ package dev.plimsoll.etcd.internal.live;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.Watch;
@@ -79,11 +79,11 @@ final class JetcdWatch implements WatchStream, AutoCloseable {
     queue.add(() -> batch);
   }
 
-  private static Change changeOf(WatchEvent event) {
+  private static KeyChange changeOf(WatchEvent event) {
     KeyValue entry = JetcdConnection.keyValueOf(event.getKeyValue());
     return event.getEventType() == WatchEvent.EventType.DELETE
-        ? Change.ofDelete(entry)
-        : Change.of(entry);
+        ? KeyChange.ofDelete(entry)
+        : KeyChange.of(entry);
   }
 
   private void end(Supplier<PlimsollException> reason) {
@@ -103,7 +103,7 @@ final class JetcdWatch implements WatchStream, AutoCloseable {
       batch.ifPresent(taken -> queuedChanges.addAndGet(-taken.changes().size()));
       return batch;
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.etcd.internal.EtcdSettings;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.spi.ClusterRef;
@@ -21,6 +20,7 @@ import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.toolkit.Threads;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -52,8 +52,8 @@ public final class LiveSource implements StorageSource {
   private final Etcdctl etcdctl;
   private final Settings settings;
   private final MemberSurvey survey;
-  private final Worker reader = new Worker("etcd");
-  private final Worker surveyor = new Worker("etcd-survey");
+  private final Threads reader = Threads.single("etcd", "etcd");
+  private final Threads surveyor = Threads.single("etcd", "etcd-survey");
   private volatile MemberSurvey.Result lastSurvey = MemberSurvey.Result.NONE;
 
   // These are confined to the reader's thread.
@@ -105,8 +105,8 @@ public final class LiveSource implements StorageSource {
 
   @Override
   public void start(StorageSink sink) {
-    reader.start(
-        sink,
+    reader.run(
+        sink::failed,
         () -> {
           try (Connector connector = connectors.get()) {
             readFromAnyMember(connector, sink);
@@ -205,7 +205,7 @@ public final class LiveSource implements StorageSource {
 
   /** Waits for the survey, so that the first report comes with its members and alarms. */
   private void commit(Reload reload, long revision) {
-    Worker.join(runningSurvey);
+    Threads.resultOf(runningSurvey);
     reload.commit(revision);
   }
 
@@ -229,7 +229,7 @@ public final class LiveSource implements StorageSource {
    */
   private void stopSurvey() {
     if (!runningSurvey.cancel(true) && !runningSurvey.isCancelled()) {
-      Worker.join(runningSurvey);
+      Threads.resultOf(runningSurvey);
     }
   }
 
@@ -247,7 +247,7 @@ public final class LiveSource implements StorageSource {
     try {
       Thread.sleep(backoff.toMillis());
     } catch (InterruptedException e) {
-      throw Worker.interrupted(e);
+      throw Threads.interrupted(e);
     }
     backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
   }

@@ -1,7 +1,7 @@
 package dev.plimsoll.etcd.internal.live;
 
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.storage.Reload;
+import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.api.RangeRequest;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -25,11 +25,11 @@ final class RangeScan {
     long revision = etcd.currentRevision(etcd.timeouts.request());
     RangeScan scan = new RangeScan(reload);
     Pager pager = new Pager(etcd, revision, etcd::sizes);
-    try (Worker fetcher = new Worker("etcd-pages")) {
+    try (Threads fetcher = Threads.single("etcd", "etcd-pages")) {
       for (Optional<SizedPage> page = pager.next(); page.isPresent(); ) {
         Future<Optional<SizedPage>> next = fetcher.submit(pager::next);
         scan.add(page.get());
-        page = Worker.join(next);
+        page = Threads.resultOf(next);
       }
     }
     return new WatchPosition(
@@ -52,13 +52,13 @@ final class RangeScan {
   }
 
   /** Fetches the one value whose checksum the position keeps. */
-  private static Optional<Change> lastChangeOf(
+  private static Optional<KeyChange> lastChangeOf(
       Connection etcd, SizedPage.Entry entry, long revision) {
     return etcd
         .range(RangeRequest.newBuilder().setKey(entry.key()).setRevision(revision))
         .getKvsList()
         .stream()
-        .map(Change::of)
+        .map(KeyChange::of)
         .findFirst();
   }
 }

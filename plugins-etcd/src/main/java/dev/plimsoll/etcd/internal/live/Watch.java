@@ -28,7 +28,7 @@ final class Watch {
   private final WatchPosition position;
   private final StorageSink sink;
   private final Duration heartbeat;
-  private final List<Change> pending = new ArrayList<>();
+  private final List<KeyChange> pending = new ArrayList<>();
 
   /** The cluster's revision at the last heartbeat. */
   private long target;
@@ -90,7 +90,7 @@ final class Watch {
   }
 
   private void apply(WatchStream.Batch received) {
-    for (Change change : received.changes()) {
+    for (KeyChange change : received.changes()) {
       if (change.revision() > position.revision()) {
         pending.add(change);
       }
@@ -100,7 +100,7 @@ final class Watch {
       return;
     }
     ChangeBatch batch = new ChangeBatch();
-    for (Change change : pending) {
+    for (KeyChange change : pending) {
       if (change.isDelete()) {
         batch.delete(change.key().toByteArray(), change.revision());
       } else {

@@ -20,11 +20,11 @@ final class WatchPosition {
   private static final int REMEMBERED_CHANGES = 8;
 
   private final long clusterId;
-  private final Deque<Change> lastChanges = new ArrayDeque<>();
+  private final Deque<KeyChange> lastChanges = new ArrayDeque<>();
   private long revision;
   private long keys;
 
-  WatchPosition(long clusterId, long revision, long keys, Optional<Change> newest) {
+  WatchPosition(long clusterId, long revision, long keys, Optional<KeyChange> newest) {
     this.clusterId = clusterId;
     this.revision = revision;
     this.keys = keys;
@@ -35,7 +35,7 @@ final class WatchPosition {
     return revision;
   }
 
-  void advance(Change change) {
+  void advance(KeyChange change) {
     revision = change.revision();
     keys += change.keysAdded();
     lastChanges.removeIf(earlier -> earlier.key().equals(change.key()));
@@ -63,9 +63,9 @@ final class WatchPosition {
     }
   }
 
-  private boolean isRecordedIn(Connection etcd, Change change) {
-    List<Change> stored =
-        etcd.range(atOurRevision(change.key())).getKvsList().stream().map(Change::of).toList();
+  private boolean isRecordedIn(Connection etcd, KeyChange change) {
+    List<KeyChange> stored =
+        etcd.range(atOurRevision(change.key())).getKvsList().stream().map(KeyChange::of).toList();
     return stored.equals(change.isDelete() ? List.of() : List.of(change));
   }
 

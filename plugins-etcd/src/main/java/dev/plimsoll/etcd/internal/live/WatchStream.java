@@ -11,7 +11,7 @@ interface WatchStream {
    *
    * @param isFragment whether the last revision may continue in the next batch
    */
-  record Batch(List<Change> changes, boolean isFragment) {}
+  record Batch(List<KeyChange> changes, boolean isFragment) {}
 
   /**
    * Returns the next batch, or nothing if none comes in time.

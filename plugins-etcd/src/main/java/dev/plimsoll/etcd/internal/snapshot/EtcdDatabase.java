@@ -4,10 +4,10 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.plimsoll.etcd.internal.Alarms;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StoreMember;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -86,10 +86,10 @@ public final class EtcdDatabase {
   }
 
   private Contents readVerified(BoltMeta meta, long size) throws IOException {
-    try (Worker hasher = new Worker("etcd-checksum")) {
+    try (Threads hasher = Threads.single("etcd", "etcd-checksum")) {
       Future<Boolean> matches = hasher.submit(() -> Checksum.matches(database, size));
       Contents contents = walk(meta, false);
-      if (!Worker.join(matches)) {
+      if (!Threads.resultOf(matches)) {
         throw InvalidDatabaseException.corrupt("its SHA-256 checksum does not match");
       }
       return contents;

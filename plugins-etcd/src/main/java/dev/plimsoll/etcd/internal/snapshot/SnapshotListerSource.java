@@ -1,6 +1,5 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Coverage;
@@ -11,6 +10,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotListerSource implements ListerSource {
   private final Snapshot snapshot;
   private final Optional<String> namespace;
-  private final Worker worker = new Worker("etcd-snapshot-lister");
+  private final Threads worker = Threads.single("etcd", "etcd-snapshot-lister");
   private @Nullable Future<StoredCluster> cluster;
 
   public SnapshotListerSource(Snapshot snapshot, Optional<String> namespace) {
@@ -39,12 +39,12 @@ public final class SnapshotListerSource implements ListerSource {
 
   @Override
   public List<ResourceType> types() {
-    return List.copyOf(Worker.join(stored()).types());
+    return List.copyOf(Threads.resultOf(stored()).types());
   }
 
   @Override
   public Optional<ResourceType> type(ResourceKind kind) {
-    return Worker.join(stored()).type(kind).map(ResourceType.class::cast);
+    return Threads.resultOf(stored()).type(kind).map(ResourceType.class::cast);
   }
 
   @Override
@@ -54,7 +54,7 @@ public final class SnapshotListerSource implements ListerSource {
 
   @Override
   public Coverage coverage() {
-    return Worker.join(stored()).coverage();
+    return Threads.resultOf(stored()).coverage();
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class SnapshotListerSource implements ListerSource {
         () -> {
           if (!closed.get()) {
             ListerSink.Relist relist = sink.relist();
-            Worker.join(indexed).list(kind, only, fields, relist::add);
+            Threads.resultOf(indexed).list(kind, only, fields, relist::add);
             relist.commit();
           }
         });

@@ -1,7 +1,6 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
 import dev.plimsoll.etcd.internal.EtcdSettings;
-import dev.plimsoll.etcd.internal.Worker;
 import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.formats.codec.StoredValueDecoder;
@@ -18,6 +17,7 @@ import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.toolkit.Threads;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 public final class SnapshotStorageSource implements StorageSource {
   private final Snapshot snapshot;
   private final Settings settings;
-  private final Worker worker = new Worker("etcd-snapshot");
+  private final Threads worker = Threads.single("etcd", "etcd-snapshot");
 
   public SnapshotStorageSource(Snapshot snapshot, Settings settings) {
     this.snapshot = snapshot;
@@ -47,7 +47,7 @@ public final class SnapshotStorageSource implements StorageSource {
 
   @Override
   public void start(StorageSink sink) {
-    worker.start(sink, () -> read(sink));
+    worker.run(sink::failed, () -> read(sink));
   }
 
   private void read(StorageSink sink) {

@@ -45,6 +45,10 @@ public final class StandardTypes {
 
   private StandardTypes() {}
 
+  public static boolean hasGroup(String group) {
+    return ALL.stream().anyMatch(type -> type.kind().group().equals(group));
+  }
+
   /** Guesses a kind's plural as controller-gen does, which is right for every built-in kind. */
   public static String plural(String kind) {
     String name = kind.toLowerCase(Locale.ROOT);

@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
 import dev.plimsoll.spi.storage.StorageReader;
 import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoredKey;
@@ -74,7 +75,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
       Optional<StorageActivity> activity) {
     Map<String, List<KeyPlace>> places =
         summary.byPlace().keySet().stream().collect(groupingBy(name));
-    Map<String, Row.Writes> written = new HashMap<>();
+    Map<String, Writes> written = new HashMap<>();
     activity.ifPresent(
         recent ->
             recent
@@ -84,7 +85,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
                       if (filter.test(place)) {
                         written.put(
                             name.apply(place),
-                            written.getOrDefault(name.apply(place), Row.Writes.NONE).plus(writes));
+                            written.getOrDefault(name.apply(place), Writes.NONE).plus(writes));
                       }
                     }));
     List<Row> rows = new ArrayList<>();
@@ -95,8 +96,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
               .map(summary.byPlace()::get)
               .reduce(Figures.noneLike(summary.totals()), Figures::sum);
       Row row =
-          Row.of(KeyGroup.named(group), usage)
-              .withWrites(written.getOrDefault(group, Row.Writes.NONE));
+          Row.of(KeyGroup.named(group), usage).withWrites(written.getOrDefault(group, Writes.NONE));
       rows.add(summary.isKubernetes() && isOneList(within) ? row.asOneList() : row);
     }
     return rows;
@@ -117,18 +117,16 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
       Predicate<KeyPlace> filter,
       Optional<StorageActivity> activity,
       int limit) {
-    Map<ByteBuffer, Row.Writes> written = new HashMap<>();
+    Map<ByteBuffer, Writes> written = new HashMap<>();
     List<? extends StorageActivity.WrittenKey> recent =
         activity.stream()
             .flatMap(interval -> interval.byKey().stream())
             .filter(key -> filter.test(key.place()))
             .toList();
-    recent.forEach(
-        key -> written.put(ByteBuffer.wrap(key.key()), Row.Writes.NONE.plus(key.writes())));
+    recent.forEach(key -> written.put(ByteBuffer.wrap(key.key()), key.writes()));
     Function<StoredKey, Row> row =
         key ->
-            Row.of(key)
-                .withWrites(written.getOrDefault(ByteBuffer.wrap(key.key()), Row.Writes.NONE));
+            Row.of(key).withWrites(written.getOrDefault(ByteBuffer.wrap(key.key()), Writes.NONE));
     List<? extends StoredKey> first = storage.keys(filter, order.ofUsage(), limit);
     if (!order.isRate()) {
       return Lists.transform(first, row::apply);

@@ -4,10 +4,10 @@ import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.report.Arguments;
-import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
+import dev.plimsoll.toolkit.Names;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -23,7 +23,7 @@ record Query(
   private static final int MOST_REMOTE_KEYS = 10_000;
 
   static final Option<KeyGrouping> BY =
-      Option.choice(
+      Names.choice(
               "by",
               "resource (the default), namespace, key, writer, owner, family or field.",
               KeyGrouping.RESOURCE)

@@ -1,6 +1,6 @@
 package dev.plimsoll.storage.internal.usage;
 
-import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
 import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.OptionalLong;
@@ -24,14 +24,6 @@ record Row(
   private static final long BYTES_PER_SEAT = 100_000;
   private static final long UNKNOWN_OBJECT_BYTES = 1_500_000;
   private static final long MOST_SEATS = 100;
-
-  record Writes(long count, long bytes) {
-    static final Writes NONE = new Writes(0, 0);
-
-    Writes plus(StorageActivity.Writes more) {
-      return new Writes(count + more.count(), bytes + more.bytes());
-    }
-  }
 
   static Row of(KeyGroup group, Usage usage) {
     return new Row(

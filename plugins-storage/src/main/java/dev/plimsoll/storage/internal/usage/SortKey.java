@@ -2,8 +2,8 @@ package dev.plimsoll.storage.internal.usage;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.storage.Usage;
+import dev.plimsoll.toolkit.Names;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.ToLongFunction;

@@ -16,6 +16,7 @@ import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
+import dev.plimsoll.spi.storage.StorageActivity.Writes;
 import dev.plimsoll.spi.storage.StorageReader;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
@@ -91,7 +92,7 @@ public final class UsageReport {
             .map(
                 key ->
                     Row.of(KeyGroup.ofKey(key.key(), key.place()), Figures.noneLike(store.totals()))
-                        .withWrites(Row.Writes.NONE.plus(key.writes())))
+                        .withWrites(key.writes()))
             .toList();
   }
 
@@ -146,8 +147,8 @@ public final class UsageReport {
     Fields totals = Figures.fields(store.totals());
     activity.ifPresent(
         recent -> {
-          Row.Writes all = Row.Writes.NONE;
-          for (StorageActivity.Writes writes : recent.byPlace().values()) {
+          Writes all = Writes.NONE;
+          for (Writes writes : recent.byPlace().values()) {
             all = all.plus(writes);
           }
           json.put("time", recent.time()).put("membersTime", facts.measuredAt());

@@ -3,9 +3,9 @@ package dev.plimsoll.k8s.model.workload;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Replicas;
 import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.k8s.model.AnyKind;
-import dev.plimsoll.k8s.model.BuiltInTypes;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -129,9 +129,9 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
         object -> {
           if (type.scalable()) {
             String path =
-                KnownType.path(type, Optional.of(object.namespace()))
+                ApiType.path(type, Optional.of(object.namespace()))
                     + "/"
-                    + KnownType.escape(object.name())
+                    + ApiType.escape(object.name())
                     + "/scale";
             Value scale = listers.fetch(path, ScalePaths.OF_SCALE.fields());
             // A Scale leaves out a zero.
@@ -145,7 +145,7 @@ public final class ReplicasResolver implements Resolver<ReplicasOf, Replicas> {
           boolean customInFile =
               object.origin().isPresent()
                   && type.kind().group().contains(".")
-                  && !BuiltInTypes.hasGroup(type.kind().group());
+                  && !StandardTypes.hasGroup(type.kind().group());
           return customInFile
               ? Resolution.none(
                   new Reason(

@@ -3,7 +3,7 @@ package dev.plimsoll.k8s.internal.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.toolkit.Threads;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
 import java.io.InputStream;

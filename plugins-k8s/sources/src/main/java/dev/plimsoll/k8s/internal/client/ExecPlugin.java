@@ -3,12 +3,12 @@ package dev.plimsoll.k8s.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Kubeconfig.Entry;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;

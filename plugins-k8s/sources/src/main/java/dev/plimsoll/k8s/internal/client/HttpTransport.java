@@ -1,8 +1,8 @@
 package dev.plimsoll.k8s.internal.client;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -34,7 +34,7 @@ final class HttpTransport implements Transport {
 
   private final Login.Source source;
   private final Duration timeout;
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
   private final Object loginLock = new Object();
   private final AtomicReference<@Nullable Session> session = new AtomicReference<>();
   private @Nullable ConnectionPool pool;

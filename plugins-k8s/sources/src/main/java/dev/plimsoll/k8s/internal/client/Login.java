@@ -4,8 +4,8 @@ import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -160,8 +160,7 @@ final class Login {
             .toList());
     Optional.ofNullable(config.getImpersonateExtras())
         .orElse(Map.of())
-        .forEach(
-            (key, values) -> headers.put("Impersonate-Extra-" + KnownType.escape(key), values));
+        .forEach((key, values) -> headers.put("Impersonate-Extra-" + ApiType.escape(key), values));
     headers.values().removeIf(List::isEmpty);
     return headers;
   }

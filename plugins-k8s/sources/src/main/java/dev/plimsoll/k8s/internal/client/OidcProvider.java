@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.client;
 
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.Kubeconfig.Entry;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.MalformedException;
@@ -103,9 +103,9 @@ final class OidcProvider {
         ask(issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration", new HttpGet("/"))
             .flatMap(metadata -> metadata.get("token_endpoint").scalar())
             .orElseThrow(() -> failed("the issuer names no token endpoint"));
-    String id = KnownType.escape(clientId);
-    String secret = KnownType.escape(config.text("client-secret").orElse(""));
-    String form = "grant_type=refresh_token&refresh_token=" + KnownType.escape(refreshToken);
+    String id = ApiType.escape(clientId);
+    String secret = ApiType.escape(config.text("client-secret").orElse(""));
+    String form = "grant_type=refresh_token&refresh_token=" + ApiType.escape(refreshToken);
     HttpPost withHeader = post(form);
     withHeader.setHeader("Authorization", HttpClientUtils.basicCredentials(id, secret));
     Optional<Value> tokens = ask(endpoint, withHeader);

@@ -2,8 +2,8 @@ package dev.plimsoll.k8s.internal.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;

@@ -2,8 +2,8 @@ package dev.plimsoll.k8s.internal.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.k8s.model.BuiltInTypes;
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.Map;
 import java.util.Optional;
@@ -74,9 +74,9 @@ final class Bundles {
   }
 
   private static Optional<ResourceKind> kindOf(String plural) {
-    return BuiltInTypes.ALL.stream()
+    return StandardTypes.ALL.stream()
         .filter(type -> type.plural().equals(plural))
-        .map(KnownType::kind)
+        .map(ApiType::kind)
         .findFirst();
   }
 

@@ -1,6 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -46,7 +46,7 @@ final class Dump {
       boolean alone,
       ListerSink.Relist into) {
     CompressedObjects ofKind = objects.get(kind.anyVersion());
-    KnownType type = types.find(kind).orElse(null);
+    ApiType type = types.find(kind).orElse(null);
     if (ofKind == null || type == null) {
       return;
     }

@@ -1,7 +1,6 @@
 package dev.plimsoll.k8s.internal.files;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
@@ -14,6 +13,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.toolkit.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public final class FileSource implements ListerSource {
 
   private final Settings settings;
   private final Optional<String> namespace;
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
   private final FutureTask<Dump> dump = new FutureTask<>(this::read);
   private volatile @Nullable Listers beneath;
 
@@ -117,7 +117,7 @@ public final class FileSource implements ListerSource {
     // Read on the caller's thread: a lister's own is interrupted when a wider one replaces it.
     Dump read = dump();
     return threads.start(
-        sink,
+        sink::failed,
         () -> {
           ListerSink.Relist relist = sink.relist();
           read.list(kind, fields, namespace, beneath == null, relist);

@@ -8,8 +8,7 @@ import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.formats.types.CustomDefinition;
 import dev.plimsoll.formats.types.SchemaDefaults;
-import dev.plimsoll.k8s.model.BuiltInTypes;
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.MalformedException;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The types that the files have: the built-in ones, those of their CRDs, and those guessed. */
 final class FileTypes {
-  private static final Map<ResourceKind, KnownType> BUILT_IN = KnownType.index(BuiltInTypes.ALL);
+  private static final Map<ResourceKind, ApiType> BUILT_IN = ApiType.index(StandardTypes.ALL);
   private static final Map<ResourceKind, List<String>> SHORT_NAMES =
       Map.of(
           AutoscalerOf.VPA,
@@ -40,8 +39,8 @@ final class FileTypes {
   private static final Pattern KIND = Pattern.compile("[A-Za-z][A-Za-z0-9-]*");
   private static final Pattern GROUP = Pattern.compile("[A-Za-z0-9.-]*");
 
-  private final List<KnownType> types = new ArrayList<>(BuiltInTypes.ALL);
-  private final Map<ResourceKind, KnownType> byKind = new HashMap<>();
+  private final List<ApiType> types = new ArrayList<>(StandardTypes.ALL);
+  private final Map<ResourceKind, ApiType> byKind = new HashMap<>();
   private final Map<ResourceKind, SchemaDefaults> defaults = new HashMap<>();
   private final Set<ResourceKind> relabelled = new HashSet<>();
 
@@ -58,7 +57,7 @@ final class FileTypes {
             }
           });
     }
-    byKind.putAll(KnownType.index(types));
+    byKind.putAll(ApiType.index(types));
     objects.forEach(
         (kind, ofKind) -> {
           for (String version : ofKind.versions()) {
@@ -68,7 +67,7 @@ final class FileTypes {
             }
           }
         });
-    byKind.putAll(KnownType.index(types));
+    byKind.putAll(ApiType.index(types));
   }
 
   static boolean isBuiltIn(ResourceKind kind) {
@@ -80,7 +79,7 @@ final class FileTypes {
     if (!KIND.matcher(kind.kind()).matches() || !GROUP.matcher(kind.group()).matches()) {
       throw new BadSyntax(line, "this kind or apiVersion has a character that Kubernetes forbids");
     }
-    for (KnownType type : BuiltInTypes.ALL) {
+    for (ApiType type : StandardTypes.ALL) {
       ResourceKind meant = type.kind();
       if (!isBuiltIn(kind)
           && meant.kind().equalsIgnoreCase(kind.kind())
@@ -93,18 +92,18 @@ final class FileTypes {
     }
   }
 
-  List<KnownType> all() {
+  List<ApiType> all() {
     return types;
   }
 
-  Optional<KnownType> find(ResourceKind kind) {
+  Optional<ApiType> find(ResourceKind kind) {
     return Optional.ofNullable(byKind.get(kind));
   }
 
   /**
    * Gives an object its schema's defaults, and the version asked for unless that takes a webhook.
    */
-  void serveAs(KnownType type, Map<String, @Nullable Object> object) {
+  void serveAs(ApiType type, Map<String, @Nullable Object> object) {
     ResourceKind kind = type.kind();
     SchemaDefaults schema =
         defaults.get(ResourceKind.parse(Value.of(object).get("apiVersion").text(), kind.kind()));
@@ -118,17 +117,16 @@ final class FileTypes {
   }
 
   /** Without a definition, the objects themselves are all that tells of a type or a version. */
-  private KnownType guess(ResourceKind written, CompressedObjects objects) {
+  private ApiType guess(ResourceKind written, CompressedObjects objects) {
     ResourceKind kind = written.anyVersion();
-    KnownType like = byKind.get(kind);
+    ApiType like = byKind.get(kind);
     if (like != null) {
       boolean scalable = like.scalable() && isBuiltIn(kind);
-      return new KnownType(
-          written, like.plural(), like.namespaced(), scalable, like.aliases(), true);
+      return new ApiType(written, like.plural(), like.namespaced(), scalable, like.aliases(), true);
     }
-    return new KnownType(
+    return new ApiType(
         written,
-        BuiltInTypes.plural(kind.kind()),
+        StandardTypes.plural(kind.kind()),
         !objects.lookClusterScoped() || SHORT_NAMES.containsKey(kind),
         kind.equals(ReplicasResolver.DEPLOYMENT_CONFIG),
         SHORT_NAMES.getOrDefault(kind, List.of()),
@@ -142,7 +140,7 @@ final class FileTypes {
       if (!definition.hasWebhook()) {
         relabelled.add(kind.anyVersion());
       }
-      types.add(KnownType.of(type));
+      types.add(type);
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.plimsoll.k8s.internal.preview;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -11,6 +10,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ record Manifest(Value json, Optional<Origin> origin) {
     try (Subscription reading = files.watch(kind, Projection.ALL, reader)) {
       return reader.done.get();
     } catch (ExecutionException e) {
-      throw Threads.failureOf(requireNonNull(e.getCause()));
+      throw Threads.failureOf("kubernetes", requireNonNull(e.getCause()));
     } catch (InterruptedException e) {
       throw Threads.interrupted(e);
     }

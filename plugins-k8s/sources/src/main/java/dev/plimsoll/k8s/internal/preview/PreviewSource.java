@@ -1,7 +1,6 @@
 package dev.plimsoll.k8s.internal.preview;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -15,6 +14,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.toolkit.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public final class PreviewSource implements ListerSource {
   private final ListerSource files;
   private final Settings settings;
   private volatile Optional<Listers> cluster = Optional.empty();
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
 
   public PreviewSource(ListerSource files, Settings settings) {
     this.files = files;
@@ -71,7 +71,7 @@ public final class PreviewSource implements ListerSource {
     // The files are read on the caller's thread, since a lister's own may be interrupted.
     files.types();
     return threads.start(
-        sink,
+        sink::failed,
         () -> {
           report(kind, fields, sink);
           while (settings.get(Settings.FOLLOW)) {

@@ -2,7 +2,6 @@ package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Setting;
@@ -15,6 +14,7 @@ import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import dev.plimsoll.spi.storage.StoredValue;
+import dev.plimsoll.toolkit.Threads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class ApiStorageSource implements StorageSource {
 
   private final StorageClient api;
   private final KeyLayout layout = KubernetesLayout.standard();
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
 
   private ApiStorageSource(Access access, Settings settings) {
     api = new StorageClient(access, settings, threads);
@@ -98,7 +98,7 @@ public final class ApiStorageSource implements StorageSource {
           sink.failed(session.follow());
         }
       } catch (RuntimeException | Error e) {
-        sink.failed(Threads.failureOf(e));
+        sink.failed(Threads.failureOf("kubernetes", e));
         if (follow) {
           Threads.escalateIfError(e);
         }

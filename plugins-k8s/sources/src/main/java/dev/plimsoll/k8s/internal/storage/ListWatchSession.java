@@ -3,7 +3,6 @@ package dev.plimsoll.k8s.internal.storage;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Refusal;
 import dev.plimsoll.k8s.internal.watch.Watchdog;
 import dev.plimsoll.k8s.model.Polling;
@@ -13,6 +12,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StoreFacts;
+import dev.plimsoll.toolkit.Threads;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -38,7 +38,7 @@ final class ListWatchSession implements AutoCloseable {
   private final StorageSink sink;
   private final DatabaseSize database;
   private final TypeGaps gaps;
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
   private final Watchdog watchdog = new Watchdog(threads);
   private final Map<StoredType, Optional<TypeLister.Extent>> listed = new LinkedHashMap<>();
   private final BlockingQueue<PlimsollException> losses = new LinkedBlockingQueue<>();

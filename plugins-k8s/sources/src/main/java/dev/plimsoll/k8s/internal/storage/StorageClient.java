@@ -1,11 +1,11 @@
 package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.watch.Discovery;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.toolkit.Threads;
 import java.util.List;
 import java.util.Optional;
 

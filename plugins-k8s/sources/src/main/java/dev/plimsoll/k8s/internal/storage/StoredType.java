@@ -3,15 +3,15 @@ package dev.plimsoll.k8s.internal.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plimsoll.formats.codec.BuiltIns;
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
 
 /**
  * A type whose objects are in the cluster's etcd.
  *
  * @param prefix what its keys begin with, under the API server's default {@code --etcd-prefix}
  */
-record StoredType(KnownType served, String prefix) {
-  static StoredType of(KnownType served) {
+record StoredType(ApiType served, String prefix) {
+  static StoredType of(ApiType served) {
     return new StoredType(served, "/registry/" + BuiltIns.folderOf(served) + "/");
   }
 

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.watch.Discovery;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -33,7 +33,7 @@ final class StoredTypes {
 
   private final ApiClient client;
   private final Discovery discovery;
-  private List<KnownType> served = List.of();
+  private List<ApiType> served = List.of();
   private List<StoredType> stored = List.of();
   private volatile Set<String> unsized = Set.of();
 
@@ -43,7 +43,7 @@ final class StoredTypes {
   }
 
   synchronized List<StoredType> current() {
-    List<KnownType> discovered = discovery.currentTypes();
+    List<ApiType> discovered = discovery.currentTypes();
     if (!discovered.equals(served)) {
       Optional<Set<String>> apiVersions = aggregatedApis();
       // Nothing else tells them apart, so without those only the ones that most clusters have are
@@ -62,7 +62,7 @@ final class StoredTypes {
       stored =
           discovered.stream()
               .filter(type -> !NOT_STORED.contains(type.name()) && !aggregated.test(type.kind()))
-              .collect(groupingBy(KnownType::name, LinkedHashMap::new, Collectors.toList()))
+              .collect(groupingBy(ApiType::name, LinkedHashMap::new, Collectors.toList()))
               .values()
               .stream()
               .map(versions -> StoredType.of(storedAmong(versions, groupVersions)))
@@ -115,8 +115,8 @@ final class StoredTypes {
    * Listing the stored version gives its size, and needs no conversion webhook. Discovery names it
    * to any user, but only by a hash. If none matches, the preferred version stands in.
    */
-  private KnownType storedAmong(List<KnownType> versions, Map<String, Value> groupVersions) {
-    KnownType preferred = versions.get(0);
+  private ApiType storedAmong(List<ApiType> versions, Map<String, Value> groupVersions) {
+    ApiType preferred = versions.get(0);
     if (versions.size() == 1) {
       return preferred;
     }

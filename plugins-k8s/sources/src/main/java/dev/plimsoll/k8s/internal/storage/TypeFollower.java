@@ -2,10 +2,10 @@ package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.formats.codec.ServedObject;
 import dev.plimsoll.formats.codec.ServedObjects;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.Refusal;
 import dev.plimsoll.k8s.internal.watch.WatchLoop;
 import dev.plimsoll.k8s.internal.watch.Watchdog;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.storage.StorageSink;
@@ -72,7 +72,7 @@ final class TypeFollower extends WatchLoop {
   }
 
   @Override
-  protected boolean needsList(KnownType type) {
+  protected boolean needsList(ApiType type) {
     return deletes >= DELETES_PER_LIST;
   }
 
@@ -82,7 +82,7 @@ final class TypeFollower extends WatchLoop {
   }
 
   @Override
-  protected void list(KnownType type) {
+  protected void list(ApiType type) {
     if (extent.isPresent()) {
       if (wasOutOfReach) {
         throw replaceSession("the API server was restarted, or was out of reach for long");
@@ -108,17 +108,17 @@ final class TypeFollower extends WatchLoop {
   }
 
   @Override
-  protected String path(KnownType type, String query) {
-    return KnownType.path(type, extent.orElseThrow().namespace()) + "?" + query;
+  protected String path(ApiType type, String query) {
+    return ApiType.path(type, extent.orElseThrow().namespace()) + "?" + query;
   }
 
   @Override
-  protected String accept(KnownType type) {
+  protected String accept(ApiType type) {
     return ServedObjects.accept(type.kind());
   }
 
   @Override
-  protected void readWatch(KnownType type, InputStream body, Events events) throws IOException {
+  protected void readWatch(ApiType type, InputStream body, Events events) throws IOException {
     ServedObjects.readWatch(
         body,
         type.kind(),

@@ -2,13 +2,13 @@ package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.formats.codec.ServedObject;
 import dev.plimsoll.formats.codec.ServedObjects;
-import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -112,7 +112,7 @@ final class TypeLister {
   /** Works on a few types at a time, and gives each result to the caller's thread as it comes. */
   static <R> void forEach(
       List<StoredType> types, Function<StoredType, R> work, Consumer<R> results) {
-    try (Threads threads = new Threads()) {
+    try (Threads threads = Threads.pool("kubernetes")) {
       CompletionService<R> running = new ExecutorCompletionService<>(threads::execute);
       for (int started = 0, finished = 0; finished < types.size(); finished++) {
         while (started < Math.min(types.size(), finished + TYPES_AT_ONCE)) {
@@ -146,12 +146,11 @@ final class TypeLister {
         throw Threads.interrupted(e);
       }
       try {
-        String path = KnownType.path(type.served(), namespace) + "?limit=";
+        String path = ApiType.path(type.served(), namespace) + "?limit=";
         Value page = readPage(path + FIRST_PAGE);
         while (!page.get("continue").text().isEmpty()) {
           page =
-              readPage(
-                  path + limit() + "&continue=" + KnownType.escape(page.get("continue").text()));
+              readPage(path + limit() + "&continue=" + ApiType.escape(page.get("continue").text()));
         }
         return revisionOf(page.get("resourceVersion").text());
       } finally {

@@ -3,8 +3,8 @@ package dev.plimsoll.k8s.internal.watch;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.toolkit.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;

@@ -2,12 +2,12 @@ package dev.plimsoll.k8s.internal.watch;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.internal.Threads;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,10 +35,7 @@ public final class Discovery {
 
   /** The groups that are down are served by an extension server that does not answer. */
   private record Catalogue(
-      List<KnownType> types,
-      Map<ResourceKind, KnownType> byKind,
-      Set<String> groupsDown,
-      String tag) {}
+      List<ApiType> types, Map<ResourceKind, ApiType> byKind, Set<String> groupsDown, String tag) {}
 
   private final ApiClient client;
   private final CachedDocument<Catalogue> core;
@@ -51,21 +48,21 @@ public final class Discovery {
   }
 
   /** Returns the types that the server has now, or throws if it cannot be asked. */
-  public List<KnownType> currentTypes() {
+  public List<ApiType> currentTypes() {
     return typesIn(document -> document.read(CachedDocument.RECENT));
   }
 
   /** Returns the types promptly: the last that were known, if the server does not answer. */
-  List<KnownType> types() {
+  List<ApiType> types() {
     return typesIn(CachedDocument::readOrLast);
   }
 
-  private List<KnownType> typesIn(Function<CachedDocument<Catalogue>, Catalogue> read) {
+  private List<ApiType> typesIn(Function<CachedDocument<Catalogue>, Catalogue> read) {
     return Stream.of(core, groups).map(read).flatMap(found -> found.types.stream()).toList();
   }
 
   /** Like {@link #types}, and asks the server again only for a type that was not there. */
-  Optional<KnownType> type(ResourceKind kind) {
+  Optional<ApiType> type(ResourceKind kind) {
     CachedDocument<Catalogue> document = documentOf(kind);
     return document
         .peek()
@@ -74,12 +71,12 @@ public final class Discovery {
   }
 
   /** Asks the server again unless it was asked within this time, and throws if that fails. */
-  Optional<KnownType> currentType(ResourceKind kind, Duration mostAge) {
+  Optional<ApiType> currentType(ResourceKind kind, Duration mostAge) {
     return find(kind, documentOf(kind).read(mostAge));
   }
 
-  private static Optional<KnownType> find(ResourceKind kind, Catalogue catalogue) {
-    KnownType type = catalogue.byKind.get(kind);
+  private static Optional<ApiType> find(ResourceKind kind, Catalogue catalogue) {
+    ApiType type = catalogue.byKind.get(kind);
     if (type == null && catalogue.groupsDown.contains(kind.group())) {
       throw new PlimsollException(
           PlimsollException.Code.UNAVAILABLE,
@@ -106,14 +103,14 @@ public final class Discovery {
           PlimsollException.Code.UNAVAILABLE,
           "the server has no aggregated discovery; Kubernetes 1.27 or later is needed");
     }
-    List<KnownType> types = new ArrayList<>();
+    List<ApiType> types = new ArrayList<>();
     Set<String> down = new HashSet<>();
     answer.document().get("items").elements().forEach(group -> read(group, types, down));
-    return new Catalogue(List.copyOf(types), KnownType.index(types), down, answer.tag());
+    return new Catalogue(List.copyOf(types), ApiType.index(types), down, answer.tag());
   }
 
   /** Versions come in order of preference. */
-  private static void read(Value group, List<KnownType> types, Set<String> down) {
+  private static void read(Value group, List<ApiType> types, Set<String> down) {
     String name = group.at("metadata.name").text();
     for (Value version : group.get("versions").elements()) {
       if (version.get("freshness").text().equals("Stale")) {
@@ -123,7 +120,7 @@ public final class Discovery {
         List<String> verbs = texts(resource.get("verbs"));
         if (verbs.contains("list")) {
           types.add(
-              new KnownType(
+              new ApiType(
                   new ResourceKind(
                       name, version.get("version").text(), resource.at("responseKind.kind").text()),
                   resource.get("resource").text(),

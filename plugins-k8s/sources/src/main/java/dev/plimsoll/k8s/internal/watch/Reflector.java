@@ -3,9 +3,9 @@ package dev.plimsoll.k8s.internal.watch;
 import static java.net.HttpURLConnection.HTTP_GONE;
 
 import dev.plimsoll.formats.codec.UnknownFieldException;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -39,7 +39,7 @@ final class Reflector extends WatchLoop implements Runnable {
   private final Duration pollInterval;
 
   /** The type that the sink has objects of; null if it has none. */
-  private @Nullable KnownType listed;
+  private @Nullable ApiType listed;
 
   Reflector(ServerSource source, WatchTarget selection, Decoder decoder, ListerSink sink) {
     super(source.client, source.watchdog, source.settings);
@@ -62,9 +62,9 @@ final class Reflector extends WatchLoop implements Runnable {
   @Override
   protected Duration follow() {
     Duration mostAge = health.isCurrent() ? pollInterval : CachedDocument.RECENT;
-    Optional<KnownType> discovered = source.discovery.currentType(selection.kind(), mostAge);
+    Optional<ApiType> discovered = source.discovery.currentType(selection.kind(), mostAge);
     // A server that has just started serves custom types before its discovery names them.
-    Optional<KnownType> found =
+    Optional<ApiType> found =
         discovered.or(() -> Optional.ofNullable(listed).filter(this::isServed));
     if (found.isEmpty()) {
       absent();
@@ -82,7 +82,7 @@ final class Reflector extends WatchLoop implements Runnable {
   }
 
   @Override
-  protected boolean needsList(KnownType type) {
+  protected boolean needsList(ApiType type) {
     return !type.equals(listed);
   }
 
@@ -94,7 +94,7 @@ final class Reflector extends WatchLoop implements Runnable {
     listed = null;
   }
 
-  private boolean isServed(KnownType type) {
+  private boolean isServed(ApiType type) {
     try {
       presentVersion(type);
       return true;
@@ -108,7 +108,7 @@ final class Reflector extends WatchLoop implements Runnable {
 
   /** Lists without pages if the pages' version expires, since it may well do so again. */
   @Override
-  protected void list(KnownType type) {
+  protected void list(ApiType type) {
     try {
       list(type, PAGE);
     } catch (PlimsollException e) {
@@ -119,7 +119,7 @@ final class Reflector extends WatchLoop implements Runnable {
     }
   }
 
-  private void list(KnownType type, String limit) {
+  private void list(ApiType type, String limit) {
     try {
       readPages(type, limit);
     } catch (UnknownFieldException e) {
@@ -128,7 +128,7 @@ final class Reflector extends WatchLoop implements Runnable {
   }
 
   /** Asks for a page as soon as it is named, so that the server makes it as we decode the last. */
-  private void readPages(KnownType type, String limit) {
+  private void readPages(ApiType type, String limit) {
     ListerSink.Relist relist = health.call(sink::relist);
     Queue<ApiClient.Call> pages = new ArrayDeque<>();
     Consumer<String> ask =
@@ -143,7 +143,7 @@ final class Reflector extends WatchLoop implements Runnable {
         metadata -> {
           String token = metadata.get("continue").text();
           if (!token.isEmpty()) {
-            ask.accept("&continue=" + KnownType.escape(token));
+            ask.accept("&continue=" + ApiType.escape(token));
           }
         };
     Consumer<Value> add =
@@ -164,17 +164,17 @@ final class Reflector extends WatchLoop implements Runnable {
   }
 
   @Override
-  protected String path(KnownType type, String query) {
+  protected String path(ApiType type, String query) {
     return selection.path(type, query);
   }
 
   @Override
-  protected String accept(KnownType type) {
+  protected String accept(ApiType type) {
     return decoder.accept(false);
   }
 
   @Override
-  protected void readWatch(KnownType type, InputStream body, Events events) throws IOException {
+  protected void readWatch(ApiType type, InputStream body, Events events) throws IOException {
     decoder.readWatch(
         body,
         (event, object) -> {
@@ -185,7 +185,7 @@ final class Reflector extends WatchLoop implements Runnable {
         });
   }
 
-  private String apply(String event, Value object, KnownType type) {
+  private String apply(String event, Value object, ApiType type) {
     switch (event) {
       case "ADDED", "MODIFIED" -> sink.put(typed(object, type));
       case "DELETED" ->
@@ -212,7 +212,7 @@ final class Reflector extends WatchLoop implements Runnable {
   }
 
   /** A list's items have no version, and metadata alone has that of meta.k8s.io. */
-  private static Value typed(Value object, KnownType type) {
+  private static Value typed(Value object, ApiType type) {
     if (!(object.json().orElse(null) instanceof Map<?, ?> members)) {
       throw object.malformed("an item is not an object");
     }

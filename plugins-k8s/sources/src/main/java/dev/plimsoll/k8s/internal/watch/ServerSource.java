@@ -2,7 +2,6 @@ package dev.plimsoll.k8s.internal.watch;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.ClusterRef;
@@ -14,6 +13,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ public final class ServerSource implements ListerSource {
   final Settings settings;
   final ApiClient client;
   final Discovery discovery;
-  private final Threads threads = new Threads();
+  private final Threads threads = Threads.pool("kubernetes");
   final Watchdog watchdog = new Watchdog(threads);
   private final Optional<String> namespace;
   private final boolean ownNamespace;
@@ -93,7 +93,8 @@ public final class ServerSource implements ListerSource {
 
   private Subscription start(WatchTarget selection, Projection fields, ListerSink sink) {
     Decoder decoder = ProtobufDecoder.bestFor(selection.kind(), fields);
-    Subscription reflecting = threads.start(sink, new Reflector(this, selection, decoder, sink));
+    Subscription reflecting =
+        threads.start(sink::failed, new Reflector(this, selection, decoder, sink));
     if (selection.kind().anyVersion().equals(Kinds.POD)) {
       // The rules for pods go by the server's version.
       version.prefetch();

@@ -3,16 +3,16 @@ package dev.plimsoll.k8s.internal.watch;
 import static dev.plimsoll.spi.PlimsollException.Code.UNAVAILABLE;
 import static java.net.HttpURLConnection.HTTP_GONE;
 
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Refusal;
-import dev.plimsoll.k8s.model.KnownType;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
@@ -83,16 +83,16 @@ public abstract class WatchLoop {
   protected abstract Duration follow();
 
   /** Lists the type, and ends by calling {@link #listed}. */
-  protected abstract void list(KnownType type);
+  protected abstract void list(ApiType type);
 
   /** Returns the path of a list or a watch that has this query. */
-  protected abstract String path(KnownType type, String query);
+  protected abstract String path(ApiType type, String query);
 
   /** Returns the Accept header of a watch. */
-  protected abstract String accept(KnownType type);
+  protected abstract String accept(ApiType type);
 
   /** Passes on each event until the stream ends, and throws {@link #refusal} for an ERROR. */
-  protected abstract void readWatch(KnownType type, InputStream body, Events events)
+  protected abstract void readWatch(ApiType type, InputStream body, Events events)
       throws IOException;
 
   /** Is called once all that was missed has been applied. */
@@ -105,7 +105,7 @@ public abstract class WatchLoop {
   protected abstract void onFailure(PlimsollException cause);
 
   /** Returns whether to list again although the watch could go on. It is asked between watches. */
-  protected boolean needsList(KnownType type) {
+  protected boolean needsList(ApiType type) {
     return false;
   }
 
@@ -140,7 +140,7 @@ public abstract class WatchLoop {
     } catch (RuntimeException | Error e) {
       version = "";
       try {
-        return lost(Threads.failureOf(e));
+        return lost(Threads.failureOf("kubernetes", e));
       } finally {
         Threads.escalateIfError(e);
       }
@@ -148,7 +148,7 @@ public abstract class WatchLoop {
   }
 
   /** Lists the type if it must, and watches it. This ends only by throwing. */
-  protected final Duration watchUntilLost(KnownType type) {
+  protected final Duration watchUntilLost(ApiType type) {
     while (true) {
       if (version.isEmpty() || failedEvents >= MOST_FAILED_EVENTS || needsList(type)) {
         list(type);
@@ -188,7 +188,7 @@ public abstract class WatchLoop {
   }
 
   /** Replays what was missed, or lists if the server's versions do not go on from ours. */
-  private void catchUp(KnownType type) {
+  private void catchUp(ApiType type) {
     long present = number(presentVersion(type));
     // The server goes back to an earlier version when its etcd is restored from a backup.
     if (number(version) < 0 || present < number(version)) {
@@ -204,7 +204,7 @@ public abstract class WatchLoop {
   }
 
   /** Lists one object. The server reads that from etcd, so this also fails while etcd is down. */
-  final String presentVersion(KnownType type) {
+  final String presentVersion(ApiType type) {
     String field = "metadata.resourceVersion";
     return client
         .getDocument(
@@ -223,13 +223,13 @@ public abstract class WatchLoop {
    *
    * @param currentAt the version at which a replay is over
    */
-  private boolean watch(KnownType type, Duration length, long currentAt) {
+  private boolean watch(ApiType type, Duration length, long currentAt) {
     Duration timeout = Duration.ofSeconds(Math.max(1, length.toSeconds()));
     String query =
         "watch=true&allowWatchBookmarks=true&timeoutSeconds="
             + timeout.toSeconds()
             + "&resourceVersion="
-            + KnownType.escape(version);
+            + ApiType.escape(version);
     health.expectWithin(timeout.plus(WATCH_GRACE));
     return client.get(
         "watch " + type.name(),
@@ -241,13 +241,13 @@ public abstract class WatchLoop {
 
   /** A watch that the server has accepted. */
   private final class Watch {
-    private final KnownType type;
+    private final ApiType type;
     private final Duration timeout;
     private final long currentAt;
     private final long start = System.nanoTime();
     private boolean changed;
 
-    Watch(KnownType type, Duration timeout, long currentAt) {
+    Watch(ApiType type, Duration timeout, long currentAt) {
       this.type = type;
       this.timeout = timeout;
       this.currentAt = currentAt;
@@ -286,7 +286,7 @@ public abstract class WatchLoop {
   }
 
   /** Returns the failure for the {@code Status} with which the server has ended a watch. */
-  protected static PlimsollException refusal(KnownType type, Value status) {
+  protected static PlimsollException refusal(ApiType type, Value status) {
     return ApiClient.refused(
         "watch " + type.name(),
         (int) status.get("code").integer().orElse(HTTP_GONE),

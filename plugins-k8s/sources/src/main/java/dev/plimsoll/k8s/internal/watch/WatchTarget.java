@@ -2,7 +2,7 @@ package dev.plimsoll.k8s.internal.watch;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.Map;
 import java.util.Optional;
@@ -16,14 +16,14 @@ import java.util.function.Supplier;
 record WatchTarget(
     ResourceKind kind, Supplier<Optional<String>> namespace, Map<String, String> fieldSelector) {
   /** Returns the path of a list or a watch, with the query that it needs besides. */
-  String path(KnownType type, String query) {
+  String path(ApiType type, String query) {
     String terms =
         fieldSelector.entrySet().stream()
             .map(term -> term.getKey() + "=" + term.getValue().replaceAll("[\\\\,=]", "\\\\$0"))
             .collect(joining(","));
-    return KnownType.path(type, namespace.get())
+    return ApiType.path(type, namespace.get())
         + "?"
         + query
-        + (terms.isEmpty() ? "" : "&fieldSelector=" + KnownType.escape(terms));
+        + (terms.isEmpty() ? "" : "&fieldSelector=" + ApiType.escape(terms));
   }
 }

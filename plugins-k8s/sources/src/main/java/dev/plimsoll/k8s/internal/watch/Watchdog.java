@@ -1,7 +1,7 @@
 package dev.plimsoll.k8s.internal.watch;
 
-import dev.plimsoll.k8s.internal.Threads;
 import dev.plimsoll.spi.lister.Subscription;
+import dev.plimsoll.toolkit.Threads;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
-import dev.plimsoll.k8s.model.KnownType;
+import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.model.MirrorPod;
 import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.PlimsollException;
@@ -89,8 +89,7 @@ final class KubeletUsage implements Resolver<UsageOf, Map<String, Quantity>> {
               Resolution.of(
                   listers
                       .fetch(
-                          "/api/v1/nodes/" + KnownType.escape(node) + "/proxy/stats/summary",
-                          FIELDS)
+                          "/api/v1/nodes/" + ApiType.escape(node) + "/proxy/stats/summary", FIELDS)
                       .get("pods")
                       .elements()
                       .stream()

@@ -4,11 +4,11 @@ import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.Setting;
-import dev.plimsoll.spi.report.Names;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.toolkit.Names;
 import java.util.Map;
 
 /**

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
-import dev.plimsoll.k8s.model.BuiltInTypes;
+import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.k8s.vpa.internal.AuditRule;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Findings;
@@ -63,7 +63,7 @@ public final class ManifestRule implements AuditRule {
       return;
     }
     ResourceKind kind = vpa.ref().resourceKind();
-    String name = BuiltInTypes.plural(kind.kind()) + "." + kind.group();
+    String name = StandardTypes.plural(kind.kind()) + "." + kind.group();
     Resolution<Optional<KubeObject>> read =
         Code.SCHEMA_UNKNOWN.ifUnreadable(
             "whether the cluster's own CRD takes the manifests",

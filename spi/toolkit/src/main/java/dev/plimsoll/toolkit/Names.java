@@ -1,7 +1,9 @@
-package dev.plimsoll.spi.report;
+package dev.plimsoll.toolkit;
 
+import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.Unit;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Converts between the spellings of one name. */
@@ -10,7 +12,7 @@ public final class Names {
 
   /** Returns {@code onCreate} for the constant {@code ON_CREATE}. */
   public static String of(Enum<?> constant) {
-    return camel(constant.name().toLowerCase(Locale.ROOT));
+    return Unit.TEXT.format(constant);
   }
 
   /** Returns {@code sortBy} for {@code sort-by} or {@code sort_by}. */
@@ -39,7 +41,16 @@ public final class Names {
         '"' + text + "\" is not one of " + String.join(", ", all(type)));
   }
 
+  /** Returns the spelling of each constant. */
   public static List<String> all(Class<? extends Enum<?>> type) {
     return Stream.of(type.getEnumConstants()).map(Names::of).toList();
+  }
+
+  /** Returns an option whose value is one of an enum's constants. */
+  public static <E extends Enum<E>> Option<E> choice(String name, String description, E otherwise) {
+    Class<E> type = otherwise.getDeclaringClass();
+    return Option.of(
+            Setting.of(name, description, text -> parse(type, text)).withDefault(of(otherwise)))
+        .withChoices(all(type));
   }
 }

@@ -10,11 +10,11 @@ import java.util.zip.CRC32C;
  *
  * @param keysAdded 1 for a create, 0 for an update and -1 for a delete
  */
-record Change(ByteString key, long revision, int valueBytes, long checksum, int keysAdded) {
-  static Change of(KeyValue put) {
+record KeyChange(ByteString key, long revision, int valueBytes, long checksum, int keysAdded) {
+  static KeyChange of(KeyValue put) {
     CRC32C checksum = new CRC32C();
     checksum.update(put.getValue().asReadOnlyByteBuffer());
-    return new Change(
+    return new KeyChange(
         put.getKey(),
         put.getModRevision(),
         put.getValue().size(),
@@ -22,12 +22,12 @@ record Change(ByteString key, long revision, int valueBytes, long checksum, int 
         put.getCreateRevision() == put.getModRevision() ? 1 : 0);
   }
 
-  static Change of(Event event) {
+  static KeyChange of(Event event) {
     return event.getType() == Event.EventType.DELETE ? ofDelete(event.getKv()) : of(event.getKv());
   }
 
-  static Change ofDelete(KeyValue deleted) {
-    return new Change(deleted.getKey(), deleted.getModRevision(), 0, 0, -1);
+  static KeyChange ofDelete(KeyValue deleted) {
+    return new KeyChange(deleted.getKey(), deleted.getModRevision(), 0, 0, -1);
   }
 
   boolean isDelete() {

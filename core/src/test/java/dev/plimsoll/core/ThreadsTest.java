@@ -1,25 +1,25 @@
-package dev.plimsoll.etcd.internal;
+package dev.plimsoll.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.storage.KeyLayout;
+import dev.plimsoll.toolkit.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-class WorkerTest {
+class ThreadsTest {
   private final OutOfMemoryError error = new OutOfMemoryError("thrown by a test");
 
   @Test
   void anErrorFailsTheSourceAndThenReachesTheThreadsHandler() throws Exception {
     CompletableFuture<Throwable> uncaught = new CompletableFuture<>();
     try (Plimsoll plimsoll = Plimsoll.builder().feedStorage(KeyLayout.byFirstSegment()).start();
-        Worker worker = new Worker("test")) {
-      worker.start(
-          plimsoll.storageSink(),
+        Threads worker = Threads.single("etcd", "test")) {
+      worker.run(
+          plimsoll.storageSink()::failed,
           () -> {
             Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> uncaught.complete(e));
             throw error;
@@ -32,13 +32,13 @@ class WorkerTest {
 
   @Test
   void anErrorOfASubmittedTaskIsRethrownAsItIs() {
-    try (Worker worker = new Worker("test")) {
+    try (Threads worker = Threads.single("etcd", "test")) {
       Future<Object> task =
           worker.submit(
               () -> {
                 throw error;
               });
-      assertThatThrownBy(() -> Worker.join(task)).isSameAs(error);
+      assertThatThrownBy(() -> Threads.resultOf(task)).isSameAs(error);
     }
   }
 }
