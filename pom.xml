@@ -60,6 +60,8 @@
     <protobuf.version>3.25.9</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
     <surefire.version>3.6.1</surefire.version>
+    <!-- A test's JVM ends before the optimising compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <junit.parameters>
       junit.jupiter.execution.timeout.default = 5m
       jqwik.database =
@@ -495,7 +497,10 @@
           <detectOfflineLinks>false</detectOfflineLinks>
           <legacyMode>true</legacyMode>
           <quiet>true</quiet>
-          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
         </configuration>
         <executions>
           <execution>
@@ -535,7 +540,6 @@
       <properties>
         <maven.test.skip>false</maven.test.skip>
         <excludedGroups>real-servers,slow</excludedGroups>
-        <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
       </properties>
     </profile>
 

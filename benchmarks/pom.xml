@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.plimsoll.benchmarks</module.name>
+    <!-- The tests mostly wait for servers. -->
+    <forkCount>2</forkCount>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.plimsoll.etcd</module.name>
+    <!-- The tests mostly wait for servers. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

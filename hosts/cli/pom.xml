@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.plimsoll.cli</module.name>
+    <!-- The tests mostly wait for servers. -->
+    <forkCount>3</forkCount>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 

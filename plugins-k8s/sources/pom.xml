@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.plimsoll.k8s</module.name>
+    <!-- The tests mostly wait for servers. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

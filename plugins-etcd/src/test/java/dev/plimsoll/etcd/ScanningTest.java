@@ -25,7 +25,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,7 +108,7 @@ class ScanningTest {
   }
 
   @Test
-  void historyIsMeasuredAndLeavesNoFile(Etcd etcd) throws IOException {
+  void historyIsMeasuredAndLeavesNoFile(Etcd etcd) {
     etcd.put("/registry/leases/ns/a", 1000);
     etcd.put("/registry/leases/ns/a", 10);
     // The first snapshot makes etcd commit, after which its size stands still.
@@ -119,10 +118,12 @@ class ScanningTest {
     assertThat(report.revision()).isEqualTo(etcd.revision());
     assertThat(report.facts().members().get(0).sizeBytes())
         .hasValue(field(etcd.etcdctl("endpoint", "status", "-w", "json"), "dbSize"));
-    try (DirectoryStream<Path> left =
-        Files.newDirectoryStream(Path.of(System.getProperty("java.io.tmpdir")), "plimsoll*.tmp")) {
-      assertThat(left).isEmpty();
-    }
+    // A test in another JVM may have one there for an instant.
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(Path.of(System.getProperty("java.io.tmpdir")))
+                    .isDirectoryNotContaining("glob:**/plimsoll*.tmp"));
   }
 
   @Test

@@ -85,7 +85,9 @@ public abstract class ResolverContract<H extends Resolvers & AutoCloseable> {
   @Test
   final void everyQuestionHasAnExample() {
     List<Class<?>> lacking = new ArrayList<>();
-    plugin().resolvers().forEach(provider -> lacking.add(provider.question()));
+    new ResolversOnly(plugin(), new FakeCluster())
+        .resolvers()
+        .forEach(provider -> lacking.add(provider.question()));
     assertTrue(!lacking.isEmpty(), "the plugin has no resolver");
     examples().forEach(example -> lacking.removeIf(example.question.getClass()::equals));
     assertEquals(List.of(), lacking, "questions with no example");
