@@ -38,12 +38,7 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-testkit</artifactId>
+      <artifactId>plimsoll-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -2,6 +2,7 @@ package dev.plimsoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.fixtures.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,10 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the reports say of files that hold only part of a cluster. */
+/** What the command line makes of files: its warnings, its exit status and its settings. */
 class PartialFilesTest {
-  private static final String NODE =
-      "{apiVersion: v1, kind: Node, metadata: {name: n1}, status: {capacity: {cpu: 4}}}";
   private static final String POD =
       """
       {apiVersion: v1, kind: Pod,
@@ -26,26 +25,18 @@ class PartialFilesTest {
   @TempDir Path folder;
 
   @Test
-  void nodesNamesTheNamespacesOfItsPods() throws IOException {
-    Run run = run("nodes -o json", NODE, POD);
-    assertThat(run.err()).contains("only the files' pods are counted, which are in namespace shop");
-    assertThat(run.json().get("complete").asBoolean()).isTrue();
-  }
-
-  @Test
-  void nodesIsIncompleteIfAWorkloadShowsThatPodsAreMissing() throws IOException {
-    String running =
-        "{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: a, namespace: bank},"
-            + " status: {replicas: 2}}";
-    Run run = run("nodes -o json", NODE, POD, running);
-    assertThat(run.err()).contains("workloads with pods in namespace bank, but no pods there");
-    assertThat(run.json().get("complete").asBoolean()).isFalse();
-  }
-
-  @Test
-  void theFirstPageOfAListIsIncomplete() throws IOException {
-    String page = "{kind: PodList, apiVersion: v1, metadata: {continue: x}, items: [" + POD + "]}";
-    assertThat(run("nodes -o json", NODE, page).json().get("complete").asBoolean()).isFalse();
+  void anAuditGuardsAPipeline() throws IOException {
+    String warned = Scenes.workload("Deployment", "name: web", 1) + Scenes.vpa("v", "", "cpu: 1");
+    String broken = Scenes.vpa("v", "", "cpu: 1");
+    assertThat(run("vpa audit", broken).status()).isEqualTo(1);
+    assertThat(run("vpa audit --fail-on never -o json", broken).column("findings", "severity"))
+        .containsExactly("error");
+    assertThat(run("vpa audit --ignore TargetMissing -o json", broken).column("findings", "code"))
+        .isEmpty();
+    assertThat(run("vpa audit -o json", warned).column("findings", "severity"))
+        .containsExactly("warning");
+    assertThat(run("vpa audit --fail-on warning", warned).status()).isEqualTo(1);
+    run("vpa audit", "---\n").assertFailed(2, "no objects");
   }
 
   @Test
@@ -60,26 +51,6 @@ class PartialFilesTest {
   void anAuditOfNothingSaysWhereItLooked() throws IOException {
     assertThat(run("vpa audit -n shop -l a=b", POD).err())
         .contains("no VPAs that match a=b were found in namespace shop of the files");
-  }
-
-  @Test
-  void kindsOfOneNameAreToldApartByTheirGroups() throws IOException {
-    Run run =
-        run("replicas", workload("apps/v1", "StatefulSet"), workload("x.io/v1", "StatefulSet"));
-    assertThat(run.out()).contains("StatefulSet.apps ", "StatefulSet.x.io ");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"apps.openshift.io/v1, DeploymentConfig", "extensions/v1beta1, Deployment"})
-  void aWorkloadThatNeverHadADefinitionNeedsNone(String version, String kind) throws IOException {
-    assertThat(run("replicas -o json", workload(version, kind)).column("workloads", "replicas"))
-        .containsExactly("2");
-  }
-
-  @Test
-  void aHugeQuantityIsNotEchoed() throws IOException {
-    Run run = run("nodes", NODE, POD.replace("cpu: 1", "cpu: " + "1".repeat(100_000)));
-    assertThat(run.out() + run.err()).contains("(100000").hasSizeLessThan(2_000);
   }
 
   @ParameterizedTest
@@ -100,11 +71,6 @@ class PartialFilesTest {
   void aNoBreakSpaceInSettingsIsNamed() throws IOException {
     Path settings = Files.writeString(folder.resolve("a.yaml"), "vpa:\n  min-replicas:\u00A03\n");
     run("vpa explain --config " + settings, POD).assertFailed(2, "a.yaml:2", "no-break space");
-  }
-
-  private static String workload(String version, String kind) {
-    return "{apiVersion: %s, kind: %s, metadata: {name: web}, spec: {replicas: 2}}"
-        .formatted(version, kind);
   }
 
   private Run run(String command, String... documents) throws IOException {

@@ -1,15 +1,17 @@
-package dev.plimsoll.cli;
+package dev.plimsoll.k8s.vpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.plimsoll.fixtures.Hosts;
+import dev.plimsoll.fixtures.Printed;
+import dev.plimsoll.render.Format;
+import dev.plimsoll.spi.report.Severity;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-class VpaCommandsTest {
+class VpaReportsTest {
   private static final String MANIFESTS =
       """
       apiVersion: apps/v1
@@ -40,70 +42,46 @@ class VpaCommandsTest {
 
   @TempDir Path folder;
 
-  private Run vpa(String line, String manifests) throws IOException {
-    return Run.of(
-        (Object[])
-            ("vpa " + line + " -f " + Files.writeString(folder.resolve("app.yaml"), manifests))
-                .split(" "));
+  private Printed vpa(String line, String manifests) {
+    return Printed.by(Hosts.offline(folder, manifests), "vpa " + line);
   }
 
   @Test
-  void anAuditGuardsAPipeline() throws IOException {
-    String broken = MANIFESTS.replace("kind: Deployment, name", "kind: StatefulSet, name");
-    Run error = vpa("audit", broken);
-    assertThat(error.status()).isEqualTo(1);
-    assertThat(error.out())
-        .contains(
-            "app.yaml:8: error",
-            "TargetMissing",
-            "targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}");
-    assertThat(vpa("audit --fail-on never -o json", broken).column("findings", "line"))
-        .containsExactly("8");
-    assertThat(vpa("audit --ignore TargetMissing -o json", broken).column("findings", "code"))
-        .isEmpty();
-    assertThat(vpa("audit -o json", MANIFESTS).column("findings", "severity"))
-        .containsExactly("warning");
-    assertThat(vpa("audit --fail-on warning", MANIFESTS).status()).isEqualTo(1);
-    vpa("audit", "---\n").assertFailed(2, "no objects");
-  }
-
-  @Test
-  void aVpaInModeOffIsPreviewedSideBySide() throws IOException {
+  void aVpaInModeOffIsPreviewedSideBySide() {
     String off =
         MANIFESTS.replace("  targetRef", "  updatePolicy: {updateMode: Off}\n  targetRef") + POD;
-    assertThat(vpa("explain deploy/web", off).out())
+    assertThat(vpa("explain deploy/web", off).text())
         .contains("Deployment web", "previews", "ModeOff", "vpa.min-replicas=2")
         .containsPattern("app +cpu +200m / 400m +1 / 2");
-    JsonNode pod = vpa("explain pod/a -o json", off).json().at("/pods/0");
+    JsonNode pod = vpa("explain pod/a", off).json().at("/pods/0");
     assertThat(pod.get("autoscaler").isNull()).isTrue();
     assertThat(pod.at("/containers/0/proposed/limits/cpu").asString()).isEqualTo("2");
-    assertThat(vpa("pods web -o json", off).column("pods", "name")).containsExactly("a");
+    assertThat(vpa("pods web", off).column("pods", "name")).containsExactly("a");
   }
 
   @Test
-  void podsWhoseAnswerIsTheSameAreShownOnce() throws IOException {
+  void podsWhoseAnswerIsTheSameAreShownOnce() {
     String pods =
         MANIFESTS
             + POD
             + POD.replace("name: a\n", "name: b\n")
             + POD.replace("name: a\n", "name: c\n").replace("200m", "300m");
-    assertThat(vpa("explain", pods).out())
+    assertThat(vpa("explain", pods).text())
         .contains("Pod default/a\nSame for:  b\n", "Pod default/c\nOwners")
         .doesNotContain("Pod default/b");
-    assertThat(vpa("explain -o wide", pods).out()).contains("Pod default/b");
-    assertThat(vpa("explain -o json", pods).column("pods", "name")).containsExactly("a", "b", "c");
+    assertThat(vpa("explain", pods).as(Format.WIDE)).contains("Pod default/b");
+    assertThat(vpa("explain", pods).column("pods", "name")).containsExactly("a", "b", "c");
   }
 
   @Test
-  void aVpaThatMissesIsExplainedByThePodsThatItMisses() throws IOException {
+  void aVpaThatMissesIsExplainedByThePodsThatItMisses() {
     String drifted = MANIFESTS + POD.replace("{app: web}", "{app: other}");
-    assertThat(
-            vpa("explain vpa/web -o json", drifted).json().at("/pods/0/reasons/0/code").asString())
+    assertThat(vpa("explain vpa/web", drifted).json().at("/pods/0/reasons/0/code").asString())
         .isEqualTo("SelectorMismatch");
   }
 
   @Test
-  void katalystsAnswersShowInTheExplanation() throws IOException {
+  void katalystsAnswersShowInTheExplanation() {
     String katalyst =
         MANIFESTS
                 .replace(
@@ -114,13 +92,24 @@ class VpaCommandsTest {
                     "status: {containerResources: [{containerName: app, requests: {target: {cpu:"
                         + " 300m}}}]}")
             + POD;
-    assertThat(
-            vpa("explain -o json", katalyst)
-                .json()
-                .at("/pods/0/katalyst/resizeResources")
-                .asString())
+    assertThat(vpa("explain", katalyst).json().at("/pods/0/katalyst/resizeResources").asString())
         .isEqualTo("{\"app\":{\"requests\":{\"cpu\":\"300m\"}}}");
-    assertThat(vpa("explain kvpa/web", katalyst).out())
+    assertThat(vpa("explain kvpa/web", katalyst).text())
         .contains("VPA enabled: no", "Caught up: yes");
+  }
+
+  @Test
+  void anAuditGivesTheLineAndTheFixAndCanIgnoreACode() {
+    String broken = MANIFESTS.replace("kind: Deployment, name", "kind: StatefulSet, name");
+    Printed error = vpa("audit", broken);
+    assertThat(error.result().severity()).isEqualTo(Severity.ERROR);
+    assertThat(error.text())
+        .contains(
+            "objects:8: error",
+            "TargetMissing",
+            "targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}");
+    assertThat(error.column("findings", "line")).containsExactly("8");
+    assertThat(vpa("audit --ignore=TargetMissing", broken).column("findings", "code")).isEmpty();
+    assertThat(vpa("audit", MANIFESTS).column("findings", "severity")).containsExactly("warning");
   }
 }

@@ -1,10 +1,11 @@
-package dev.plimsoll.cli;
+package dev.plimsoll.k8s.workloads;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.plimsoll.fixtures.Hosts;
+import dev.plimsoll.fixtures.Printed;
+import dev.plimsoll.render.Format;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,45 +26,44 @@ class OwnersDownTest {
                 .collect(joining(", ")));
   }
 
-  private Run down(String root, String objects, String format) throws IOException {
-    Path file = Files.writeString(folder.resolve("objects.yaml"), objects);
-    return Run.of("owners", "--down", "cm/" + root, "-f", file, "-o", format);
+  private Printed down(String root, String objects) {
+    return Printed.by(Hosts.offline(folder, objects), "owners --down cm/" + root);
   }
 
   @Test
-  void anObjectWithTwoOwnersStandsUnderBothAndIsExpandedOnce() throws IOException {
+  void anObjectWithTwoOwnersStandsUnderBothAndIsExpandedOnce() {
     String diamond =
         object("a")
             + object("b", "a")
             + object("c", "a")
             + object("d", "b", "c")
             + object("e", "d");
-    assertThat(down("a", diamond, "json").json().get("dependents").findValuesAsString("name"))
+    assertThat(down("a", diamond).json().get("dependents").findValuesAsString("name"))
         .containsExactly("b", "d", "e", "c", "d");
   }
 
   @Test
-  void aCycleEndsAndIsNamed() throws IOException {
-    Run run = down("a", object("a", "b") + object("b", "a"), "json");
+  void aCycleEndsAndIsNamed() {
+    Printed run = down("a", object("a", "b") + object("b", "a"));
     assertThat(run.json().get("dependents").findValuesAsString("name")).containsExactly("b", "a");
     assertThat(run.column("reasons", "code")).containsExactly("OwnerCycle");
   }
 
   @Test
-  void aNamesakeInAnotherNamespaceOwnsNothingHere() throws IOException {
+  void aNamesakeInAnotherNamespaceOwnsNothingHere() {
     String elsewhere = object("b", "a").replace("name: b", "name: b, namespace: other");
-    Run run = down("a", object("a") + elsewhere, "json");
+    Printed run = down("a", object("a") + elsewhere);
     assertThat(run.column("dependents", "name")).isEmpty();
-    assertThat(run.err()).contains("only the files were searched");
+    assertThat(run.warnings()).contains("only the files were searched");
   }
 
   @Test
-  void aChainPastTheLimitIsCutAndSaysSo() throws IOException {
+  void aChainPastTheLimitIsCutAndSaysSo() {
     String chain =
         IntStream.range(0, 500).mapToObj(n -> object("c" + n, "c" + (n - 1))).collect(joining());
-    JsonNode tree = down("c0", chain, "json").json();
+    JsonNode tree = down("c0", chain).json();
     assertThat(tree.get("dependents").findValuesAsString("name")).hasSize(100);
     assertThat(tree.get("complete").asBoolean()).isFalse();
-    assertThat(down("c0", chain, "yaml").out()).contains("c100");
+    assertThat(down("c0", chain).as(Format.YAML)).contains("c100");
   }
 }

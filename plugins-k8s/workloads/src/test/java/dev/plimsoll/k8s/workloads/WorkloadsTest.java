@@ -260,28 +260,4 @@ class WorkloadsTest {
                           .isEqualTo(chain);
                     }));
   }
-
-  @Test
-  void aDefinitionsDefaultsApplyAndItsAbsenceIsSaid(@TempDir Path folder) {
-    String object =
-        "---\n{apiVersion: example.com/v1, kind: Fleet, metadata: {name: a}, spec: {}}\n";
-    String definition =
-        Hosts.crd(
-                "Fleet",
-                "Namespaced",
-                "name: v1, subresources: {scale: {specReplicasPath: .spec.n, statusReplicasPath:"
-                    + " .status.n}}")
-            .replace(
-                "type: object,",
-                "type: object, properties: {spec: {properties: {n: {default: 4}}}},");
-    ReplicasOf question =
-        new ReplicasOf(new ObjectRef("example.com/v1", "Fleet", "default", "a", ""));
-    try (Plimsoll plimsoll = Hosts.offline(folder, object + definition).start()) {
-      assertThat(plimsoll.resolve(question).answer().orElseThrow().replicas()).isEqualTo(4);
-    }
-    try (Plimsoll plimsoll = Hosts.offline(folder, object).start()) {
-      assertThat(Hosts.codes(plimsoll.resolve(question)))
-          .containsExactly(ReplicasOf.DEFINITION_MISSING);
-    }
-  }
 }

@@ -225,6 +225,20 @@ class WasteRulesTest {
   }
 
   @Test
+  void whatAnOwnerIsLeavingBehindOrMayStillOwnIsWithheld() {
+    put(
+        "Job",
+        "left",
+        ownedBy(put("CronJob", "going", "'deletionTimestamp': '2026-06-09T00:00:00Z'", "")),
+        DONE);
+    assertThat(rows()).containsExactly("OwnerTerminating jobs.batch 1");
+    values.clear();
+    put("Secret", "kept", ownedBy(gone("Deployment")), "");
+    denied.put("deployments.apps", new Reason(Reason.DENIED, "no deployments", ""));
+    assertThat(rows()).containsExactly("OwnerUnknown secrets 1");
+  }
+
+  @Test
   void aNameThatWouldAddressAnotherObjectGetsNoCommand() {
     put("Job", "..", "", DONE);
     assertThat(rows()).containsExactly("Unreadable jobs.batch 1");
