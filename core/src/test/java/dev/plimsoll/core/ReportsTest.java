@@ -32,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
@@ -147,6 +148,53 @@ class ReportsTest {
           .containsExactly(
               new SourceStatus("resolvers", SourceStatus.State.DENIED, "prices are secret"));
     }
+  }
+
+  @Test
+  void aGapIsASourcesOwnByItsDetailAndNotByItsWords() {
+    cluster.fail(new PlimsollException(PlimsollException.Code.DENIED, "no entry"));
+    assertThat(sourcesAfter(own -> own)).containsExactly("Pod");
+    assertThat(
+            sourcesAfter(
+                own ->
+                    new Reason(own.code(), "reworded", "")
+                        .with(own.detail(SourceStatus.class).orElseThrow())))
+        .containsExactly("Pod");
+    assertThat(sourcesAfter(own -> new Reason(own.code(), own.message(), "")))
+        .containsExactly("Pod", "resolvers");
+  }
+
+  private List<String> sourcesAfter(UnaryOperator<Reason> retell) {
+    Report report =
+        Report.named("pods", "Goes on without them.")
+            .reads(Report.Source.OBJECTS)
+            .fromTable(
+                (arguments, context) -> {
+                  try {
+                    return Table.of(context.selection().all(POD));
+                  } catch (PlimsollException e) {
+                    context.incomplete(retell.apply(Reason.of(e)));
+                    return Table.of(List.of());
+                  }
+                });
+    try (Plimsoll plimsoll = start(new TestPlugin("mine"))) {
+      return plimsoll.reports().run(report, Arguments.NONE).sources().stream()
+          .map(SourceStatus::name)
+          .toList();
+    }
+  }
+
+  @Test
+  void aReasonsDetailsAreFoundByTypeAndLeaveItEqual() {
+    Reason plain = new Reason("Full", "it is full", "Empty it.");
+    Reason detailed = plain.with(POD).with(3).with(SECRET);
+    assertThat(detailed)
+        .isEqualTo(plain)
+        .hasSameHashCodeAs(plain)
+        .isNotEqualTo(new Reason("Full", "it is full", ""));
+    assertThat(detailed.detail(ResourceKind.class)).hasValue(SECRET);
+    assertThat(detailed.detail(Integer.class)).hasValue(3);
+    assertThat(plain.detail(Integer.class)).isEmpty();
   }
 
   @Test

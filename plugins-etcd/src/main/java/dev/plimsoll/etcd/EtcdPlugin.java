@@ -17,11 +17,10 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import dev.plimsoll.toolkit.Feature;
+import dev.plimsoll.toolkit.PerHost;
 import io.etcd.jetcd.Client;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.WeakHashMap;
 import java.util.function.Function;
 
 /**
@@ -39,8 +38,7 @@ public final class EtcdPlugin implements Plugin {
 
   private final Function<Settings, Optional<StorageSource>> liveSource;
 
-  /** One plugin may serve several hosts, each of which gives both providers the same settings. */
-  private final Map<Settings, Snapshot> snapshots = new WeakHashMap<>();
+  private final PerHost<Snapshot> snapshots = new PerHost<>();
 
   /** Creates the plugin, which opens nothing. */
   public EtcdPlugin() {
@@ -89,12 +87,7 @@ public final class EtcdPlugin implements Plugin {
         ListerProvider.of(
             SNAPSHOT,
             LISTER_PRIORITY,
-            settings ->
-                snapshot(settings)
-                    .map(
-                        file ->
-                            new SnapshotListerSource(
-                                file, settings.find(EtcdSettings.SNAPSHOT_NAMESPACE)))));
+            settings -> snapshot(settings).map(file -> new SnapshotListerSource(file, settings))));
   }
 
   @Override
@@ -115,9 +108,9 @@ public final class EtcdPlugin implements Plugin {
     return liveSource.apply(settings);
   }
 
-  private synchronized Optional<Snapshot> snapshot(Settings settings) {
+  private Optional<Snapshot> snapshot(Settings settings) {
     return settings
         .find(EtcdSettings.SNAPSHOT)
-        .map(path -> snapshots.computeIfAbsent(settings, Snapshot::new));
+        .map(path -> snapshots.of(settings, () -> new Snapshot(settings)));
   }
 }

@@ -10,7 +10,6 @@ import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StoredValue;
@@ -116,7 +115,7 @@ class ValuesTest {
   private static Map<String, Seen> read(Map<String, String> settings, Predicate<KeyPlace> wanted) {
     Map<String, Seen> seen = new HashMap<>();
     try (StorageSource source = source(settings)) {
-      Map<String, Reason> leftOut =
+      Map<String, PlimsollException> leftOut =
           source.readValues(
               wanted,
               Projection.of("kind", "metadata", "spec", "data"),

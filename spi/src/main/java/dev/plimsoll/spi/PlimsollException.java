@@ -3,6 +3,7 @@ package dev.plimsoll.spi;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is fit to show to the user, with a code for programs to act on. */
@@ -30,6 +31,8 @@ public final class PlimsollException extends RuntimeException {
   /** Why it failed. */
   private final Code code;
 
+  private final transient @Nullable SourceStatus source;
+
   /** Creates a failure that has no underlying exception. */
   public PlimsollException(Code code, String message) {
     this(code, message, null);
@@ -37,8 +40,14 @@ public final class PlimsollException extends RuntimeException {
 
   /** Creates a failure that keeps the exception it translates. */
   public PlimsollException(Code code, String message, @Nullable Throwable cause) {
+    this(code, message, cause, null);
+  }
+
+  private PlimsollException(
+      Code code, String message, @Nullable Throwable cause, @Nullable SourceStatus source) {
     super(message, cause);
     this.code = code;
+    this.source = source;
   }
 
   /** Returns one failure that lists all problems, each worded as {@code name: what is wrong}. */
@@ -46,6 +55,16 @@ public final class PlimsollException extends RuntimeException {
     String count = problems.size() == 1 ? "1 problem" : problems.size() + " problems";
     return new PlimsollException(
         Code.INVALID_SETTINGS, count + " in the settings:\n  " + String.join("\n  ", problems));
+  }
+
+  /** Returns the same failure as that of a source, whose status then says as much. */
+  public PlimsollException ofSource(SourceStatus status) {
+    return new PlimsollException(code, getMessage(), this, requireNonNull(status));
+  }
+
+  /** Returns the status of the source whose own failure this is, if it is one's. */
+  public Optional<SourceStatus> source() {
+    return Optional.ofNullable(source);
   }
 
   /** Returns why it failed. */

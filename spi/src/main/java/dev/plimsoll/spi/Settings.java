@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The host's settings, all of them parsed and found valid before any plugin sees one. Core
- * implements it; methods may be added.
+ * The host's settings, all of them parsed and found valid before any plugin sees one. A host gives
+ * the same instance to all of its providers, and to no other host's. Core implements it; methods
+ * may be added.
  */
 public interface Settings {
   /** Whether sources keep following changes after their first read. One-shot hosts turn it off. */

@@ -1,12 +1,15 @@
 package dev.plimsoll.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -14,6 +17,19 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.core.PlimsollModule;
+import dev.plimsoll.core.PluginCatalog;
+import dev.plimsoll.server.PlimsollServer;
+import dev.plimsoll.spi.Plugin;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,61 +43,125 @@ class ArchitectureTest {
           .importPackages("dev.plimsoll");
 
   private static final DescribedPredicate<JavaClass> LIBRARY =
-      resideOutsideOfPackages("dev.plimsoll.cli..", "dev.plimsoll.testkit..");
+      resideOutsideOfPackages(
+          "dev.plimsoll.cli..", "dev.plimsoll.testkit..", "dev.plimsoll.fixtures..");
 
+  private static final Path ROOT = Path.of("../..");
+  private static final String MAIN = "/src/main/java/";
+  private static final Pattern INTERNAL = Pattern.compile("dev\\.plimsoll[a-z0-9.]*\\.internal\\b");
+
+  /** These only put the other packages together. */
+  private static final DescribedPredicate<JavaClass> ASSEMBLERS =
+      belongToAnyOf(
+          Plugin.class,
+          Plimsoll.class,
+          PlimsollModule.class,
+          PluginCatalog.class,
+          PlimsollServer.class);
+
+  /** A name that starts with a dot is within {@code dev.plimsoll}. No list here has a feature. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
-        "spi |",
-        "core | com.google.inject.. jakarta.inject.. com.google.common..",
-        "formats | com.google.protobuf.. tools.jackson.. org.apache.commons.compress.."
+        ".spi.. |",
+        ".toolkit.. |",
+        ".api.. |",
+        ".core.. | .toolkit com.google.inject.. jakarta.inject.. com.google.common..",
+        ".formats.. | com.google.protobuf.. tools.jackson.. org.apache.commons.compress.."
             + " org.tukaani.xz io.airlift.compress..",
-        "etcd | dev.plimsoll.formats.. io.etcd.jetcd.. io.grpc.. io.netty.."
+        ".etcd.. | .toolkit .formats.. io.etcd.jetcd.. io.grpc.. io.netty.."
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
-        "api | ",
-        "k8s | dev.plimsoll.api.. dev.plimsoll.formats.. io.fabric8.. com.google.protobuf.."
-            + " tools.jackson.. com.networknt.. org.snakeyaml.. org.apache.hc..",
-        "testkit | org.junit.. tools.jackson..",
-        "render | tools.jackson..",
-        "reports | dev.plimsoll.formats dev.plimsoll.api.. tools.jackson.."
-            + " com.google.common..",
-        "server | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.reports org.bouncycastle.."
-            + " dev.plimsoll.api.. org.eclipse.jetty.. io.grpc.. io.netty.. io.prometheus.."
-            + " com.google..",
-        "cli | dev.plimsoll.core dev.plimsoll.render.. dev.plimsoll.server com.jayway.jsonpath"
-            + " picocli.. tools.jackson.. com.google.common.."
+        ".k8s.model.. | .toolkit .api.. .formats.. tools.jackson..",
+        ".k8s .k8s.internal.. | .toolkit .api.. .formats.. .k8s.model.. io.fabric8.."
+            + " com.google.protobuf.. tools.jackson.. org.snakeyaml.. org.apache.hc..",
+        ".testkit.. | org.junit.. tools.jackson..",
+        ".render.. | tools.jackson..",
+        ".server.. | .toolkit .core .render.. .api.. org.bouncycastle.. org.eclipse.jetty.."
+            + " io.grpc.. io.netty.. io.prometheus.. com.google..",
+        ".cli.. | .toolkit .core .render.. .server com.jayway.jsonpath picocli.."
+            + " tools.jackson.. com.google.common.."
       })
   void aModuleUsesOnlyTheSpiAndWhatIsListed(String module, String allowed) {
-    String packages =
-        "java.. javax.. org.jspecify.. dev.plimsoll.spi.. dev.plimsoll."
-            + module
-            + ".. "
-            + requireNonNullElse(allowed, "");
+    usesOnly(module, requireNonNullElse(allowed, ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "storage",
+        "k8s.workloads",
+        "k8s.nodes",
+        "k8s.simulation",
+        "k8s.capacity",
+        "k8s.vpa"
+      })
+  void aFeatureUsesNoOtherFeatureNoSourceAndNoHost(String feature) {
+    usesOnly(
+        "." + feature + "..",
+        ".toolkit .api.. .formats.. .k8s.model.. tools.jackson.. com.google.common.."
+            + " com.networknt..");
+  }
+
+  private static void usesOnly(String module, String allowed) {
     classes()
         .that()
-        .resideInAPackage("dev.plimsoll." + module + "..")
+        .resideInAnyPackage(packages(module))
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(packages.split(" "))
+        .resideInAnyPackage(
+            packages("java.. javax.. org.jspecify.. .spi.. " + module + " " + allowed))
         .check(PRODUCT);
   }
 
-  /**
-   * A module's public package assembles its internal ones, and core's also has their interfaces.
-   */
-  @ParameterizedTest
-  @ValueSource(strings = {"core", "formats", "etcd", "k8s", "reports", "server", "cli"})
-  void aModulesInternalPackagesFormNoCycle(String module) {
-    JavaClasses internal =
-        PRODUCT.that(
-            JavaClass.Predicates.resideInAPackage("dev.plimsoll." + module + ".internal.."));
-    slices().matching("dev.plimsoll.(**)").should().beFreeOfCycles().check(internal);
+  private static String[] packages(String names) {
+    return Stream.of(names.split(" "))
+        .map(name -> name.startsWith(".") ? "dev.plimsoll" + name : name)
+        .toArray(String[]::new);
   }
 
   @Test
-  void modulesFormNoCycle() {
-    slices().matching("dev.plimsoll.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  void packagesFormNoCycle() {
+    slices()
+        .matching("dev.plimsoll.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(ASSEMBLERS, alwaysTrue())
+        .check(PRODUCT);
+  }
+
+  /** It reads sources, since the benchmarks and the examples are not on this class path. */
+  @Test
+  void noModuleUsesAnothersInternals() throws IOException {
+    List<String> trespasses = new ArrayList<>();
+    for (Path file : mainSources()) {
+      Path module = Path.of(file.toString().substring(0, file.toString().indexOf(MAIN)) + MAIN);
+      INTERNAL
+          .matcher(Files.readString(file))
+          .results()
+          .map(MatchResult::group)
+          .filter(used -> !Files.isDirectory(module.resolve(used.replace('.', '/'))))
+          .forEach(used -> trespasses.add(file + " uses " + used));
+    }
+    assertThat(trespasses).isEmpty();
+  }
+
+  @Test
+  void noClassNameIsUsedTwice() throws IOException {
+    assertThat(mainSources())
+        .filteredOn(file -> !file.startsWith(ROOT.resolve("examples")))
+        .map(file -> file.getFileName().toString())
+        .filteredOn(name -> !name.equals("package-info.java"))
+        .doesNotHaveDuplicates();
+  }
+
+  private static List<Path> mainSources() throws IOException {
+    try (Stream<Path> files = Files.walk(ROOT)) {
+      List<Path> found =
+          files.filter(file -> file.toString().matches(".*" + MAIN + ".*\\.java")).toList();
+      assertThat(found).anyMatch(file -> file.endsWith("dev/plimsoll/spi/Plugin.java"));
+      return found;
+    }
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.k8s.internal.client.ApiSession;
 import dev.plimsoll.k8s.internal.files.FileSource;
 import dev.plimsoll.k8s.internal.preview.PreviewSource;
 import dev.plimsoll.k8s.internal.storage.ApiStorageSource;
@@ -14,6 +15,7 @@ import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
 import dev.plimsoll.toolkit.Feature;
+import dev.plimsoll.toolkit.PerHost;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  */
 public final class KubernetesPlugin implements Plugin {
   private final Function<Settings, Optional<Access>> access;
+  private final PerHost<ApiSession> sessions = new PerHost<>();
 
   /** Creates the plugin that finds its cluster in the settings. It opens nothing. */
   public KubernetesPlugin() {
@@ -71,15 +74,13 @@ public final class KubernetesPlugin implements Plugin {
 
   @Override
   public List<StorageStatsProvider> storageStats() {
-    return List.of(ApiStorageSource.provider(access));
+    return List.of(ApiStorageSource.provider(this::session));
   }
 
   @Override
   public List<ListerProvider> listers() {
     ListerProvider server =
-        ListerProvider.of(
-            "kubernetes",
-            settings -> access.apply(settings).map(found -> new ServerSource(found, settings)));
+        ListerProvider.of("kubernetes", settings -> session(settings).map(ServerSource::new));
     return Stream.concat(Stream.of(server), FileSource.providers(PreviewSource::new).stream())
         .toList();
   }
@@ -87,5 +88,11 @@ public final class KubernetesPlugin implements Plugin {
   @Override
   public List<Plugin> includes() {
     return Feature.installed();
+  }
+
+  private Optional<ApiSession> session(Settings settings) {
+    return access
+        .apply(settings)
+        .map(found -> sessions.of(settings, () -> new ApiSession(found, settings)));
   }
 }

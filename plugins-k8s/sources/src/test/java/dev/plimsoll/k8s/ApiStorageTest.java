@@ -17,7 +17,6 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageSummary;
 import dev.plimsoll.spi.storage.StoreFacts;
@@ -290,7 +289,7 @@ class ApiStorageTest {
           .doesNotContain("widgets");
       assertThat(report.facts().members()).isEmpty();
       Set<String> read = new TreeSet<>();
-      Map<String, Reason> leftOut =
+      Map<String, PlimsollException> leftOut =
           plimsoll
               .storage()
               .readValues(
@@ -299,7 +298,9 @@ class ApiStorageTest {
                   value -> read.add(value.place().toString()));
       assertThat(read).containsExactly("configmaps in shop");
       assertThat(leftOut).containsOnlyKeys("configmaps", "secrets");
-      assertThat(leftOut.values()).extracting(Reason::code).containsOnly(Reason.DENIED);
+      assertThat(leftOut.values())
+          .extracting(PlimsollException::code)
+          .containsOnly(PlimsollException.Code.DENIED);
 
       allow("tenant", "clusterrolebinding", "secrets");
       eventually(

@@ -8,6 +8,7 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.RealServers;
@@ -471,6 +472,60 @@ class KubectlParityTest {
       Hosts.write(printed, credential.formatted(EXEC_V1, "bob", expiry));
       assertThat(nameOf(plimsoll)).isEqualTo(second);
     }
+  }
+
+  @Test
+  void aHostsStorageAndListersShareOneLoginAndTwoHostsShareNone() throws IOException {
+    Path runs = folder.resolve("runs");
+    Path printed =
+        Hosts.write(
+            folder.resolve("credential"),
+            "{\"apiVersion\": \"%s\", \"status\": {\"token\": \"alice-token\"}}"
+                .formatted(EXEC_V1));
+    String user =
+        "exec: {command: sh, args: [-c, 'echo >>%s; cat %s'], apiVersion: %s, interactiveMode: Never}"
+            .formatted(runs, printed, EXEC_V1);
+    Plimsoll.Builder builder = withStorage(kubeconfig(SECURE, user));
+    try (Plimsoll first = builder.start()) {
+      assertBothSourcesRead(first);
+      assertThat(Files.readAllLines(runs)).hasSize(1);
+      try (Plimsoll second = builder.start()) {
+        assertBothSourcesRead(second);
+        assertThat(Files.readAllLines(runs)).hasSize(2);
+      }
+      assertThat(first.listers().fetch(Hosts.UNCACHED_VERSION, Projection.ALL).get("major").text())
+          .isEqualTo("1");
+    }
+    assertThat(Files.readAllLines(runs)).hasSize(2);
+  }
+
+  @Test
+  void aHostsStorageAndListersShareOneDiscovery() {
+    servers.relay.answered.clear();
+    try (Plimsoll plimsoll =
+        withStorage(kubeconfig("server: " + servers.relay.url(), "")).start()) {
+      assertBothSourcesRead(plimsoll);
+    }
+    assertThat(servers.relay.answered)
+        .extracting(request -> request.uri())
+        .containsOnlyOnce("/api", "/apis");
+  }
+
+  /** One plugin serves each host that this starts. */
+  private static Plimsoll.Builder withStorage(String kubeconfig) {
+    return Plimsoll.builder()
+        .plugin(new KubernetesPlugin())
+        .set("kubernetes.kubeconfig", write(List.of(kubeconfig)))
+        .set("kubernetes.storage", "true")
+        .set("follow", "false");
+  }
+
+  private static void assertBothSourcesRead(Plimsoll plimsoll) {
+    assertThat(plimsoll.listers().types()).isNotEmpty();
+    assertThat(
+            plimsoll.listers().lister(ResourceKind.parse("v1", "Namespace"), Projection.NONE).all())
+        .hasSize((int) plimsoll.storage().of("namespaces").objects())
+        .isNotEmpty();
   }
 
   @Test

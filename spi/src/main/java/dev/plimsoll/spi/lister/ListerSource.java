@@ -58,18 +58,6 @@ public interface ListerSource extends AutoCloseable {
   Subscription watch(ResourceKind kind, Projection fields, ListerSink sink);
 
   /**
-   * Like {@link #watch}, when only the objects of one name are wanted. Core drops any others, so
-   * this only saves work; by default it calls {@link #watchSelected}.
-   *
-   * @param namespace the namespace to look in, even if {@link #namespace} is another; empty for
-   *     wherever {@link #watch} would look
-   */
-  default Subscription watchNamed(
-      ResourceKind kind, String namespace, String name, Projection fields, ListerSink sink) {
-    return watchSelected(kind, namespace, Map.of("metadata.name", name), fields, sink);
-  }
-
-  /**
    * Returns whether {@link #watchSelected} costs much less than {@link #watch}. If so, and nothing
    * is followed, core reads a few objects with that in place of their whole type.
    */
@@ -81,7 +69,8 @@ public interface ListerSource extends AutoCloseable {
    * Like {@link #watch}, when only some objects are wanted. Core drops any others, so this only
    * saves work; by default it watches them all.
    *
-   * @param namespace as for {@link #watchNamed}
+   * @param namespace the namespace to look in, even if {@link #namespace} is another; empty for
+   *     wherever {@link #watch} would look
    * @param fieldSelector the text that each of these dotted paths must have, such as {@code
    *     spec.nodeName}. A field that is missing has the empty text
    */

@@ -4,7 +4,6 @@ import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,7 @@ public interface StorageReader {
    * @return for each resource whose values were left out, why
    * @see StorageSource#readValues
    */
-  Map<String, Reason> readValues(
+  Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor);
 
   /** Returns what was written lately, if the host is sampling that. */

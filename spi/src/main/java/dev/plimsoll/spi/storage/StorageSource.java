@@ -2,10 +2,11 @@ package dev.plimsoll.spi.storage;
 
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -14,6 +15,14 @@ public interface StorageSource extends AutoCloseable {
   /** Returns which cluster it reads. This is called for each result, and sends no request. */
   default ClusterRef cluster() {
     return ClusterRef.UNKNOWN;
+  }
+
+  /**
+   * Returns a new source of the objects in this same store, if they can be listed. The host closes
+   * it. Does no I/O.
+   */
+  default Optional<ListerSource> objects() {
+    return Optional.empty();
   }
 
   /** Returns how keys map to resources. By default a key's first segment is its resource. */
@@ -43,7 +52,7 @@ public interface StorageSource extends AutoCloseable {
    * @return for each resource whose values were left out, why, such as that it was denied
    * @throws PlimsollException if the values cannot be read, which by default they cannot
    */
-  default Map<String, Reason> readValues(
+  default Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     throw new PlimsollException(
         PlimsollException.Code.INVALID_INPUT, "this source of storage knows sizes, but no values");

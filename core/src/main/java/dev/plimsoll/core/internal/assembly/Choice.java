@@ -8,6 +8,8 @@ import dev.plimsoll.core.internal.settings.CoreSettings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.storage.StorageSource;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -111,12 +113,14 @@ record Choice<S>(Optional<Chosen<S>> chosen, String whyNone) {
     return sources;
   }
 
-  /** Picks the namesake of another choice's provider, so that both read the same cluster. */
-  static <S> Choice<S> like(Choice<?> other, Settings settings, List<Offer<S>> all) {
-    String name = other.chosen.map(Chosen::name).orElse("");
-    List<Offer<S>> namesakes = all.stream().filter(offer -> offer.name.equals(name)).toList();
+  /** Picks the objects of the chosen store, so that both sources read the same cluster. */
+  static Choice<ListerSource> objectsOf(Choice<StorageSource> storage) {
+    String name = storage.chosen.map(Chosen::name).orElse("");
     return new Choice<>(
-        highestConfigured(namesakes, settings).stream().findFirst(),
+        storage
+            .chosen
+            .flatMap(store -> store.source.objects())
+            .map(objects -> new Chosen<>(name, objects)),
         "objects cannot be listed from " + name + "; read through the API server, or a snapshot");
   }
 

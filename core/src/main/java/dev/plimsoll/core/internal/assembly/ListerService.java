@@ -43,7 +43,7 @@ final class ListerService {
                 .find(CoreSettings.LISTER_PROVIDER)
                 .filter(CoreSettings.AS_STORAGE::equals)
                 .isPresent()
-            ? Choice.like(storage.choice(), settings, offers)
+            ? Choice.objectsOf(storage.choice())
             : Choice.make(
                 settings,
                 CoreSettings.LISTER_PROVIDER,

@@ -57,12 +57,6 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
   }
 
   @Override
-  public Subscription watchNamed(
-      ResourceKind kind, String namespace, String name, Projection fields, ListerSink sink) {
-    return guarded(kind, () -> source.watchNamed(kind, namespace, name, fields, sink));
-  }
-
-  @Override
   public boolean canSelect() {
     return guard.call("say whether it can select", source::canSelect);
   }

@@ -2,6 +2,7 @@ package dev.plimsoll.core.internal.guard;
 
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
@@ -14,6 +15,7 @@ import dev.plimsoll.spi.storage.StoredValue;
 import dev.plimsoll.spi.storage.Usage;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -24,6 +26,13 @@ record GuardedStorageSource(Guard guard, StorageSource source) implements Storag
   @Override
   public ClusterRef cluster() {
     return guard.call("name its cluster", source::cluster);
+  }
+
+  @Override
+  public Optional<ListerSource> objects() {
+    return guard
+        .call("make a lister source", source::objects)
+        .map(made -> new GuardedListerSource(guard, made));
   }
 
   @Override
@@ -63,7 +72,7 @@ record GuardedStorageSource(Guard guard, StorageSource source) implements Storag
   }
 
   @Override
-  public Map<String, Reason> readValues(
+  public Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     return guard.call(
         "read its values", () -> Map.copyOf(source.readValues(wanted, fields, visitor)));

@@ -6,9 +6,9 @@ import dev.plimsoll.core.ActivitySampler;
 import dev.plimsoll.core.Storage;
 import dev.plimsoll.core.internal.source.Freshness;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
@@ -153,7 +153,7 @@ final class LedgerReader implements Storage {
   }
 
   @Override
-  public Map<String, Reason> readValues(
+  public Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     freshness.requirePicture();
     return source.readValues(wanted, fields, visitor);

@@ -97,7 +97,8 @@ public final class ObjectStore implements Listers, AutoCloseable {
                 newCaches(
                     kind,
                     (kept, sink) ->
-                        source.watchNamed(kind, namespace, objectName, kept, only.filter(sink))));
+                        source.watchSelected(
+                            kind, namespace, only.fieldSelector(), kept, only.filter(sink))));
     named.declare(fields);
     return new View(kind, fields, named, only);
   }

@@ -3,13 +3,19 @@ package dev.plimsoll.core.internal.report;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The reasons why one result is not whole, and the sources that show them. Thread-safe. */
 final class Gaps {
   private final Set<Reason> reasons = new LinkedHashSet<>();
+
+  /** For each source, the reasons that are no more than its own failure. */
+  private final Map<String, Set<Reason>> ownFailures = new HashMap<>();
 
   private boolean sealed;
 
@@ -19,6 +25,11 @@ final class Gaps {
       throw reason.toFailure();
     }
     reasons.add(reason);
+    reason
+        .detail(SourceStatus.class)
+        .ifPresent(
+            source ->
+                ownFailures.computeIfAbsent(source.name(), name -> new HashSet<>()).add(reason));
   }
 
   /** Returns the reasons, to which no other can be added from now on. */
@@ -41,11 +52,7 @@ final class Gaps {
         shown.add(source);
       } else if (reasons.stream().anyMatch(gap -> gap.isFailure() && stateOf(gap) == state)) {
         shown.add(source);
-        unshown.remove(
-            new Reason(
-                state == SourceStatus.State.DENIED ? Reason.DENIED : Reason.UNAVAILABLE,
-                source.message(),
-                ""));
+        unshown.removeAll(ownFailures.getOrDefault(source.name(), Set.of()));
       }
     }
     if (!unshown.isEmpty()) {

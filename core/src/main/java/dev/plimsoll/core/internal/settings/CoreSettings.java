@@ -9,7 +9,7 @@ import java.util.List;
 public final class CoreSettings {
   public static final String NO_PROVIDER = "none";
 
-  /** As a lister provider: the one that has the name of the storage provider, if there is one. */
+  /** As a lister provider: the objects of the storage source, if it can list them. */
   public static final String AS_STORAGE = "as-storage";
 
   public static final Setting<String> STORAGE_PROVIDER =

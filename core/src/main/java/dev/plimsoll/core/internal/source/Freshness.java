@@ -92,7 +92,7 @@ public final class Freshness {
       throw cause == null
           ? new PlimsollException(
               PlimsollException.Code.UNAVAILABLE, name + " has not been read yet")
-          : new PlimsollException(cause.code(), cause.getMessage(), cause);
+          : cause.ofSource(status);
     }
   }
 }

@@ -10,7 +10,6 @@ import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
@@ -253,7 +252,7 @@ public final class LiveSource implements StorageSource {
   }
 
   @Override
-  public Map<String, Reason> readValues(
+  public Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     try (Connector connector = connectors.get()) {
       new LiveValues(layout(), wanted, fields, visitor).readFromAnyMember(connector);

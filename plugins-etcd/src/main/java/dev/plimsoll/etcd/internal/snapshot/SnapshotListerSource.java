@@ -1,7 +1,9 @@
 package dev.plimsoll.etcd.internal.snapshot;
 
+import dev.plimsoll.etcd.internal.EtcdSettings;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -12,6 +14,7 @@ import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.toolkit.Threads;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,9 +30,9 @@ public final class SnapshotListerSource implements ListerSource {
   private final Threads worker = Threads.single("etcd", "etcd-snapshot-lister");
   private @Nullable Future<StoredCluster> cluster;
 
-  public SnapshotListerSource(Snapshot snapshot, Optional<String> namespace) {
+  public SnapshotListerSource(Snapshot snapshot, Settings settings) {
     this.snapshot = snapshot;
-    this.namespace = namespace;
+    namespace = settings.find(EtcdSettings.SNAPSHOT_NAMESPACE);
   }
 
   @Override
@@ -63,8 +66,12 @@ public final class SnapshotListerSource implements ListerSource {
   }
 
   @Override
-  public Subscription watchNamed(
-      ResourceKind kind, String in, String name, Projection fields, ListerSink sink) {
+  public Subscription watchSelected(
+      ResourceKind kind,
+      String in,
+      Map<String, String> fieldSelector,
+      Projection fields,
+      ListerSink sink) {
     return list(kind, Optional.of(in).filter(given -> !given.isEmpty()), fields, sink);
   }
 

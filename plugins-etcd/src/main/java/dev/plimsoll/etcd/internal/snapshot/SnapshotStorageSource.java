@@ -5,9 +5,10 @@ import dev.plimsoll.etcd.internal.advice.Etcdctl;
 import dev.plimsoll.etcd.internal.advice.MaintenanceAdvisor;
 import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.Advice;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
@@ -33,6 +34,11 @@ public final class SnapshotStorageSource implements StorageSource {
   public SnapshotStorageSource(Snapshot snapshot, Settings settings) {
     this.snapshot = snapshot;
     this.settings = settings;
+  }
+
+  @Override
+  public Optional<ListerSource> objects() {
+    return Optional.of(new SnapshotListerSource(snapshot, settings));
   }
 
   @Override
@@ -68,7 +74,7 @@ public final class SnapshotStorageSource implements StorageSource {
   }
 
   @Override
-  public Map<String, Reason> readValues(
+  public Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     ValueIndex index = ValueIndex.ofChecked(snapshot, wanted);
     index.read(index.entries(), new StoredValueDecoder(fields), visitor);

@@ -163,7 +163,10 @@ final class ValueRows {
                         usageOf(value));
                   }
                 })
-            .values());
+            .values()
+            .stream()
+            .map(Reason::of)
+            .toList());
     if (summary.totals().historyBytes().isPresent()) {
       storage.forEachKey(
           filter,

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
@@ -56,7 +57,7 @@ final class Inventory {
 
   static Inventory read(StorageReader storage) {
     Inventory inventory = new Inventory(storage.cluster().isApiServer());
-    inventory.unread.putAll(storage.readValues(KeyPlace::isApiObject, FIELDS, inventory::add));
+    storage.readValues(KeyPlace::isApiObject, FIELDS, inventory::add).forEach(inventory::leftOut);
     if (!inventory.throughApiServer) {
       inventory.noteOtherStores();
     }
@@ -64,6 +65,10 @@ final class Inventory {
       inventory.lookAgain(storage);
     }
     return inventory;
+  }
+
+  private void leftOut(String resource, PlimsollException why) {
+    unread.put(resource, Reason.of(why));
   }
 
   private void add(StoredValue value) {
@@ -167,7 +172,7 @@ final class Inventory {
           byUid.put(
               metadata.get("uid").scalar().orElse(""), metadata.get("resourceVersion").text());
         };
-    unread.putAll(storage.readValues(wanted, IDENTITY, note));
+    storage.readValues(wanted, IDENTITY, note).forEach(this::leftOut);
     return byUid;
   }
 

@@ -10,11 +10,11 @@ import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.formats.types.StandardTypes;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
@@ -47,7 +47,7 @@ class WasteRulesTest {
   private static final String EMPTY = "'spec': {'replicas': 0}";
 
   private final Map<String, String> values = new LinkedHashMap<>();
-  private final Map<String, Reason> denied = new HashMap<>();
+  private final Map<String, PlimsollException> denied = new HashMap<>();
   private Runnable afterFirstRead = () -> {};
   private long revision = 1;
 
@@ -198,11 +198,12 @@ class WasteRulesTest {
   @Test
   void aTypeThatWasNotReadMayHoldDependentsUnlessItHasNoNamespaces() {
     put("Job", "done", "", DONE);
-    denied.put("nodes", new Reason(Reason.DENIED, "no nodes", ""));
+    denied.put("nodes", new PlimsollException(PlimsollException.Code.DENIED, "no nodes"));
     assertThat(rows()).containsExactly("FinishedJobs jobs.batch 1");
     values.put("/registry/secrets/elsewhere/locked", "k8s:enc:aescbc:v1:key:");
     assertThat(rows()).containsExactly("FinishedJobs jobs.batch 1");
-    denied.put("scans.example.com", new Reason(Reason.DENIED, "no scans", ""));
+    denied.put(
+        "scans.example.com", new PlimsollException(PlimsollException.Code.DENIED, "no scans"));
     assertThat(rows()).containsExactly("DependentsUnknown jobs.batch 1");
     denied.clear();
     values.put("/registry/secrets/shop/locked", "k8s:enc:aescbc:v1:key:");
@@ -266,7 +267,7 @@ class WasteRulesTest {
     }
 
     @Override
-    public Map<String, Reason> readValues(
+    public Map<String, PlimsollException> readValues(
         Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
       values.forEach(
           (key, json) -> {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.resolver.Reason;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
@@ -53,6 +54,12 @@ final class AnswerTree {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     if (value instanceof Map<?, ?> map) {
       map.forEach((name, member) -> members.put(String.valueOf(name), of(member, depth + 1)));
+      return members;
+    }
+    if (value instanceof Reason reason) {
+      members.put("code", reason.code());
+      members.put("message", reason.message());
+      members.put("fix", reason.fix());
       return members;
     }
     if (value instanceof Record) {

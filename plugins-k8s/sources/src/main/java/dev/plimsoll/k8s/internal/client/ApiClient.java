@@ -52,7 +52,7 @@ public final class ApiClient implements AutoCloseable {
   private final Transport transport;
   private final Duration timeout;
 
-  public ApiClient(Access access, Duration timeout) {
+  ApiClient(Access access, Duration timeout) {
     this.transport = access.open(timeout);
     this.timeout = timeout;
   }

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.internal.watch;
+package dev.plimsoll.k8s.internal.client;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /*
  * One of the documents in which the server describes itself, as it was last read. One thread at a
- * time asks the server, holding this object's monitor, and others who need a recent copy wait for it.
- * Those who can do with the last copy never take the monitor, so a silent server does not hold them
+ * time asks the server, holding `asking`, and others who need a recent copy wait for it.
+ * Those who can do with the last copy never take that lock, so a silent server does not hold them
  * up. The price is that they may get an old one from a server that is merely slow.
  */
 final class CachedDocument<T> {
@@ -33,6 +33,7 @@ final class CachedDocument<T> {
   private final Function<Optional<T>, T> request;
   private final boolean follow;
   private final Threads threads;
+  private final InterruptibleLock asking = new InterruptibleLock();
   private final Object refreshLock = new Object();
   private volatile @Nullable T copy;
   private volatile @Nullable PlimsollException failure;
@@ -59,7 +60,11 @@ final class CachedDocument<T> {
   }
 
   /** Asks the server again unless it was asked within this time, and throws if that fails. */
-  synchronized T read(Duration mostAge) {
+  T read(Duration mostAge) {
+    return asking.holding(() -> readAlone(mostAge));
+  }
+
+  private T readAlone(Duration mostAge) {
     PlimsollException last = failure;
     if (last != null && age().compareTo(FAILURE_SHARED) < 0) {
       throw new PlimsollException(last.code(), last.getMessage(), last.getCause());

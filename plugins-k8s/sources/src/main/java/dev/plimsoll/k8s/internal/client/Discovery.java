@@ -1,9 +1,8 @@
-package dev.plimsoll.k8s.internal.watch;
+package dev.plimsoll.k8s.internal.client;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.formats.types.ApiType;
-import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
@@ -23,6 +22,9 @@ import java.util.stream.Stream;
  * the last answer's tag, so the server sends nothing unless a type has come or gone. Thread-safe.
  */
 public final class Discovery {
+  /** What was read this recently is not asked for again. */
+  public static final Duration RECENT = CachedDocument.RECENT;
+
   private static final String ACCEPT =
       Stream.of("v2", "v2beta1")
           .map(
@@ -41,7 +43,7 @@ public final class Discovery {
   private final CachedDocument<Catalogue> core;
   private final CachedDocument<Catalogue> groups;
 
-  public Discovery(ApiClient client, boolean follow, Threads threads) {
+  Discovery(ApiClient client, boolean follow, Threads threads) {
     this.client = client;
     core = new CachedDocument<>(last -> request("/api", last), follow, threads);
     groups = new CachedDocument<>(last -> request("/apis", last), follow, threads);
@@ -53,7 +55,7 @@ public final class Discovery {
   }
 
   /** Returns the types promptly: the last that were known, if the server does not answer. */
-  List<ApiType> types() {
+  public List<ApiType> types() {
     return typesIn(CachedDocument::readOrLast);
   }
 
@@ -62,7 +64,7 @@ public final class Discovery {
   }
 
   /** Like {@link #types}, and asks the server again only for a type that was not there. */
-  Optional<ApiType> type(ResourceKind kind) {
+  public Optional<ApiType> type(ResourceKind kind) {
     CachedDocument<Catalogue> document = documentOf(kind);
     return document
         .peek()
@@ -71,7 +73,7 @@ public final class Discovery {
   }
 
   /** Asks the server again unless it was asked within this time, and throws if that fails. */
-  Optional<ApiType> currentType(ResourceKind kind, Duration mostAge) {
+  public Optional<ApiType> currentType(ResourceKind kind, Duration mostAge) {
     return find(kind, documentOf(kind).read(mostAge));
   }
 

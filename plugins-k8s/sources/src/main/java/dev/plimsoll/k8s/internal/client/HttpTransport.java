@@ -35,7 +35,7 @@ final class HttpTransport implements Transport {
   private final Login.Source source;
   private final Duration timeout;
   private final Threads threads = Threads.pool("kubernetes");
-  private final Object loginLock = new Object();
+  private final InterruptibleLock loginLock = new InterruptibleLock();
   private final AtomicReference<@Nullable Session> session = new AtomicReference<>();
   private @Nullable ConnectionPool pool;
   private boolean closed;
@@ -85,16 +85,17 @@ final class HttpTransport implements Transport {
   }
 
   private Session session() {
-    synchronized (loginLock) {
-      Session known = session.get();
-      if (known == null || !known.login.isCurrent()) {
-        requireOpen();
-        Login login = source.logIn();
-        known = new Session(login, new Tls(login.config));
-        session.set(known);
-      }
-      return known;
-    }
+    return loginLock.holding(
+        () -> {
+          Session known = session.get();
+          if (known == null || !known.login.isCurrent()) {
+            requireOpen();
+            Login login = source.logIn();
+            known = new Session(login, new Tls(login.config));
+            session.set(known);
+          }
+          return known;
+        });
   }
 
   private synchronized ConnectionPool pool(Session current) {

@@ -2,12 +2,15 @@ package dev.plimsoll.k8s.internal.storage;
 
 import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.client.Access;
+import dev.plimsoll.k8s.internal.client.ApiSession;
+import dev.plimsoll.k8s.internal.watch.ServerSource;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
+import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageSink;
@@ -42,29 +45,38 @@ public final class ApiStorageSource implements StorageSource {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
+  private final ApiSession session;
+  private final Subscription membership;
   private final StorageClient api;
   private final KeyLayout layout = KubernetesLayout.standard();
   private final Threads threads = Threads.pool("kubernetes");
 
-  private ApiStorageSource(Access access, Settings settings) {
-    api = new StorageClient(access, settings, threads);
+  private ApiStorageSource(ApiSession session) {
+    this.session = session;
+    api = new StorageClient(session);
+    membership = session.join();
   }
 
   /** Returns the provider. It reads every Secret, so a kubeconfig alone does not turn it on. */
-  public static StorageStatsProvider provider(Function<Settings, Optional<Access>> access) {
+  public static StorageStatsProvider provider(Function<Settings, Optional<ApiSession>> session) {
     return StorageStatsProvider.of(
         NAME,
         PRIORITY,
         settings ->
             settings.get(KubernetesSettings.STORAGE)
                     || settings.find(PROVIDER).filter(NAME::equals).isPresent()
-                ? access.apply(settings).map(found -> new ApiStorageSource(found, settings))
+                ? session.apply(settings).map(ApiStorageSource::new)
                 : Optional.empty());
   }
 
   @Override
   public ClusterRef cluster() {
     return api.client().cluster();
+  }
+
+  @Override
+  public Optional<ListerSource> objects() {
+    return Optional.of(new ServerSource(session));
   }
 
   @Override
@@ -114,7 +126,7 @@ public final class ApiStorageSource implements StorageSource {
   }
 
   @Override
-  public Map<String, Reason> readValues(
+  public Map<String, PlimsollException> readValues(
       Predicate<KeyPlace> wanted, Projection fields, Consumer<StoredValue> visitor) {
     return new ValueScan(api, layout, wanted, fields, visitor).run();
   }
@@ -122,6 +134,6 @@ public final class ApiStorageSource implements StorageSource {
   @Override
   public void close() {
     threads.close();
-    api.client().close();
+    membership.close();
   }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
-import dev.plimsoll.k8s.internal.watch.Discovery;
+import dev.plimsoll.k8s.internal.client.Discovery;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;

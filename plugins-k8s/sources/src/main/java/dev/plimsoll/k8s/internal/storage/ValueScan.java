@@ -5,7 +5,6 @@ import dev.plimsoll.formats.codec.StoredValueDecoder;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StoredValue;
@@ -58,13 +57,13 @@ final class ValueScan {
   }
 
   /** Returns why each wanted type that was not read in full was not. */
-  Map<String, Reason> run() {
+  Map<String, PlimsollException> run() {
     List<StoredType> types = api.types();
     Set<String> namespaces = namespaces();
-    Map<String, Reason> leftOut = new TreeMap<>();
+    Map<String, PlimsollException> leftOut = new TreeMap<>();
     for (StoredType type : api.storedTypes().unsizedTypes()) {
       if (!wantedAmong(type, namespaces).isEmpty()) {
-        leftOut.put(type.name(), Gap.AGGREGATED.reason());
+        leftOut.put(type.name(), Gap.AGGREGATED.reason().toFailure());
       }
     }
     try {
@@ -105,7 +104,7 @@ final class ValueScan {
     return namespaces;
   }
 
-  private Optional<Reason> read(StoredType type, Set<String> namespaces) {
+  private Optional<PlimsollException> read(StoredType type, Set<String> namespaces) {
     List<String> places = wantedAmong(type, namespaces);
     if (places.isEmpty()) {
       return Optional.empty();
@@ -123,9 +122,9 @@ final class ValueScan {
     try {
       return TypeLister.retryingIfExpired(() -> api.lister().list(type, only, once))
           .gap()
-          .map(Gap::reason);
+          .map(gap -> gap.reason().toFailure());
     } catch (PlimsollException e) {
-      return Optional.of(Reason.of(e));
+      return Optional.of(e);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.net.HttpURLConnection.HTTP_GONE;
 import dev.plimsoll.formats.codec.UnknownFieldException;
 import dev.plimsoll.formats.types.ApiType;
 import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.k8s.internal.client.Discovery;
 import dev.plimsoll.k8s.internal.client.Refusal;
 import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
@@ -61,7 +62,7 @@ final class Reflector extends WatchLoop implements Runnable {
 
   @Override
   protected Duration follow() {
-    Duration mostAge = health.isCurrent() ? pollInterval : CachedDocument.RECENT;
+    Duration mostAge = health.isCurrent() ? pollInterval : Discovery.RECENT;
     Optional<ApiType> discovered = source.discovery.currentType(selection.kind(), mostAge);
     // A server that has just started serves custom types before its discovery names them.
     Optional<ApiType> found =

@@ -2,8 +2,9 @@ package dev.plimsoll.k8s.internal.watch;
 
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.k8s.internal.KubernetesSettings;
-import dev.plimsoll.k8s.internal.client.Access;
 import dev.plimsoll.k8s.internal.client.ApiClient;
+import dev.plimsoll.k8s.internal.client.ApiSession;
+import dev.plimsoll.k8s.internal.client.Discovery;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
@@ -21,28 +22,20 @@ import java.util.function.Supplier;
 
 /** A live cluster, with one thread and one connection for each type that is watched. */
 public final class ServerSource implements ListerSource {
-  /**
-   * The rules that differ by version ask for this with each answer, so it is kept as discovery is.
-   */
-  private static final String VERSION = "/version";
-
   final Settings settings;
   final ApiClient client;
   final Discovery discovery;
   private final Threads threads = Threads.pool("kubernetes");
   final Watchdog watchdog = new Watchdog(threads);
-  private final Optional<String> namespace;
-  private final boolean ownNamespace;
-  private final CachedDocument<Value> version;
+  private final ApiSession session;
+  private final Subscription membership;
 
-  public ServerSource(Access access, Settings settings) {
-    this.settings = settings;
-    client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
-    boolean follow = settings.get(Settings.FOLLOW);
-    discovery = new Discovery(client, follow, threads);
-    version = new CachedDocument<>(last -> get(VERSION, Projection.ALL), follow, threads);
-    namespace = settings.find(KubernetesSettings.NAMESPACE);
-    ownNamespace = settings.get(KubernetesSettings.OWN_NAMESPACE);
+  public ServerSource(ApiSession session) {
+    this.session = session;
+    settings = session.settings();
+    client = session.client();
+    discovery = session.discovery();
+    membership = session.join();
   }
 
   @Override
@@ -62,12 +55,12 @@ public final class ServerSource implements ListerSource {
 
   @Override
   public Optional<String> namespace() {
-    return namespace.isEmpty() && ownNamespace ? Optional.of(client.ownNamespace()) : namespace;
+    return session.namespace();
   }
 
   @Override
   public String defaultNamespace() {
-    return namespace.orElseGet(client::ownNamespace);
+    return settings.find(KubernetesSettings.NAMESPACE).orElseGet(client::ownNamespace);
   }
 
   @Override
@@ -97,7 +90,7 @@ public final class ServerSource implements ListerSource {
         threads.start(sink::failed, new Reflector(this, selection, decoder, sink));
     if (selection.kind().anyVersion().equals(Kinds.POD)) {
       // The rules for pods go by the server's version.
-      version.prefetch();
+      session.prefetchVersion();
     }
     return reflecting;
   }
@@ -107,16 +100,12 @@ public final class ServerSource implements ListerSource {
     if (!path.matches("/[!-~]*")) {
       throw new IllegalArgumentException("a path starts with a slash, and is escaped: " + path);
     }
-    return path.equals(VERSION) ? version.readOrLast() : get(path, fields);
-  }
-
-  private Value get(String path, Projection fields) {
-    return client.getDocument("get " + path, path, ApiClient.JSON, fields);
+    return session.fetch(path, fields);
   }
 
   @Override
   public void close() {
     threads.close();
-    client.close();
+    membership.close();
   }
 }
