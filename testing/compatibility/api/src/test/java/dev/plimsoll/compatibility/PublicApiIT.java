@@ -1,4 +1,5 @@
 package dev.plimsoll.compatibility;
+import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,29 +31,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PublicApiIT {
   private static final Path RELEASE = Path.of("release");
 
+/** Its reports come with the plugins now, as the changelog says. */
+private static final String RETIRED = "plimsoll-reports";
+
   /** The release's Javadoc says of each of these that core implements it and may add methods. */
   private static final Set<String> IMPLEMENTED_BY_CORE =
-      Set.of(
-          "dev.plimsoll.core.KeyUsage",
-          "dev.plimsoll.core.LoadedPlugin",
-          "dev.plimsoll.core.MetadataFeed",
-          "dev.plimsoll.core.MetadataFeed$Event",
-          "dev.plimsoll.core.MetadataFeed$Subscriber",
-          "dev.plimsoll.core.Storage",
-          "dev.plimsoll.core.StorageReport",
-          "dev.plimsoll.core.WriteMeter",
-          "dev.plimsoll.core.WriteMeter$KeyWrites",
-          "dev.plimsoll.core.WriteMeter$Reading",
-          "dev.plimsoll.spi.Settings",
-          "dev.plimsoll.spi.lister.KubeObject",
-          "dev.plimsoll.spi.lister.Lister",
-          "dev.plimsoll.spi.lister.ListerSink",
-          "dev.plimsoll.spi.lister.ListerSink$Relist",
-          "dev.plimsoll.spi.lister.Listers",
-          "dev.plimsoll.spi.resolver.ResolverContext",
-          "dev.plimsoll.spi.storage.Reload",
-          "dev.plimsoll.spi.storage.StorageSink",
-          "dev.plimsoll.spi.storage.Usage");
+      Set.of("dev.plimsoll.core.LoadedPlugin", "dev.plimsoll.core.MetadataFeed", "dev.plimsoll.core.MetadataFeed$Event", "dev.plimsoll.core.MetadataFeed$Subscriber", "dev.plimsoll.core.Reports", "dev.plimsoll.core.Storage", "dev.plimsoll.spi.Settings", "dev.plimsoll.spi.lister.KubeObject", "dev.plimsoll.spi.lister.Lister", "dev.plimsoll.spi.lister.ListerSink", "dev.plimsoll.spi.lister.ListerSink$Relist", "dev.plimsoll.spi.lister.Listers", "dev.plimsoll.spi.report.ReportContext", "dev.plimsoll.spi.report.Selection", "dev.plimsoll.spi.resolver.ResolverContext", "dev.plimsoll.spi.storage.Reload", "dev.plimsoll.spi.storage.StorageReader", "dev.plimsoll.spi.storage.StorageSink", "dev.plimsoll.spi.storage.StorageSummary", "dev.plimsoll.spi.storage.StoredKey", "dev.plimsoll.spi.storage.Usage");
+
+  /** The breaks that were made on purpose. The changelog gives the upgrade step of each. */
+  private static final List<String> ACCEPTED =
+      List.of();
 
   private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD =
       Set.of(
@@ -65,7 +53,7 @@ class PublicApiIT {
     return Library.onClassPath();
   }
 
-  static List<String> releasedArtifacts() throws IOException {
+  private static List<String> releasedArtifacts() throws IOException {
     try (Stream<Path> files = Files.list(RELEASE)) {
       return files
           .map(file -> file.getFileName().toString())
@@ -76,14 +64,19 @@ class PublicApiIT {
     }
   }
 
-  @ParameterizedTest
-  @MethodSource("releasedArtifacts")
-  void whatWasReleasedStillLinksAndCompiles(String artifact) throws IOException {
-    Library library = library(artifact);
-    List<String> released = released(artifact);
+  @Test
+  void whatTheManualShowedStillLinksAndCompiles() throws IOException {
+    assertThat(breaks(libraries().stream().map(Library::jar).toList())).containsExactlyInAnyOrderElementsOf(ACCEPTED);
+  }
 
-    assertThat(released.get(0)).isEqualTo("module " + library.module().name());
-    assertThat(breaks(released, library.jar())).isEmpty();
+  @Test
+  void eachArtifactAndModuleIsStillThere() throws IOException {
+    for (String artifact : releasedArtifacts()) {
+      if (!artifact.equals(RETIRED)) {
+        assertThat(libraries()).map(Library::artifact).contains(artifact);
+        assertThat(libraries()).map(library -> "module " + library.module().name()).contains(released(artifact).get(0));
+      }
+    }
   }
 
   /** The release is compared with a copy of itself in which one piece of text is replaced. */
@@ -92,20 +85,28 @@ class PublicApiIT {
       delimiter = '|',
       textBlock =
           """
-          ' withQuotaBytes ('    | ' withQuota ('         | withQuotaBytes METHOD_REMOVED
-          ' DENIED L'            | ' REFUSED L'           | DENIED FIELD_REMOVED
-          storage/Advice java    | storage/Hint java      | Advice CLASS_REMOVED
+          ' averageBytes ('      | ' meanBytes ('         | averageBytes METHOD_REMOVED
+          ' DENIED Ldev'         | ' REFUSED Ldev'        | DENIED FIELD_REMOVED
+          storage/KeySet java    | storage/Keys java      | KeySet CLASS_REMOVED
           priority ()I           | priority ()J           | priority METHOD_RETURN_TYPE_CHANGED
           currentKeys (          | keys (                 | keys METHOD_ADDED_TO_INTERFACE
-          storage/StoreMember;>  | storage/Advice;>       | members METHOD_RETURN_TYPE_GENERICS_CHANGED
-          storage/StoreMember;>  | storage/Advice;>       | withMembers METHOD_PARAMETER_GENERICS_CHANGED
+          resolver/Reason;>      | storage/Advice;>       | reasons METHOD_RETURN_TYPE_GENERICS_CHANGED
+          report/Diagnostic;>    | storage/Advice;>       | withDiagnostics METHOD_PARAMETER_GENERICS_CHANGED
           """)
   void aBreakIsFound(String before, String after, String expected) throws IOException {
-    List<String> released = released("plimsoll-spi");
-    List<String> changed = released.stream().map(line -> line.replace(before, after)).toList();
+    assertThat(breaksAfterReplacing(before, after)).anyMatch(found -> found.endsWith(expected));
+  }
 
-    assertThat(breaks(released, Signatures.writeJar(changed, folder.resolve("changed.jar"))))
-        .anyMatch(found -> found.endsWith(expected));
+  @ParameterizedTest
+  @CsvSource({"' meterWrites (', ' meter ('", "core/ActivitySampler java, core/Sampling java"})
+  void whatTheManualDidNotShowMayChange(String before, String after) throws IOException {
+    assertThat(breaksAfterReplacing(before, after)).isEmpty();
+  }
+
+  private List<String> breaksAfterReplacing(String before, String after) throws IOException {
+    List<String> changed = released().stream().map(line -> line.replace(before, after)).toList();
+    assertThat(changed).isNotEqualTo(released());
+    return breaks(List.of(Signatures.writeJar(changed, folder.resolve("changed.jar"))));
   }
 
   @ParameterizedTest
@@ -124,29 +125,36 @@ class PublicApiIT {
         .allSatisfy(each -> assertThat(each + ".").startsWith(name + "."));
   }
 
-  private static Library library(String artifact) {
-    return libraries().stream()
-        .filter(library -> library.artifact().equals(artifact))
-        .findFirst()
-        .orElseThrow(() -> new AssertionError(artifact + " was released, and is gone"));
+  /** Returns the whole release as one module, since a type is free to move between jars. */
+  private static List<String> released() throws IOException {
+    List<String> all = new ArrayList<>(List.of("module all"));
+    for (String artifact : releasedArtifacts()) {
+      released(artifact).stream().skip(1).forEach(all::add);
+    }
+    return all;
   }
 
   private static List<String> released(String artifact) throws IOException {
     return Files.readAllLines(RELEASE.resolve(artifact + ".txt"));
   }
 
-  /** Returns each incompatible change that japicmp finds between the signatures and the jar. */
-  private List<String> breaks(List<String> released, Path jar) throws IOException {
-    Path oldJar = Signatures.writeJar(released, folder.resolve("released.jar"));
+  /** Returns each incompatible change that japicmp finds in what the release's manual showed. */
+  private List<String> breaks(List<Path> jars) throws IOException {
+    Path oldJar = Signatures.writeJar(released(), folder.resolve("released.jar"));
+    ShownApi shown = new ShownApi(released(), Set.of(Files.readString(RELEASE.resolve("SHOWN")).split("\\s+")));
     List<String> found = new ArrayList<>();
-    for (JApiClass type : compare(oldJar, jar)) {
-      boolean mayGrow = IMPLEMENTED_BY_CORE.contains(type.getFullyQualifiedName());
+    for (JApiClass type : compare(oldJar, jars)) {
+      String name = type.getFullyQualifiedName();
+      if (!shown.hasType(name)) {
+        continue;
+      }
+      boolean mayGrow = IMPLEMENTED_BY_CORE.contains(name);
       for (Element element : elementsOf(type)) {
         element.verdict.getCompatibilityChanges().stream()
             .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
-            .filter(change -> !(mayGrow && NEW_ABSTRACT_METHOD.contains(change.getType())))
+            .filter(change -> NEW_ABSTRACT_METHOD.contains(change.getType()) ? !mayGrow : element.member.isEmpty() || shown.hasMember(name, element.member))
             .filter(change -> !isStillInherited(type, element.verdict))
-            .forEach(change -> found.add(element.name + " " + change.getType()));
+            .forEach(change -> found.add(name + (element.member.isEmpty() ? " " : "." + element.member + " ") + change.getType()));
       }
     }
     return found;
@@ -169,48 +177,47 @@ class PublicApiIT {
                     && Objects.equals(inherited.getGenericSignature(), old.getGenericSignature()));
   }
 
-  private record Element(String name, JApiCompatibility verdict) {}
+  private record Element(String member, JApiCompatibility verdict) {}
 
   /** Returns every part of a class on which japicmp records changes. */
   private static List<Element> elementsOf(JApiClass type) {
-    String name = type.getFullyQualifiedName();
     List<Element> elements = new ArrayList<>();
     BiConsumer<String, List<? extends JApiCompatibility>> add =
-        (member, parts) -> parts.forEach(part -> elements.add(new Element(name + member, part)));
+        (member, parts) -> parts.forEach(part -> elements.add(new Element(member, part)));
     add.accept("", List.of(type, type.getSuperclass()));
     add.accept("", type.getInterfaces());
     add.accept("", type.getGenericTemplates());
-    type.getFields().forEach(field -> add.accept("." + field.getName(), List.of(field)));
+    type.getFields().forEach(field -> add.accept(field.getName(), List.of(field)));
     type.getMethods()
-        .forEach(method -> add.accept("." + method.getName(), List.of(method.getReturnType())));
+        .forEach(method -> add.accept(method.getName(), List.of(method.getReturnType())));
     for (JApiBehavior callable :
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
             .toList()) {
-      add.accept("." + callable.getName(), List.of(callable));
-      add.accept("." + callable.getName(), callable.getParameters());
-      add.accept("." + callable.getName(), callable.getGenericTemplates());
+      String member = callable instanceof JApiMethod ? callable.getName() : "<init>";
+add.accept(member, List.of(callable));
+      add.accept(member, callable.getParameters());
+      add.accept(member, callable.getGenericTemplates());
     }
     return elements;
   }
 
   /** Returns japicmp's comparison of each class that the old jar has. */
-  private static List<JApiClass> compare(Path oldJar, Path newJar) {
+  private static List<JApiClass> compare(Path oldJar, List<Path> newJars) {
     JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
     options.setAccessModifier(AccessModifier.PROTECTED);
     options.setNoAnnotations(true);
     options.setClassPathMode(JarArchiveComparatorOptions.ClassPathMode.TWO_SEPARATE_CLASSPATHS);
-    options.setOldClassPath(classPathAfter(oldJar));
-    options.setNewClassPath(classPathAfter(newJar));
+    options.setOldClassPath(classPathAfter(List.of(oldJar)));
+    options.setNewClassPath(classPathAfter(newJars));
     return new JarArchiveComparator(options)
             .compare(
-                new JApiCmpArchive(oldJar.toFile(), "released"),
-                new JApiCmpArchive(newJar.toFile(), "current"))
+                List.of(new JApiCmpArchive(oldJar.toFile(), "released")), newJars.stream().map(jar -> new JApiCmpArchive(jar.toFile(), "current")).toList())
             .stream()
             .filter(type -> type.getOldClass().isPresent())
             .toList();
   }
 
-  private static List<String> classPathAfter(Path jar) {
-    return Stream.concat(Stream.of(jar.toString()), Library.classPath().stream()).toList();
+  private static List<String> classPathAfter(List<Path> jars) {
+    return Stream.concat(jars.stream().map(Path::toString), Library.classPath().stream()).toList();
   }
 }
