@@ -9,6 +9,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -72,7 +73,7 @@ class ArchitectureTest {
             + " org.tukaani.xz io.airlift.compress..",
         ".etcd.. | .toolkit .formats.. io.etcd.jetcd.. io.grpc.. io.netty.."
             + " com.google.protobuf.. com.google.common.. org.bouncycastle..",
-        ".k8s.model.. | .toolkit .api.. .formats.. tools.jackson..",
+        ".k8s.model.. | .toolkit .api.. .formats.. tools.jackson.. com.google.common..",
         ".k8s .k8s.internal.. | .toolkit .api.. .formats.. .k8s.model.. io.fabric8.."
             + " com.google.protobuf.. tools.jackson.. org.snakeyaml.. org.apache.hc..",
         ".testkit.. | org.junit.. tools.jackson..",
@@ -148,11 +149,17 @@ class ArchitectureTest {
 
   @Test
   void noClassNameIsUsedTwice() throws IOException {
-    assertThat(mainSources())
-        .filteredOn(file -> !file.startsWith(ROOT.resolve("examples")))
-        .map(file -> file.getFileName().toString())
-        .filteredOn(name -> !name.equals("package-info.java"))
-        .doesNotHaveDuplicates();
+    assertThat(
+            mainSources().stream()
+                .filter(
+                    file ->
+                        !file.startsWith(ROOT.resolve("examples"))
+                            && !file.endsWith("package-info.java"))
+                .collect(groupingBy(Path::getFileName))
+                .values()
+                .stream()
+                .filter(files -> files.size() > 1))
+        .isEmpty();
   }
 
   private static List<Path> mainSources() throws IOException {

@@ -500,15 +500,16 @@ class KubectlParityTest {
   }
 
   @Test
-  void aHostsStorageAndListersShareOneDiscovery() {
-    servers.relay.answered.clear();
-    try (Plimsoll plimsoll =
-        withStorage(kubeconfig("server: " + servers.relay.url(), "")).start()) {
-      assertBothSourcesRead(plimsoll);
+  void aHostsStorageAndListersShareOneDiscovery() throws IOException {
+    try (HttpRelay relay = new HttpRelay(servers.api)) {
+      relay.administer(servers.api);
+      try (Plimsoll plimsoll = withStorage(kubeconfig("server: " + relay.url(), "")).start()) {
+        assertBothSourcesRead(plimsoll);
+      }
+      assertThat(relay.answered)
+          .extracting(HttpRelay.Answered::uri)
+          .containsOnlyOnce("/api", "/apis");
     }
-    assertThat(servers.relay.answered)
-        .extracting(request -> request.uri())
-        .containsOnlyOnce("/api", "/apis");
   }
 
   /** One plugin serves each host that this starts. */

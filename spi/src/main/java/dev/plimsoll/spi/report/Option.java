@@ -1,9 +1,8 @@
 package dev.plimsoll.spi.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.LabelSelector;
+import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -46,7 +45,8 @@ public final class Option<T> {
   private final Optional<Character> letter;
   private final Optional<String> setting;
   private final List<String> choices;
-  private final Completer completer;
+  private final boolean namesObjects;
+  private final Optional<ResourceKind> namedKind;
 
   private Option(
       Setting<T> declaration,
@@ -55,14 +55,16 @@ public final class Option<T> {
       Optional<Character> letter,
       Optional<String> setting,
       List<String> choices,
-      Completer completer) {
+      boolean namesObjects,
+      Optional<ResourceKind> namedKind) {
     this.declaration = declaration;
     this.form = form;
     this.label = label;
     this.letter = letter;
     this.setting = setting;
     this.choices = choices;
-    this.completer = completer;
+    this.namesObjects = namesObjects;
+    this.namedKind = namedKind;
   }
 
   private static <T> Option<T> of(Setting<T> declaration, Form form) {
@@ -73,7 +75,8 @@ public final class Option<T> {
         Optional.empty(),
         Optional.empty(),
         List.of(),
-        (earlier, typed, context) -> List.of());
+        false,
+        Optional.empty());
   }
 
   /**
@@ -105,26 +108,35 @@ public final class Option<T> {
         Optional.empty(),
         Optional.of(setting),
         List.of(),
-        (earlier, typed, context) -> List.of());
+        false,
+        Optional.empty());
   }
 
   /** Returns a copy whose value its help calls this, such as {@code FILE}. */
   public Option<T> withLabel(String text) {
-    return new Option<>(declaration, form, text, letter, setting, choices, completer);
+    return new Option<>(declaration, form, text, letter, setting, choices, namesObjects, namedKind);
   }
 
   private Option<T> withLetter(char one) {
-    return new Option<>(declaration, form, label, Optional.of(one), setting, choices, completer);
+    return new Option<>(
+        declaration, form, label, Optional.of(one), setting, choices, namesObjects, namedKind);
   }
 
   /** Returns a copy for which a shell offers these values. Others may still be valid. */
   public Option<T> withChoices(List<String> values) {
-    return new Option<>(declaration, form, label, letter, setting, List.copyOf(values), completer);
+    return new Option<>(
+        declaration, form, label, letter, setting, List.copyOf(values), namesObjects, namedKind);
   }
 
-  /** Returns a copy for which a shell offers values from the cluster. */
-  public Option<T> withCompleter(Completer from) {
-    return new Option<>(declaration, form, label, letter, setting, choices, requireNonNull(from));
+  /** Returns a copy whose value is the name of an object of one kind. */
+  public Option<T> naming(ResourceKind kind) {
+    return new Option<>(
+        declaration, form, label, letter, setting, choices, true, Optional.of(kind));
+  }
+
+  /** Returns a copy whose values are {@code TYPE}, {@code TYPE/NAME} or {@code TYPE NAME}. */
+  public Option<T> namingObjects() {
+    return new Option<>(declaration, form, label, letter, setting, choices, true, Optional.empty());
   }
 
   private static int rows(String text) {
@@ -175,23 +187,17 @@ public final class Option<T> {
     return choices;
   }
 
-  /** Returns what finds the other values that a shell offers. */
-  public Completer completer() {
-    return completer;
+  /** Returns whether its values name objects, which a shell can then complete. */
+  public boolean namesObjects() {
+    return namesObjects;
+  }
+
+  /** Returns the kind of those objects, unless the user gives it. */
+  public Optional<ResourceKind> namedKind() {
+    return namedKind;
   }
 
   Setting<T> declaration() {
     return declaration;
-  }
-
-  /** Finds values for a shell to offer. */
-  @FunctionalInterface
-  public interface Completer {
-    /**
-     * Returns candidates, of which the host keeps those that start with what was typed.
-     *
-     * @param earlier the values that the option has already been given
-     */
-    List<String> complete(List<String> earlier, String typed, ReportContext context);
   }
 }

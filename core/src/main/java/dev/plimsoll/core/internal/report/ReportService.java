@@ -55,8 +55,7 @@ public final class ReportService implements Reports {
     ReportRun run = new ReportRun(report, earlier, guard, services);
     List<String> given = earlier.all(option).stream().map(Object::toString).toList();
     return guard.call(
-        "complete " + option.name(),
-        () -> List.copyOf(option.completer().complete(given, typed, run)));
+        "complete " + option.name(), () -> new ObjectNames(run).complete(option, given, typed));
   }
 
   @Override

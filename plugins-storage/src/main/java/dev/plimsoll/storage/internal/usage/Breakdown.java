@@ -118,7 +118,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
       Optional<StorageActivity> activity,
       int limit) {
     Map<ByteBuffer, Writes> written = new HashMap<>();
-    List<? extends StorageActivity.WrittenKey> recent =
+    List<StorageActivity.WrittenKey> recent =
         activity.stream()
             .flatMap(interval -> interval.byKey().stream())
             .filter(key -> filter.test(key.place()))
@@ -127,7 +127,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
     Function<StoredKey, Row> row =
         key ->
             Row.of(key).withWrites(written.getOrDefault(ByteBuffer.wrap(key.key()), Writes.NONE));
-    List<? extends StoredKey> first = storage.keys(filter, order.ofUsage(), limit);
+    List<StoredKey> first = storage.keys(filter, order.ofUsage(), limit);
     if (!order.isRate()) {
       return Lists.transform(first, row::apply);
     }

@@ -235,7 +235,8 @@ class WasteRulesTest {
     assertThat(rows()).containsExactly("OwnerTerminating jobs.batch 1");
     values.clear();
     put("Secret", "kept", ownedBy(gone("Deployment")), "");
-    denied.put("deployments.apps", new Reason(Reason.DENIED, "no deployments", ""));
+    denied.put(
+        "deployments.apps", new PlimsollException(PlimsollException.Code.DENIED, "no deployments"));
     assertThat(rows()).containsExactly("OwnerUnknown secrets 1");
   }
 

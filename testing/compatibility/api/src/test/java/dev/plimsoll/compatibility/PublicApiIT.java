@@ -1,5 +1,4 @@
 package dev.plimsoll.compatibility;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javassist.CtMethod;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,16 +31,36 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PublicApiIT {
   private static final Path RELEASE = Path.of("release");
 
-/** Its reports come with the plugins now, as the changelog says. */
-private static final String RETIRED = "plimsoll-reports";
+  /** Its reports come with the plugins now, as the changelog says. */
+  private static final String RETIRED = "plimsoll-reports";
 
   /** The release's Javadoc says of each of these that core implements it and may add methods. */
   private static final Set<String> IMPLEMENTED_BY_CORE =
-      Set.of("dev.plimsoll.core.LoadedPlugin", "dev.plimsoll.core.MetadataFeed", "dev.plimsoll.core.MetadataFeed$Event", "dev.plimsoll.core.MetadataFeed$Subscriber", "dev.plimsoll.core.Reports", "dev.plimsoll.core.Storage", "dev.plimsoll.spi.Settings", "dev.plimsoll.spi.lister.KubeObject", "dev.plimsoll.spi.lister.Lister", "dev.plimsoll.spi.lister.ListerSink", "dev.plimsoll.spi.lister.ListerSink$Relist", "dev.plimsoll.spi.lister.Listers", "dev.plimsoll.spi.report.ReportContext", "dev.plimsoll.spi.report.Selection", "dev.plimsoll.spi.resolver.ResolverContext", "dev.plimsoll.spi.storage.Reload", "dev.plimsoll.spi.storage.StorageReader", "dev.plimsoll.spi.storage.StorageSink", "dev.plimsoll.spi.storage.StorageSummary", "dev.plimsoll.spi.storage.StoredKey", "dev.plimsoll.spi.storage.Usage");
+      Set.of(
+          "dev.plimsoll.core.LoadedPlugin",
+          "dev.plimsoll.core.MetadataFeed",
+          "dev.plimsoll.core.MetadataFeed$Event",
+          "dev.plimsoll.core.MetadataFeed$Subscriber",
+          "dev.plimsoll.core.Reports",
+          "dev.plimsoll.core.Storage",
+          "dev.plimsoll.spi.Settings",
+          "dev.plimsoll.spi.lister.KubeObject",
+          "dev.plimsoll.spi.lister.Lister",
+          "dev.plimsoll.spi.lister.ListerSink",
+          "dev.plimsoll.spi.lister.ListerSink$Relist",
+          "dev.plimsoll.spi.lister.Listers",
+          "dev.plimsoll.spi.report.ReportContext",
+          "dev.plimsoll.spi.report.Selection",
+          "dev.plimsoll.spi.resolver.ResolverContext",
+          "dev.plimsoll.spi.storage.Reload",
+          "dev.plimsoll.spi.storage.StorageReader",
+          "dev.plimsoll.spi.storage.StorageSink",
+          "dev.plimsoll.spi.storage.StorageSummary",
+          "dev.plimsoll.spi.storage.StoredKey",
+          "dev.plimsoll.spi.storage.Usage");
 
   /** The breaks that were made on purpose. The changelog gives the upgrade step of each. */
-  private static final List<String> ACCEPTED =
-      List.of();
+  private static final List<String> ACCEPTED = List.of();
 
   private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD =
       Set.of(
@@ -66,7 +86,8 @@ private static final String RETIRED = "plimsoll-reports";
 
   @Test
   void whatTheManualShowedStillLinksAndCompiles() throws IOException {
-    assertThat(breaks(libraries().stream().map(Library::jar).toList())).containsExactlyInAnyOrderElementsOf(ACCEPTED);
+    assertThat(breaks(libraries().stream().map(Library::jar).toList()))
+        .containsExactlyInAnyOrderElementsOf(ACCEPTED);
   }
 
   @Test
@@ -74,7 +95,9 @@ private static final String RETIRED = "plimsoll-reports";
     for (String artifact : releasedArtifacts()) {
       if (!artifact.equals(RETIRED)) {
         assertThat(libraries()).map(Library::artifact).contains(artifact);
-        assertThat(libraries()).map(library -> "module " + library.module().name()).contains(released(artifact).get(0));
+        assertThat(libraries())
+            .map(library -> "module " + library.module().name())
+            .contains(released(artifact).get(0));
       }
     }
   }
@@ -141,7 +164,8 @@ private static final String RETIRED = "plimsoll-reports";
   /** Returns each incompatible change that japicmp finds in what the release's manual showed. */
   private List<String> breaks(List<Path> jars) throws IOException {
     Path oldJar = Signatures.writeJar(released(), folder.resolve("released.jar"));
-    ShownApi shown = new ShownApi(released(), Set.of(Files.readString(RELEASE.resolve("SHOWN")).split("\\s+")));
+    ShownApi shown =
+        new ShownApi(released(), Set.of(Files.readString(RELEASE.resolve("SHOWN")).split("\\s+")));
     List<String> found = new ArrayList<>();
     for (JApiClass type : compare(oldJar, jars)) {
       String name = type.getFullyQualifiedName();
@@ -152,9 +176,18 @@ private static final String RETIRED = "plimsoll-reports";
       for (Element element : elementsOf(type)) {
         element.verdict.getCompatibilityChanges().stream()
             .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
-            .filter(change -> NEW_ABSTRACT_METHOD.contains(change.getType()) ? !mayGrow : element.member.isEmpty() || shown.hasMember(name, element.member))
+            .filter(
+                change ->
+                    NEW_ABSTRACT_METHOD.contains(change.getType())
+                        ? !mayGrow
+                        : element.member.isEmpty() || shown.hasMember(name, element.member))
             .filter(change -> !isStillInherited(type, element.verdict))
-            .forEach(change -> found.add(name + (element.member.isEmpty() ? " " : "." + element.member + " ") + change.getType()));
+            .forEach(
+                change ->
+                    found.add(
+                        name
+                            + (element.member.isEmpty() ? " " : "." + element.member + " ")
+                            + change.getType()));
       }
     }
     return found;
@@ -194,7 +227,7 @@ private static final String RETIRED = "plimsoll-reports";
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
             .toList()) {
       String member = callable instanceof JApiMethod ? callable.getName() : "<init>";
-add.accept(member, List.of(callable));
+      add.accept(member, List.of(callable));
       add.accept(member, callable.getParameters());
       add.accept(member, callable.getGenericTemplates());
     }
@@ -211,7 +244,8 @@ add.accept(member, List.of(callable));
     options.setNewClassPath(classPathAfter(newJars));
     return new JarArchiveComparator(options)
             .compare(
-                List.of(new JApiCmpArchive(oldJar.toFile(), "released")), newJars.stream().map(jar -> new JApiCmpArchive(jar.toFile(), "current")).toList())
+                List.of(new JApiCmpArchive(oldJar.toFile(), "released")),
+                newJars.stream().map(jar -> new JApiCmpArchive(jar.toFile(), "current")).toList())
             .stream()
             .filter(type -> type.getOldClass().isPresent())
             .toList();

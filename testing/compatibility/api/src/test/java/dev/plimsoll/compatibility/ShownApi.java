@@ -26,7 +26,8 @@ final class ShownApi {
     for (String block : String.join("\n", signatures).split("\n\n", 0)) {
       blocks.put(firstWord(block), block.lines().toList());
     }
-    Deque<String> pending = new ArrayDeque<>(blocks.keySet().stream().filter(this::isNamed).toList());
+    Deque<String> pending =
+        new ArrayDeque<>(blocks.keySet().stream().filter(this::isNamed).toList());
     while (!pending.isEmpty()) {
       String type = pending.remove();
       if (blocks.containsKey(type) && types.add(type)) {
@@ -44,7 +45,8 @@ final class ShownApi {
   }
 
   private boolean isNamed(String type) {
-    return type.contains("/") && words.containsAll(List.of(type.replaceFirst(".*/", "").split("\\$")));
+    return type.contains("/")
+        && words.containsAll(List.of(type.replaceFirst(".*/", "").split("\\$")));
   }
 
   /** Takes a name as a class file or as {@link Class#getName} spells it. */

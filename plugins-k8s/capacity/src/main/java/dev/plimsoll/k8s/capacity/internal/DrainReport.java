@@ -7,7 +7,6 @@ import dev.plimsoll.api.k8s.DrainOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.k8s.model.report.NodeSurvey;
-import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -33,7 +32,7 @@ final class DrainReport {
                   "Place the pods of these nodes on the others: NODE[,NODE], or a selector such as"
                       + " zone=a. Repeatable."))
           .withLabel("NODES")
-          .withCompleter(ObjectOperand.namesOf(Kinds.NODE));
+          .naming(Kinds.NODE);
 
   /** No node's name has any of these characters. */
   private static final Pattern SELECTOR_SIGN = Pattern.compile("[=!(<>/]");

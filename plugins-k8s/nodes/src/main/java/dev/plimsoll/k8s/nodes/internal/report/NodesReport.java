@@ -7,7 +7,6 @@ import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.k8s.model.report.NodeSurvey;
-import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.report.Arguments;
@@ -27,7 +26,7 @@ public final class NodesReport {
   private static final Option<String> NAME =
       Option.operand("name", "One node. Without it, all that -l leaves.")
           .withLabel("[NAME]")
-          .withCompleter(ObjectOperand.namesOf(Kinds.NODE));
+          .naming(Kinds.NODE);
   private static final Option<Boolean> PODS =
       Option.flag("pods", "Show each pod, and the rule that set its request.");
   private static final Option<String> ORDER =

@@ -3,7 +3,6 @@ package dev.plimsoll.k8s.vpa.internal.report;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
-import dev.plimsoll.k8s.model.report.ObjectOperand;
 import dev.plimsoll.k8s.model.report.References;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -26,7 +25,7 @@ public final class VpaPodsReport {
   private static final List<ResourceKind> KINDS = List.of(AutoscalerOf.VPA, Katalyst.VPA);
   private static final Option<String> NAME =
       Option.operand("name", "The VPA; vpa/NAME or kvpa/NAME if both kinds have that name.")
-          .withCompleter(ObjectOperand.namesOf(AutoscalerOf.VPA));
+          .naming(AutoscalerOf.VPA);
 
   public static final Report REPORT =
       Report.named("vpa pods", "Lists the pods that a VPA controls.")
