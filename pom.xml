@@ -64,6 +64,7 @@
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <junit.parameters>
       junit.jupiter.execution.timeout.default = 5m
+      junit.jupiter.extensions.autodetection.enabled = true
       jqwik.database =
       jqwik.reporting.onlyfailures = true
     </junit.parameters>

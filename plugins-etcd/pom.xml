@@ -102,7 +102,7 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-testkit</artifactId>
+      <artifactId>plimsoll-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
     <!-- jetcd's client needs what is excluded above. -->

@@ -110,7 +110,7 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-testkit</artifactId>
+      <artifactId>plimsoll-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

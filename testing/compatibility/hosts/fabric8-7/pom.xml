@@ -86,6 +86,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <fabric8.version>${fabric8.version}</fabric8.version>
           </systemPropertyVariables>

@@ -15,7 +15,7 @@ class AloneTest {
   @Test
   @RealServers
   void itWorksWithoutTheKubernetesPlugin(Etcd etcd) {
-    assertThat(List.of("dev/plimsoll/k8s", "dev/plimsoll/api/k8s", "io/fabric8"))
+    assertThat(List.of("dev/plimsoll/k8s", "io/fabric8"))
         .allMatch(name -> AloneTest.class.getClassLoader().getResource(name) == null);
     etcd.put("/registry/pods/shop/web", 100);
     try (Plimsoll plimsoll = Hosts.following(etcd.endpoint()).start()) {

@@ -124,8 +124,11 @@ class TlsTest {
   }
 
   private static KeyPair keys(String algorithm) throws GeneralSecurityException {
+    // Bouncy Castle takes seconds over an RSA key.
     KeyPairGenerator generator =
-        KeyPairGenerator.getInstance(algorithm, new BouncyCastleProvider());
+        algorithm.equals("RSA")
+            ? KeyPairGenerator.getInstance(algorithm)
+            : KeyPairGenerator.getInstance(algorithm, new BouncyCastleProvider());
     generator.initialize(algorithm.equals("EC") ? 256 : 2048);
     return generator.generateKeyPair();
   }

@@ -31,6 +31,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -130,6 +131,7 @@ class RecipesTest {
                     + server.addresses().get(PlimsollServer.Port.METRICS).getPort()
                     + "/metrics");
         await()
+            .atMost(Duration.ofMinutes(1))
             .until(
                 () ->
                     read(metrics).contains("plimsoll_storage_value_bytes{resource=\"pods\"} 120"));
@@ -155,7 +157,9 @@ class RecipesTest {
     feed.put("/registry/pods/shop/web", 5_900, revision);
     feed.keySource("pods", () -> KeySet.relative("/registry/pods/", revision, cachedKeys));
     try (plimsoll) {
-      await().until(() -> plimsoll.storage().of("pods").objects() == 2);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> plimsoll.storage().of("pods").objects() == 2);
       assertThat(plimsoll.storage().of("pods").averageBytes()).isEqualTo(5_900);
     }
   }

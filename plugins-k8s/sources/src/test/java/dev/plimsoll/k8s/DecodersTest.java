@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,9 +62,15 @@ class DecodersTest {
           "lastState": {"terminated": {"reason": "OOMKilled", "startedAt": "2020-01-01T00:00:00Z", "finishedAt": "2020-01-01T00:01:00Z"}}}]}}\
       """;
 
+  private static ApiServer api;
+
+  @BeforeAll
+  static void use(ApiServer server) {
+    api = server;
+  }
+
   @Test
-  void protobufGivesTheObjectsThatJsonGives(ApiServer api, @TempDir Path folder)
-      throws IOException {
+  void protobufGivesTheObjectsThatJsonGives(@TempDir Path folder) throws IOException {
     // Before 1.31 a claim names its source in another way.
     Hosts.createLeniently(
         api,
@@ -108,8 +115,7 @@ class DecodersTest {
   }
 
   @Test
-  void watchesAndMetadataAreProtobufAndGiveWhatAListGives(ApiServer api, @TempDir Path folder)
-      throws IOException {
+  void watchesAndMetadataAreProtobufAndGiveWhatAListGives(@TempDir Path folder) throws IOException {
     Hosts.define(api, Hosts.crd("Widget", "Namespaced", "name: v1"));
     Map<ResourceKind, Projection> wanted =
         Map.of(
@@ -146,21 +152,22 @@ class DecodersTest {
   /** The table of messages has DeviceClass at v1 only, so this server stands for a newer one. */
   @Test
   @DisabledIfEnvironmentVariable(named = "KUBERNETES_TEST_VERSION", matches = ".+")
-  void whatProtobufCannotNameIsReadAsJson(Etcd etcd, @TempDir Path folder) throws IOException {
-    try (ApiServer api =
+  void whatProtobufCannotNameIsReadAsJson(@TempDir Path folder) throws IOException {
+    try (Etcd etcd = Etcd.builder().start();
+        ApiServer newer =
             ApiServer.start(
                 etcd, "--runtime-config=resource.k8s.io/v1=false,resource.k8s.io/v1beta2=true");
-        HttpRelay relay = new HttpRelay(api);
-        Plimsoll watching = relayed(api, relay, folder).start();
-        Plimsoll listing = Hosts.live(api.kubeconfig()).start()) {
+        HttpRelay relay = new HttpRelay(newer);
+        Plimsoll watching = relayed(newer, relay, folder).start();
+        Plimsoll listing = Hosts.live(newer.kubeconfig()).start()) {
       // With a list in JSON, it is the watch that first meets the kind in protobuf.
       relay.fault =
           uri ->
               Optional.of(uri)
                   .filter(any -> uri.contains("limit="))
-                  .map(list -> new HttpRelay.Reply(200, api.get(list), List.of()));
+                  .map(list -> new HttpRelay.Reply(200, newer.get(list), List.of()));
       assertThat(expressions(watching)).isEmpty();
-      api.apply(
+      newer.apply(
           "{apiVersion: resource.k8s.io/v1beta2, kind: DeviceClass, metadata: {name: gpu}, spec:"
               + " {selectors: [{cel: {expression: 'true'}}]}}");
 

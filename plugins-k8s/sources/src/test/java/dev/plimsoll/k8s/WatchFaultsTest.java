@@ -367,10 +367,10 @@ class WatchFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"429, 0, 11", "503, 0, 11", "429, 1, 3", "429, 3600, 1", "500, '', 1", "404, 0, 1"})
+  @CsvSource({"429, 0, 11", "503, 0, 11", "429, 4, 2", "429, 3600, 1", "500, '', 1", "404, 0, 1"})
   void retryAfterIsObeyedWithinTheTimeout(int code, String seconds, int tries) throws IOException {
     relay.fault = uri -> seconds.isEmpty() ? status(code) : status(code, "Retry-After", seconds);
-    try (Plimsoll plimsoll = relayed().set("request-timeout", "2500ms").start()) {
+    try (Plimsoll plimsoll = relayed().set("request-timeout", "7900ms").start()) {
       assertThatThrownBy(() -> plimsoll.listers().fetch("/version", Projection.ALL))
           .hasMessageEndingWith("HTTP " + code);
       assertThat(relay.answered).hasSize(tries);

@@ -240,7 +240,9 @@ public final class ApiServer implements AutoCloseable {
 
   private static KeyPair newKeyPair() {
     try {
-      return KeyPairGenerator.getInstance("RSA").generateKeyPair();
+      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+      generator.initialize(256);
+      return generator.generateKeyPair();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

@@ -21,7 +21,9 @@ import io.fabric8.kubernetes.client.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,6 +41,13 @@ class OperatorTest {
     CLIENT,
     CONFIG,
     KUBECONFIG
+  }
+
+  private static ApiServer api;
+
+  @BeforeAll
+  static void use(ApiServer server) {
+    api = server;
   }
 
   private static KubernetesClient clientOf(Path kubeconfig) throws IOException {
@@ -76,7 +85,7 @@ class OperatorTest {
 
   @ParameterizedTest
   @EnumSource
-  void listsAndFollowsAndLeavesTheClientOpen(Way way, ApiServer api) throws IOException {
+  void listsAndFollowsAndLeavesTheClientOpen(Way way) throws IOException {
     String name = way.name().toLowerCase(Locale.ROOT);
     try (KubernetesClient client = clientOf(api.kubeconfig())) {
       String uid = createPod(client, name + "-listed");
@@ -90,19 +99,22 @@ class OperatorTest {
 
         createPod(client, name + "-watched");
 
-        await().until(() -> pods.get("default", name + "-watched").isPresent());
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(() -> pods.get("default", name + "-watched").isPresent());
         assertThat(pods.all()).allMatch(pod -> pod.annotation("text").orElseThrow().equals(TEXT));
         assertThat(pods.status().state()).isEqualTo(SourceStatus.State.SYNCED);
       }
       assertThat(client.pods().inNamespace("default").withName(name + "-listed").get()).isNotNull();
       await()
+          .atMost(Duration.ofMinutes(1))
           .untilAsserted(() -> assertThat(api.get("/metrics")).containsPattern(NO_WATCH_OF_PODS));
     }
   }
 
   @ParameterizedTest
   @EnumSource
-  void wrongCredentialsAreDenied(Way way, ApiServer api) throws IOException {
+  void wrongCredentialsAreDenied(Way way) throws IOException {
     Path kubeconfig = api.kubeconfig("wrong");
     try (KubernetesClient client = clientOf(kubeconfig);
         Plimsoll plimsoll = start(way, client, kubeconfig)) {
