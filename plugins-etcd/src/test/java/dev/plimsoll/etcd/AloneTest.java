@@ -19,7 +19,9 @@ class AloneTest {
         .allMatch(name -> AloneTest.class.getClassLoader().getResource(name) == null);
     etcd.put("/registry/pods/shop/web", 100);
     try (Plimsoll plimsoll = Hosts.following(etcd.endpoint()).start()) {
-      assertThat(plimsoll.plugins()).extracting(LoadedPlugin::name).containsExactly("etcd");
+      assertThat(plimsoll.plugins())
+          .extracting(LoadedPlugin::name)
+          .containsExactly("etcd", "plimsoll-storage");
       assertThat(plimsoll.storage().of("pods").valueBytes()).isEqualTo(100);
       assertThatThrownBy(plimsoll::listers)
           .hasMessageContaining("put plimsoll-plugins-k8s on the class path");

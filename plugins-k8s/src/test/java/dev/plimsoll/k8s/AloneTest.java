@@ -22,7 +22,10 @@ class AloneTest {
         .allMatch(name -> AloneTest.class.getClassLoader().getResource(name) == null);
     api.send("POST", "/api/v1/nodes", "{\"metadata\": {\"name\": \"a\"}}");
     try (Plimsoll plimsoll = Hosts.live(api.kubeconfig()).start()) {
-      assertThat(plimsoll.plugins()).extracting(LoadedPlugin::name).containsExactly("kubernetes");
+      assertThat(plimsoll.plugins())
+          .extracting(LoadedPlugin::name)
+          .contains("kubernetes", "kubernetes-nodes")
+          .doesNotContain("etcd");
       assertThat(plimsoll.resolve(new NodeSummaryOf("a")).answer().map(NodeSummary::name))
           .hasValue("a");
       assertThatThrownBy(plimsoll::storage).hasMessageContaining("no storage source is configured");
