@@ -60,11 +60,18 @@ class PublicApiIT {
           "dev.plimsoll.spi.storage.Usage");
 
   /** The breaks that were made on purpose. The changelog gives the upgrade step of each. */
-  private static final List<String> ACCEPTED = List.of();
+  private static final List<String> ACCEPTED =
+      List.of(
+          "dev.plimsoll.core.Storage.report METHOD_REMOVED",
+          "dev.plimsoll.core.StorageReport CLASS_REMOVED",
+          "dev.plimsoll.core.StorageReport SUPERCLASS_REMOVED",
+          "dev.plimsoll.core.StorageReport INTERFACE_REMOVED",
+          "dev.plimsoll.spi.resolver.Reason SUPERCLASS_REMOVED");
 
   private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD =
       Set.of(
           JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE,
+          JApiCompatibilityChangeType.METHOD_NOW_ABSTRACT,
           JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE);
 
   @TempDir Path folder;
@@ -86,8 +93,7 @@ class PublicApiIT {
 
   @Test
   void whatTheManualShowedStillLinksAndCompiles() throws IOException {
-    assertThat(breaks(libraries().stream().map(Library::jar).toList()))
-        .containsExactlyInAnyOrderElementsOf(ACCEPTED);
+    assertThat(breaks(libraries().stream().map(Library::jar).toList())).hasSameElementsAs(ACCEPTED);
   }
 
   @Test
@@ -143,8 +149,10 @@ class PublicApiIT {
   void packagesAreWithinTheModulesName(Library library) {
     String name = library.module().name();
 
+    // One artifact only brings the others.
+    assertThat(library.module().packages().isEmpty())
+        .isEqualTo(library.artifact().equals("plimsoll-plugins-k8s"));
     assertThat(library.module().packages())
-        .isNotEmpty()
         .allSatisfy(each -> assertThat(each + ".").startsWith(name + "."));
   }
 
