@@ -1,6 +1,7 @@
 package dev.plimsoll.core;
 
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.Question;
 import java.nio.file.Path;
@@ -29,4 +30,16 @@ public interface LoadedPlugin {
 
   /** Returns the reports that it adds. */
   List<Report> reports();
+
+  /** Returns the views that it adds to the page. */
+  List<PageView> views();
+
+  /**
+   * Returns those of its reports whose every question one of these plugins answers. A host offers
+   * no other.
+   */
+  default List<Report> reportsOfferedAmong(List<? extends LoadedPlugin> plugins) {
+    List<?> answered = plugins.stream().flatMap(plugin -> plugin.questions().stream()).toList();
+    return reports().stream().filter(report -> answered.containsAll(report.questions())).toList();
+  }
 }

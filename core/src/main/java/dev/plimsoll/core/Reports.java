@@ -4,6 +4,7 @@ import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import java.util.List;
@@ -12,8 +13,14 @@ import java.util.function.Predicate;
 
 /** Runs reports. Thread-safe. Core implements it; methods may be added. */
 public interface Reports {
-  /** Returns the reports of all plugins, in the order of the plugins' names. */
+  /**
+   * Returns the plugins' reports whose questions can all be answered, in the order of the plugins'
+   * names.
+   */
   List<Report> all();
+
+  /** Returns the plugins' views of those reports. */
+  List<PageView> views();
 
   /** Returns the report of a name, such as {@code vpa audit}. */
   default Optional<Report> named(String name) {

@@ -1,8 +1,11 @@
 package dev.plimsoll.storage;
 
 import dev.plimsoll.api.k8s.WasteOf;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
+import dev.plimsoll.storage.internal.page.KeyList;
+import dev.plimsoll.storage.internal.page.SavedStorage;
 import dev.plimsoll.storage.internal.usage.DiffReport;
 import dev.plimsoll.storage.internal.usage.UsageReport;
 import dev.plimsoll.storage.internal.waste.WasteReport;
@@ -28,5 +31,13 @@ public final class StoragePlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(UsageReport.REPORT, DiffReport.REPORT, WasteReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(
+        PageView.of(UsageReport.REPORT, StoragePlugin.class, "page")
+            .withLookups(KeyList.REPORT)
+            .savedWith(SavedStorage.REPORT));
   }
 }

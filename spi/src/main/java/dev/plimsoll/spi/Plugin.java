@@ -1,6 +1,7 @@
 package dev.plimsoll.spi;
 
 import dev.plimsoll.spi.lister.ListerProvider;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
@@ -42,6 +43,11 @@ public interface Plugin {
 
   /** Returns the reports that it adds. Each becomes a command, a route, gauges and a table. */
   default List<Report> reports() {
+    return List.of();
+  }
+
+  /** Returns the views that it adds to the page. A report that has none is shown as its table. */
+  default List<PageView> views() {
     return List.of();
   }
 

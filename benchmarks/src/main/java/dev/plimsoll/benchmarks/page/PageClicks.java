@@ -65,9 +65,9 @@ public final class PageClicks {
                 .bind(
                     PlimsollServer.Port.HTTP,
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-                .enable(PlimsollServer.Part.STORAGE)
-                .enable(PlimsollServer.Part.NODES)
-                .enable(PlimsollServer.Part.VPA)
+                .enable("storage")
+                .enable("nodes")
+                .enable("vpa")
                 .start(sources);
         Browser browser = Browser.start()) {
       int port = requireNonNull(server.addresses().get(PlimsollServer.Port.HTTP)).getPort();

@@ -2,9 +2,10 @@ package dev.plimsoll.benchmarks.process;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
+import com.google.protobuf.UnknownFieldSet;
 import dev.plimsoll.benchmarks.cluster.Generator;
-import dev.plimsoll.server.internal.broker.Broker;
-import dev.plimsoll.server.internal.wire.Wire;
 import io.grpc.CallOptions;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -22,11 +23,22 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One subscriber for each node, on a connection of its own, that asks as Falco's plugin does. */
-final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
-  private static final MethodDescriptor<Wire.Selector, Wire.Event> WATCH =
-      Broker.WATCH.toBuilder(
-              Broker.WATCH.getRequestMarshaller(),
-              ProtoUtils.marshaller(Wire.Event.getDefaultInstance()))
+final class Agents implements StreamObserver<Empty>, AutoCloseable {
+  private static final int NODE_NAME = 1;
+  private static final int RESOURCE_KINDS = 2;
+  private static final int KEY = 1;
+  private static final int REASON = 1;
+  private static final int META = 4;
+
+  /**
+   * Its messages go by the numbers of their fields, which an {@code Empty} keeps as unknown ones.
+   */
+  private static final MethodDescriptor<Empty, Empty> WATCH =
+      MethodDescriptor.newBuilder(
+              ProtoUtils.marshaller(Empty.getDefaultInstance()),
+              ProtoUtils.marshaller(Empty.getDefaultInstance()))
+          .setType(MethodDescriptor.MethodType.SERVER_STREAMING)
+          .setFullMethodName("metadata.Metadata/Watch")
           .build();
 
   private final int port;
@@ -49,10 +61,21 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
               .directExecutor()
               .build();
       channels.add(channel);
-      Wire.Selector.Builder selector = Wire.Selector.newBuilder().setNodeName(Generator.node(n));
-      Generator.RELATED_KINDS.forEach(kind -> selector.putResourceKinds(kind, "true"));
+      UnknownFieldSet.Builder selector =
+          UnknownFieldSet.newBuilder()
+              .mergeLengthDelimitedField(NODE_NAME, ByteString.copyFromUtf8(Generator.node(n)));
+      for (String kind : Generator.RELATED_KINDS) {
+        selector.mergeLengthDelimitedField(
+            RESOURCE_KINDS,
+            UnknownFieldSet.newBuilder()
+                .mergeLengthDelimitedField(KEY, ByteString.copyFromUtf8(kind))
+                .build()
+                .toByteString());
+      }
       ClientCalls.asyncServerStreamingCall(
-          channel.newCall(WATCH, CallOptions.DEFAULT), selector.build(), this);
+          channel.newCall(WATCH, CallOptions.DEFAULT),
+          Empty.newBuilder().setUnknownFields(selector.build()).build(),
+          this);
     }
     awaitCreates(nodes * Generator.RELATED_TO_NODE, patience);
   }
@@ -68,11 +91,11 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
   }
 
   @Override
-  public void onNext(Wire.Event event) {
-    if (event.getReason().equals("Create")) {
+  public void onNext(Empty event) {
+    if (text(event, REASON).equals("Create")) {
       creates.release();
     } else {
-      onUpdate.accept(event.getMeta());
+      onUpdate.accept(text(event, META));
     }
   }
 
@@ -89,5 +112,10 @@ final class Agents implements StreamObserver<Wire.Event>, AutoCloseable {
   @Override
   public void close() {
     channels.forEach(ManagedChannel::shutdownNow);
+  }
+
+  private static String text(Empty message, int field) {
+    return ByteString.copyFrom(message.getUnknownFields().getField(field).getLengthDelimitedList())
+        .toStringUtf8();
   }
 }

@@ -1,12 +1,14 @@
 package dev.plimsoll.benchmarks.process;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.k8s.KubernetesPlugin;
-import dev.plimsoll.server.internal.parts.Parts;
+import dev.plimsoll.server.PlimsollServer;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
@@ -21,10 +23,13 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
-import dev.plimsoll.spi.resolver.ResolverProvider;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URL;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Prints the live heap of the server's parts once every index is built. Given an argument, it sees
@@ -33,7 +38,7 @@ import java.util.Set;
 final class HeapProbe {
   private HeapProbe() {}
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     Plugin plugin = args.length > 0 ? new WithoutPods() : new KubernetesPlugin();
     try (Plimsoll plimsoll =
             Plimsoll.builder()
@@ -41,9 +46,17 @@ final class HeapProbe {
                 .environment(System.getenv())
                 .expect(RelationOf.class)
                 .start();
-        Parts parts = new Parts(plimsoll, Set.of(Parts.BROKER, "nodes", "vpa"))) {
-      parts.start();
-      while (!parts.pending().isEmpty()) {
+        PlimsollServer server =
+            PlimsollServer.builder()
+                .enable("broker")
+                .enable("nodes")
+                .enable("vpa")
+                .bind(PlimsollServer.Port.HEALTH, new InetSocketAddress("127.0.0.1", 0))
+                .serve(plimsoll)) {
+      int port = requireNonNull(server.addresses().get(PlimsollServer.Port.HEALTH)).getPort();
+      URL ready = URI.create("http://127.0.0.1:" + port + "/readyz").toURL();
+      while (((HttpURLConnection) ready.openConnection()).getResponseCode()
+          != HttpURLConnection.HTTP_OK) {
         Thread.sleep(100);
       }
       Lister pods = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
@@ -68,8 +81,8 @@ final class HeapProbe {
     }
 
     @Override
-    public List<ResolverProvider<?, ?>> resolvers() {
-      return real.resolvers();
+    public List<Plugin> includes() {
+      return real.includes();
     }
 
     @Override

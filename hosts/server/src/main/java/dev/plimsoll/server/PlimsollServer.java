@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.core.PluginCatalog;
 import dev.plimsoll.server.internal.broker.Broker;
 import dev.plimsoll.server.internal.broker.BrokerMetrics;
 import dev.plimsoll.server.internal.http.Gate;
@@ -37,18 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the metadata stream, metrics, health, a JSON API and a page. All of it is read-only. */
 public final class PlimsollServer implements AutoCloseable {
-  /** Something that can be served. More may be added. */
-  public enum Part {
-    /** The metadata stream. */
-    BROKER,
-    /** What fills etcd. */
-    STORAGE,
-    /** Nodes and replicas. */
-    NODES,
-    /** Vertical pod autoscalers. */
-    VPA
-  }
-
   /** Something that listens. More may be added. */
   public enum Port {
     /** The gRPC stream. */
@@ -60,8 +49,6 @@ public final class PlimsollServer implements AutoCloseable {
     /** The page and the JSON API. */
     HTTP
   }
-
-  private static final Set<String> WITHOUT_STORAGE = Set.of(Parts.BROKER, "nodes", "vpa");
 
   private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
   private final Map<Port, InetSocketAddress> bound = new EnumMap<>(Port.class);
@@ -117,13 +104,9 @@ public final class PlimsollServer implements AutoCloseable {
       return this;
     }
 
-    /** Serves a part. If none is named, all that the sources allow are served. */
-    public Builder enable(Part part) {
-      return enable(Names.of(part));
-    }
-
     /**
-     * Serves a part by its name, which may be that of a plugin's reports. See {@link Report#part}.
+     * Serves a part: {@code broker}, or the {@link Report#part} of some reports. If none is named,
+     * all that the sources allow are served.
      */
     public Builder enable(String part) {
       parts.add(requireNonNull(part));
@@ -168,7 +151,7 @@ public final class PlimsollServer implements AutoCloseable {
      */
     public PlimsollServer start(Plimsoll.Builder sources) {
       sources.expect(RelationOf.class);
-      if (!parts.isEmpty() && WITHOUT_STORAGE.containsAll(parts)) {
+      if (!parts.isEmpty() && !anyPartReadsStorage(sources)) {
         sources.set("storage.provider", "none");
       }
       return open(sources::startInBackground, true);
@@ -182,6 +165,15 @@ public final class PlimsollServer implements AutoCloseable {
      */
     public PlimsollServer serve(Plimsoll plimsoll) {
       return open(() -> plimsoll, false);
+    }
+
+    private boolean anyPartReadsStorage(Plimsoll.Builder sources) {
+      try (PluginCatalog catalog = sources.loadPlugins()) {
+        return catalog.plugins().stream()
+            .flatMap(plugin -> plugin.reports().stream())
+            .anyMatch(
+                report -> parts.contains(report.part()) && report.reads(Report.Source.STORAGE));
+      }
     }
 
     private PlimsollServer open(Supplier<Plimsoll> source, boolean owned) {

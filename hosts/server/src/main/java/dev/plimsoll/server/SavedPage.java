@@ -1,32 +1,46 @@
 package dev.plimsoll.server;
 
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.render.Document;
 import dev.plimsoll.server.internal.http.SinglePage;
-import dev.plimsoll.server.internal.page.SavedStorage;
+import dev.plimsoll.server.internal.page.Excerpt;
+import dev.plimsoll.server.internal.parts.Recordings;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.spi.report.Result;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
-/** The page's view of storage, as one HTML file that needs no server. */
-public final class StoragePage {
-  private StoragePage() {}
+/** A report's view of the page, as one HTML file that needs no server. */
+public final class SavedPage {
+  private SavedPage() {}
 
   /**
-   * Returns the file's text, with every resource and namespace and the 20,000 largest keys.
+   * Returns the file's text.
    *
-   * @throws PlimsollException if storage has not been read, or the built-in reports are not loaded
+   * @throws PlimsollException if the report has no view that can be saved, or its sources cannot be
+   *     read
    */
-  public static String of(Plimsoll plimsoll) {
-    Report storage =
-        plimsoll
-            .reports()
-            .named("storage")
+  public static String of(Plimsoll plimsoll, Report report) {
+    PageView view =
+        plimsoll.reports().views().stream()
+            .filter(one -> one.report().equals(report) && one.saved().isPresent())
+            .findFirst()
             .orElseThrow(
-                () ->
-                    new PlimsollException(
-                        PlimsollException.Code.INVALID_SETTINGS,
-                        "the page needs the plugin plimsoll-storage"));
+                () -> PlimsollException.invalidArgument(report + " has no view that can be saved"));
+    Result figures = plimsoll.reports().run(view.saved().orElseThrow(), Arguments.NONE);
     return SinglePage.showing(
-        SavedStorage.of(plimsoll.reports().run(storage, Arguments.NONE), plimsoll.storage()));
+        view,
+        new Fields()
+            .put("report", report.name())
+            .put("savedAt", Instant.now().truncatedTo(ChronoUnit.SECONDS))
+            .put("cluster", Document.of(figures.cluster()))
+            .put("aim", Excerpt.aim(figures))
+            .put("recording", new Recordings(plimsoll).behind(report::reads))
+            .put("behind", Excerpt.behind(figures))
+            .putAll(figures.fields()));
   }
 }

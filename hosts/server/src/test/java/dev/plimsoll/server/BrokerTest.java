@@ -170,7 +170,7 @@ class BrokerTest {
         TlsChannelCredentials.newBuilder().trustManager(certificate.toFile());
     try (PlimsollServer server =
             Clients.onFreePorts()
-                .enable(PlimsollServer.Part.BROKER)
+                .enable("broker")
                 .brokerTls(certificate, key, certificate)
                 .start(asTheChart());
         Agent stranger = new Agent(server, trusting.build(), "nowhere", "Pod")) {

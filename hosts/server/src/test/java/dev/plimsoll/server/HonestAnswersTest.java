@@ -115,7 +115,7 @@ class HonestAnswersTest {
         """);
     try (PlimsollServer server =
         Clients.onFreePorts()
-            .enable(PlimsollServer.Part.VPA)
+            .enable("vpa")
             .start(cluster.withApiServer().set("kubernetes.as", "auditor"))) {
       Clients.awaitReady(server);
 

@@ -80,7 +80,10 @@ class PageOfStorageTest {
   private static String saved(Plimsoll.Builder sources) throws IOException {
     try (Plimsoll plimsoll = sources.start()) {
       Path file = Files.createTempFile(folder, "saved", ".html");
-      return Files.writeString(file, StoragePage.of(plimsoll)).toUri().toString();
+      return Files.writeString(
+              file, SavedPage.of(plimsoll, plimsoll.reports().named("storage").orElseThrow()))
+          .toUri()
+          .toString();
     }
   }
 
@@ -231,7 +234,7 @@ class PageOfStorageTest {
     try (PlimsollServer past =
         PlimsollServer.builder()
             .bind(Port.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-            .enable(PlimsollServer.Part.STORAGE)
+            .enable("storage")
             .start(Plimsoll.builder().discoverPlugins().set("etcd.snapshot", backup.toString()))) {
       browser.open(Clients.url(past, Port.HTTP, "/#view=storage"));
 

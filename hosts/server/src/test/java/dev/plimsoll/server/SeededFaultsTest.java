@@ -111,7 +111,7 @@ class SeededFaultsTest {
   private static PlimsollServer serveStorageThroughApi(FaultyCluster cluster) {
     return ready(
         Clients.onFreePorts()
-            .enable(PlimsollServer.Part.STORAGE)
+            .enable("storage")
             .start(cluster.withApiServer().set("kubernetes.storage", "true")));
   }
 

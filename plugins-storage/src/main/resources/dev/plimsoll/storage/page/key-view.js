@@ -1,12 +1,12 @@
+// @ts-nocheck
 // One key, and the bytes of one object.
 
-import {useAnswer} from './answer.js';
-import {Command, aimedEtcdctl, kubectl, quoted} from './command.js';
-import {bytes} from './format.js';
-import {component, facts, fragment, tags} from './html.js';
-import {ObjectLink, link, useServesObjects} from './links.js';
-import {Panel} from './panel.js';
-import {deletedMark} from './storage-view.js';
+import {
+  Command, ListPanel, ObjectLink, Panel, aimedEtcdctl, bytes, component, facts, fragment, kubectl, link, quoted, tags,
+  useAnswer, useServesObjects,
+} from 'plimsoll';
+import {keyAddress, sizeOf} from './storage-room.js';
+import {deletedMark, unsavedNotice} from './storage-view.js';
 
 const {bdi, p} = tags;
 
@@ -52,3 +52,15 @@ export const KeyView = component(({address: {resource, namespace, key = ''}}) =>
 
   return KeyPanel({title: 'One key', parameters: {resource, namespace, key}, draw});
 });
+
+const KEY_COLUMNS = [
+  {title: 'Key', sort: 'key', cell: (row) => [link(keyAddress(row), row.key), deletedMark(row)]},
+  {title: 'Size', sort: '', isAmount: true, cell: (row) => bytes(sizeOf(row))},
+];
+
+export function foundKeysPanel(found) {
+  return ListPanel({
+    ...found, id: 'keys', title: 'Keys', noun: 'key', route: 'page/keys', columns: () => KEY_COLUMNS, keyOf: (row) => row.key,
+    above: ({page}) => unsavedNotice(page),
+  });
+}

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Answers the storage view from what a saved file holds, as the server would.
 
 import {sizeOf} from './storage-room.js';

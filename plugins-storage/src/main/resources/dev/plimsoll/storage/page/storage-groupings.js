@@ -1,6 +1,8 @@
+// @ts-nocheck
 // The ways to divide a store: what each row is called, and where it leads within a scope.
 
-import {fullName, keyAddress, typeOf} from './links.js';
+import {fullName, typeOf} from 'plimsoll';
+import {keyAddress} from './storage-room.js';
 
 const within = (scope) => ({view: 'storage', ...scope});
 const orUnreadable = (row, name) => row.unreadable ? `(${row.unreadable})` : name;

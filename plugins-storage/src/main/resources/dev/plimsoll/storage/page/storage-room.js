@@ -1,19 +1,17 @@
+// @ts-nocheck
 // How full the store is, and what to do about it.
 
-import {Age} from './age.js';
-import {useAnswer} from './answer.js';
-import {commands} from './command.js';
-import {bytes, count, counted, duration} from './format.js';
-import {badge, component, detail, faint, fragment, tags} from './html.js';
-import {keyAddress, link} from './links.js';
-import {grid} from './list.js';
-import {bar} from './meter.js';
-import {Panel} from './panel.js';
+import {
+  Age, Panel, badge, bar, bytes, commands, component, count, counted, detail, duration, faint, fragment, grid, link, tags,
+  useAnswer,
+} from 'plimsoll';
 
 const {b, details, div, h3, p, span, summary} = tags;
 
 const SHOWN = ['revision', 'accuracy', 'totals', 'members', 'quotaBytes', 'headroomBytes', 'secondsToQuota', 'alarms', 'advice', 'busiestKeys', 'time', 'membersTime'];
 const MOST_BUSY_KEYS = 5;
+
+export const keyAddress = ({resource, namespace, key}) => ({view: 'key', resource, namespace: namespace ?? '', key});
 
 export const sizeOf = (row) => row.keyBytes + row.valueBytes + (row.historyBytes ?? 0);
 

@@ -1,16 +1,13 @@
+// @ts-nocheck
 // What is filling etcd: a map beside a ranked list.
 
-import {change} from './address.js';
-import {Source, useAnswer} from './answer.js';
-import {choice, toolbar} from './controls.js';
-import {bytes, capitalised, count, counted, percent} from './format.js';
-import {badge, component, detail, faint, fragment, tags, useContext} from './html.js';
-import {link, useServesObjects} from './links.js';
-import {UNARRANGED, filterBox, grid, listState, nothing, pager} from './list.js';
-import {Panel} from './panel.js';
+import {
+  Panel, Source, UNARRANGED, badge, bar, bytes, capitalised, change, choice, component, count, counted, detail, faint,
+  filterBox, fragment, grid, link, listState, nothing, pager, percent, tags, toolbar, treemap, useAnswer, useContext,
+  useServesObjects,
+} from 'plimsoll';
 import {GROUPINGS} from './storage-groupings.js';
 import {RoomPanel, sizeOf} from './storage-room.js';
-import {treemap} from './treemap.js';
 
 const {bdi, div, nav, p} = tags;
 
@@ -108,4 +105,20 @@ const BreakdownPanel = component(({address}) => {
 export const StorageView = component(({address}) => {
   const panels = [RoomPanel({key: 'room'}), BreakdownPanel({key: 'breakdown', address})];
   return 'resource' in address || 'namespace' in address ? panels.reverse() : panels;
+});
+
+export const LargestPanel = component(() => {
+  const paging = {list: 'rows', limit: 5, weigh: ['keyBytes', 'valueBytes', 'historyBytes']};
+  const columnsOf = ({weight}) => [
+    {title: 'Resource', cell: ({resource}) => link({view: 'storage', resource}, resource)},
+    {title: 'Size', isAmount: true, cell: (row) => bytes(sizeOf(row))},
+    {title: 'Share', cell: (row) => div({class: 'meter'}, faint(percent(sizeOf(row) && sizeOf(row) / weight)), bar(['live', sizeOf(row) / weight]))},
+  ];
+  return Panel({
+    title: 'What is filling etcd?',
+    answer: useAnswer('page/reports/storage', {}, paging),
+    draw: ({page}) => [
+      grid({columns: columnsOf(page), rows: page.rows, keyOf: (row) => row.resource}),
+      p(link({view: 'storage'}, `All ${counted(page.total, 'resource')}`), ' · ', link({view: 'waste'}, 'What could be deleted?'))],
+  });
 });

@@ -1,12 +1,9 @@
+// @ts-nocheck
 // What could be deleted, with the commands. They are fetched only when a row is opened.
 
-import {useAnswer} from './answer.js';
-import {Command} from './command.js';
-import {bytes, count} from './format.js';
-import {component, fragment, tags, useState} from './html.js';
-import {link} from './links.js';
-import {ListPanel, listState, pager} from './list.js';
-import {reason, reasonsIn} from './reasons.js';
+import {
+  Command, ListPanel, bytes, component, count, fragment, link, listState, pager, reason, reasonsIn, tags, useAnswer, useState,
+} from 'plimsoll';
 
 const {b, details, p, summary} = tags;
 

@@ -1,9 +1,7 @@
 package dev.plimsoll.spi.report;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -101,17 +99,9 @@ public final class Column<T> {
     return grouping;
   }
 
-  /**
-   * Returns the order of its values: amounts largest first, text ascending, and the unknown last.
-   */
-  Comparator<T> order() {
-    return unit == Unit.TEXT
-        ? comparing((T row) -> value(row) == null).thenComparing(row -> unit.format(value(row)))
-        : Comparator.<T>comparingDouble(
-                row ->
-                    value(row) instanceof Number amount
-                        ? amount.doubleValue()
-                        : Double.NEGATIVE_INFINITY)
-            .reversed();
+  /** A number in a column of text sorts as text. */
+  @Nullable Object sortValue(T row) {
+    Object known = value(row);
+    return unit == Unit.TEXT && known != null ? unit.format(known) : known;
   }
 }

@@ -208,7 +208,10 @@ public final class Report {
       return this;
     }
 
-    /** Names a type of question that it will ask, so that no type has to be listed twice. */
+    /**
+     * Names a type of question that it will ask, so that no type has to be listed twice. Where no
+     * plugin answers it, the report is not offered.
+     */
     public Builder asks(Class<? extends Question<?>> question) {
       questions.add(requireNonNull(question));
       return this;

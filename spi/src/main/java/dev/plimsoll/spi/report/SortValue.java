@@ -1,8 +1,7 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.spi.report;
 
 import static java.util.Comparator.comparing;
 
-import dev.plimsoll.spi.report.Unit;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +18,6 @@ record SortValue(boolean known, double amount, String text) {
     return value instanceof Number number
         ? new SortValue(true, number.doubleValue(), "")
         : new SortValue(true, 0, countable(Unit.TEXT.format(value)));
-  }
-
-  static SortValue ofShare(@Nullable Object part, @Nullable Object whole) {
-    return part instanceof Number some && whole instanceof Number all
-        ? of(some.doubleValue() == 0 ? 0 : some.doubleValue() / all.doubleValue())
-        : UNKNOWN;
   }
 
   /** What is not known comes last, in either direction. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.report;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -103,12 +104,10 @@ public final class Table<T> {
    * @throws PlimsollException if it has no such column
    */
   public Table<T> arrangedBy(Arguments arguments) {
-    List<T> sorted =
-        arguments
-            .find(Option.SORT_BY)
-            .map(name -> rows.stream().sorted(columnCalled(name).order()).toList())
-            .orElse(rows);
-    return new Table<>(sorted, columns, subject, truncated)
+    return arguments
+        .find(Option.SORT_BY)
+        .map(name -> sortedBy(columnCalled(name)::sortValue, false))
+        .orElse(this)
         .limit(arguments.find(Option.TOP).orElse(Integer.MAX_VALUE));
   }
 
@@ -168,4 +167,21 @@ public final class Table<T> {
       }
     };
   }
+
+  /**
+   * Returns a copy that is sorted by a value of each row: amounts largest first, and texts as a
+   * person counts, with node-9 before node-10. What is not known comes last either way, and equal
+   * rows keep their order.
+   */
+  public Table<T> sortedBy(Function<T, ? extends @Nullable Object> value, boolean reverse) {
+    List<T> sorted =
+        rows.stream()
+            .map(row -> new Ranked<>(row, SortValue.of(Fields.unwrap(value.apply(row)))))
+            .sorted(comparing(Ranked::value, SortValue.order(reverse)))
+            .map(Ranked::row)
+            .toList();
+    return new Table<>(sorted, columns, subject, truncated);
+  }
+
+  private record Ranked<T>(T row, SortValue value) {}
 }

@@ -10,6 +10,7 @@ import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.lister.ListerSource;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.ResolverProvider;
@@ -29,6 +30,7 @@ public final class GuardedPlugin implements LoadedPlugin {
   private final String name;
   private final Class<?> type;
   private final List<Report> reports;
+  private final List<PageView> views;
   private final Optional<Path> location;
   private final String origin;
   private final Guard guard;
@@ -56,6 +58,7 @@ public final class GuardedPlugin implements LoadedPlugin {
     listers = providers(plugin::listers, this::guarded);
     resolvers = providers(plugin::resolvers, this::guarded);
     reports = guard.call("list its reports", () -> List.copyOf(plugin.reports()));
+    views = guard.call("list its views", () -> List.copyOf(plugin.views()));
     includes =
         guard.call("list the plugins that it includes", () -> List.copyOf(plugin.includes()));
   }
@@ -121,6 +124,11 @@ public final class GuardedPlugin implements LoadedPlugin {
   @Override
   public List<Report> reports() {
     return reports;
+  }
+
+  @Override
+  public List<PageView> views() {
+    return views;
   }
 
   public List<Plugin> includes() {

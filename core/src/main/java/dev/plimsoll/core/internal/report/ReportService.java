@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.plimsoll.core.Reports;
 import dev.plimsoll.core.internal.guard.Guard;
+import dev.plimsoll.core.internal.guard.GuardedPlugin;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,8 @@ import java.util.function.Predicate;
 @Singleton
 public final class ReportService implements Reports {
   private final Map<Report, Guard> guards = new LinkedHashMap<>();
+  private final List<Report> offered = new ArrayList<>();
+  private final List<PageView> views = new ArrayList<>();
   private final ReportServices services;
   private final Questions questions;
 
@@ -27,15 +32,26 @@ public final class ReportService implements Reports {
   ReportService(ReportServices services, Questions questions) {
     this.services = services;
     this.questions = questions;
-    services
-        .plugins()
-        .all()
-        .forEach(plugin -> plugin.reports().forEach(report -> guards.put(report, plugin.guard())));
+    for (GuardedPlugin plugin : services.plugins().all()) {
+      offered.addAll(plugin.reportsOfferedAmong(services.plugins().all()));
+      views.addAll(plugin.views());
+      List<Report> own = new ArrayList<>(plugin.reports());
+      for (PageView view : plugin.views()) {
+        own.addAll(view.lookups());
+        view.saved().ifPresent(own::add);
+      }
+      own.forEach(report -> guards.put(report, plugin.guard()));
+    }
   }
 
   @Override
   public List<Report> all() {
-    return List.copyOf(guards.keySet());
+    return List.copyOf(offered);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return views.stream().filter(view -> offered.contains(view.report())).toList();
   }
 
   @Override

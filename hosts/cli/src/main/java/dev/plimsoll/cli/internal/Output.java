@@ -1,5 +1,6 @@
 package dev.plimsoll.cli.internal;
 
+import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.render.Format;
 import dev.plimsoll.render.LabelColumns;
@@ -16,6 +17,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** How one command line wants its results written. */
 final class Output {
@@ -27,7 +29,7 @@ final class Output {
       Flag.of(
               "-o --output FORMAT",
               "table (the default), wide, name, markdown, json, jsonpath=TEMPLATE, yaml or csv;"
-                  + " html for storage; sarif or github for audits; script for waste.")
+                  + " html, sarif, github or script where a command has it.")
           .offering(Names.all(Format.class));
   static final Flag NO_HEADERS =
       Flag.of("--no-headers", "Print only the rows of a table or of CSV.");
@@ -54,8 +56,8 @@ final class Output {
             ? Optional.of(
                 new JsonPathTemplate(name.substring(Math.min(name.length(), JSONPATH.length()))))
             : Optional.empty();
-    if (isPage() && !report.map(Report::name).equals(Optional.of("storage"))) {
-      throw PlimsollException.invalidArgument("-o html is for `plimsoll storage` alone");
+    if (isPage()) {
+      require(report, "reports whose view can be saved", this::canBeSaved);
     }
     try {
       format = jsonPath || isPage() ? Format.JSON : Names.parse(Format.class, name);
@@ -63,13 +65,11 @@ final class Output {
       throw PlimsollException.invalidArgument(
           "--output: " + e.getMessage() + ", jsonpath=TEMPLATE");
     }
-    if (format.isReview() && report.filter(one -> one.is(Report.Trait.DIAGNOSTICS)).isEmpty()) {
-      throw PlimsollException.invalidArgument(
-          "-o " + name + " is for reports of findings, such as `plimsoll vpa audit`");
+    if (format.isReview()) {
+      require(report, "reports of findings", one -> one.is(Report.Trait.DIAGNOSTICS));
     }
-    if (format == Format.SCRIPT && report.filter(one -> one.is(Report.Trait.SCRIPT)).isEmpty()) {
-      throw PlimsollException.invalidArgument(
-          "-o script is for reports that give commands, such as `plimsoll storage waste`");
+    if (format == Format.SCRIPT) {
+      require(report, "reports that give commands", one -> one.is(Report.Trait.SCRIPT));
     }
     String when = "to -o " + name.replaceFirst("(?s)=.*", "");
     if (format == Format.JSON
@@ -82,6 +82,29 @@ final class Output {
     if (!format.isView() && format != Format.CSV) {
       call.refuse(List.of(LABEL_COLUMNS), when);
     }
+  }
+
+  private void require(Optional<Report> report, String which, Predicate<Report> hasFormat) {
+    if (report.filter(hasFormat).isEmpty()) {
+      List<LoadedPlugin> plugins = call.catalog().plugins();
+      throw PlimsollException.invalidArgument(
+          "-o "
+              + name
+              + " is for "
+              + which
+              + plugins.stream()
+                  .flatMap(plugin -> plugin.reportsOfferedAmong(plugins).stream())
+                  .filter(hasFormat)
+                  .findFirst()
+                  .map(one -> ", such as `plimsoll " + one.name() + "`")
+                  .orElse(""));
+    }
+  }
+
+  private boolean canBeSaved(Report report) {
+    return call.catalog().plugins().stream()
+        .flatMap(plugin -> plugin.views().stream())
+        .anyMatch(view -> view.report().equals(report) && view.saved().isPresent());
   }
 
   boolean isPage() {

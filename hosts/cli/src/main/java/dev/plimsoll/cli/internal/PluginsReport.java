@@ -100,6 +100,16 @@ final class PluginsReport {
       provides.values().removeIf(List::isEmpty);
       provides.forEach(
           (what, names) -> view.paragraph("Provides " + what + ": " + String.join(", ", names)));
+      plugin.reports().stream()
+          .filter(report -> !plugin.reportsOfferedAmong(plugins).contains(report))
+          .forEach(
+              report ->
+                  view.paragraph(
+                      "`"
+                          + report
+                          + "` is not offered, since no plugin answers one of its questions: "
+                          + String.join(
+                              ", ", Lists.transform(report.questions(), Class::getSimpleName))));
       view.table(settings(plugin.settings())).gap();
     }
     view.line("Core").table(settings(Plimsoll.coreSettings()));

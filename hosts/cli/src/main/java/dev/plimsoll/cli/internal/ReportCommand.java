@@ -2,7 +2,7 @@ package dev.plimsoll.cli.internal;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
-import dev.plimsoll.server.StoragePage;
+import dev.plimsoll.server.SavedPage;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.KubeObject;
@@ -114,7 +114,7 @@ record ReportCommand(Report report) implements Command {
                   .map(Flag::of)
                   .toList(),
               WatchMode.FLAGS),
-          "to -o html, which holds the whole store at one moment");
+          "to -o html, which holds everything at one moment");
     }
     try (Plimsoll plimsoll =
         sources(call)
@@ -127,7 +127,7 @@ record ReportCommand(Report report) implements Command {
       }
       Result result = plimsoll.reports().run(report, arguments);
       if (output.isPage()) {
-        printPage(plimsoll, call.terminal());
+        printPage(SavedPage.of(plimsoll, report), call.terminal());
       } else {
         output.print(result, plimsoll);
       }
@@ -162,14 +162,14 @@ record ReportCommand(Report report) implements Command {
   }
 
   /** Half a page is of no use to any reader, so here even a closed pipe is a failure. */
-  private static void printPage(Plimsoll plimsoll, Terminal terminal) {
-    terminal.out().print(StoragePage.of(plimsoll));
+  private static void printPage(String page, Terminal terminal) {
+    terminal.out().print(page);
     if (terminal.out().checkError()) {
       throw Terminal.cutOff();
     }
   }
 
-  private Arguments arguments(Invocation call) {
+  Arguments arguments(Invocation call) {
     Map<String, List<String>> given = new HashMap<>();
     for (Option<?> option : report.options()) {
       List<String> values = call.all(Flag.of(option));
@@ -225,7 +225,7 @@ record ReportCommand(Report report) implements Command {
         readsStorage()
             ? Optional.of(orSayHow(plimsoll::storage, HOW_TO_GIVE_A_STORE))
             : Optional.empty();
-    Sources.refuseUnused(call, listers, storage.map(store -> store.status().name()));
+    Sources.refuseUnused(call, listers, storage.map(Storage::cluster));
     while (storage.isPresent() && !storage.get().awaitPicture(PROGRESS_EVERY)) {
       OptionalDouble done = storage.get().progress();
       call.terminal()

@@ -1,5 +1,6 @@
 package dev.plimsoll.cli.internal;
 
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -134,11 +135,12 @@ public final class RootCommand {
 
   static List<Command> commands(List<LoadedPlugin> plugins) {
     List<Command> commands = new ArrayList<>();
-    plugins.stream()
-        .sorted(comparing(plugin -> plugin.location().isPresent()))
-        .flatMap(plugin -> plugin.reports().stream())
-        .map(ReportCommand::new)
-        .forEach(commands::add);
+    List<Report> reports =
+        plugins.stream()
+            .sorted(comparing(plugin -> plugin.location().isPresent()))
+            .flatMap(plugin -> plugin.reportsOfferedAmong(plugins).stream())
+            .toList();
+    reports.forEach(report -> commands.add(new ReportCommand(report)));
     Report version =
         Report.named("version", "Prints the version.")
             .example("-o json", "The version, for a script")
@@ -150,8 +152,8 @@ public final class RootCommand {
                         .withView(view -> view.line("plimsoll " + version())));
     commands.addAll(
         List.of(
-            new ServeCommand(false),
-            new ServeCommand(true),
+            new ServeCommand(false, reports),
+            new ServeCommand(true, reports),
             new ReportCommand(PluginsReport.of(plugins)),
             new ReportCommand(AskReport.of(plugins)),
             new DemoCommand(),

@@ -46,8 +46,7 @@ final class Sample implements AutoCloseable {
     return plugins
         .set("etcd.snapshot", snapshot.toString())
         .set("etcd.quota-bytes", "24Mi")
-        .set("files.paths", dump + "\n")
-        .set("usage.source", "declared");
+        .set("files.paths", dump + "\n");
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,17 +23,14 @@ import java.util.stream.Stream;
  * /meta-collector run}.
  *
  * @param standIn whether it is the latter
+ * @param reports those that the plugins offer
  */
-record ServeCommand(boolean standIn) implements Command {
+record ServeCommand(boolean standIn, List<Report> reports) implements Command {
+  private static final String STREAM = "broker";
+
   static final Flag HTTP =
       Flag.of("--http-bind-address ADDRESS", "The page and the API (127.0.0.1:8090).");
 
-  private static final Flag ENABLE =
-      Flag.of(
-              "--enable PARTS",
-              "Any of broker, storage, nodes, vpa and the plugins' own. By default, what the"
-                  + " sources allow, but not storage through the API server.")
-          .offering(Names.all(PlimsollServer.Part.class));
   private static final Flag BROKER =
       Flag.of(
           "--broker-bind-address ADDRESS",
@@ -61,9 +59,6 @@ record ServeCommand(boolean standIn) implements Command {
       Flag.of(
           "--http-allowed-host NAME",
           "A name that they may be reached by, beside addresses and localhost.");
-  private static final Flag USAGE =
-      Flag.of(
-          "--usage SOURCE", "metrics (the default), kubelet, declared or none.", "usage.source");
 
   /** These are accepted, and hidden, so that existing values of the chart keep working. */
   private static final List<Flag> ZAP =
@@ -97,7 +92,7 @@ record ServeCommand(boolean standIn) implements Command {
             Map.of(
                 "",
                 "Everything but storage, from your kubeconfig",
-                "--enable storage,nodes",
+                "--enable " + String.join(",", parts()),
                 "Storage too, which reads Secrets through the API server"));
   }
 
@@ -105,23 +100,44 @@ record ServeCommand(boolean standIn) implements Command {
   public List<Flag> flags() {
     List<Flag> stream = List.of(BROKER, METRICS, HEALTH, BROKER_CERT, BROKER_KEY, BROKER_CA);
     List<Flag> cluster = Flags.concat(Flags.FILES, Flags.API_SERVER);
-    return standIn
-        ? Flags.concat(stream, ZAP, cluster, Flags.SETTINGS)
-        : Flags.concat(
-            List.of(ENABLE),
+    if (standIn) {
+      return Flags.concat(stream, ZAP, cluster, Flags.SETTINGS);
+    }
+    List<Flag> own =
+        Flags.concat(
+            List.of(enable()),
             stream,
-            List.of(
-                HTTP,
-                HTTP_CERT,
-                HTTP_KEY,
-                TOKEN,
-                HOSTS,
-                USAGE,
-                Flags.NAMESPACE,
-                Flags.ALL_NAMESPACES),
+            List.of(HTTP, HTTP_CERT, HTTP_KEY, TOKEN, HOSTS, Flags.NAMESPACE, Flags.ALL_NAMESPACES),
             cluster,
             Flags.ETCD,
             Flags.SETTINGS);
+    // A report's flag for a setting is the server's too, unless the name is taken.
+    Map<String, Flag> byName = new LinkedHashMap<>();
+    Stream.concat(
+            own.stream(),
+            routed()
+                .flatMap(report -> report.options().stream())
+                .filter(option -> option.setting().isPresent())
+                .map(Flag::of))
+        .forEach(flag -> byName.putIfAbsent(flag.toString(), flag));
+    return List.copyOf(byName.values());
+  }
+
+  private Stream<Report> routed() {
+    return reports.stream().filter(report -> !report.is(Report.Trait.LOCAL));
+  }
+
+  private List<String> parts() {
+    return Stream.concat(Stream.of(STREAM), routed().map(Report::part)).distinct().toList();
+  }
+
+  private Flag enable() {
+    return Flag.of(
+            "--enable PARTS",
+            "Any of "
+                + String.join(", ", parts())
+                + ". By default, what the sources allow, but not storage through the API server.")
+        .offering(parts());
   }
 
   @Override
@@ -144,17 +160,24 @@ record ServeCommand(boolean standIn) implements Command {
     }
     List<String> parts =
         standIn
-            ? List.of("broker")
-            : call.list(ENABLE).stream().map(part -> part.toLowerCase(Locale.ROOT)).toList();
+            ? List.of(STREAM)
+            : call.list(enable()).stream().map(part -> part.toLowerCase(Locale.ROOT)).toList();
     parts.forEach(server::enable);
     return untilStopped(server.start(sources(call, parts).builder()), call, () -> {});
   }
 
-  private static Sources sources(Invocation call, List<String> parts) {
+  private Sources sources(Invocation call, List<String> parts) {
+    List<Report> enabled = routed().filter(report -> parts.contains(report.part())).toList();
+    // Only a part that is about the store itself is consent to read its Secrets.
+    boolean ofTheStore =
+        enabled.stream()
+            .anyMatch(
+                report ->
+                    report.reads(Report.Source.STORAGE) && !report.reads(Report.Source.OBJECTS));
     Sources sources = new Sources(call);
-    if (parts.isEmpty() || anyReads(Report.Source.STORAGE, parts, call)) {
-      (parts.contains("storage") ? sources.allowStorageThroughApiServer() : sources)
-          .readStorage(false);
+    if (parts.isEmpty()
+        || enabled.stream().anyMatch(report -> report.reads(Report.Source.STORAGE))) {
+      (ofTheStore ? sources.allowStorageThroughApiServer() : sources).readStorage(false);
     } else {
       call.refuse(
           Flags.ETCD.stream().filter(flag -> !Flags.SNAPSHOTS.contains(flag)).toList(),
@@ -162,21 +185,17 @@ record ServeCommand(boolean standIn) implements Command {
       sources.withoutStorage();
     }
     boolean servesObjects =
-        parts.isEmpty() || parts.contains("broker") || anyReads(Report.Source.OBJECTS, parts, call);
+        parts.isEmpty()
+            || parts.contains(STREAM)
+            || enabled.stream().anyMatch(report -> report.reads(Report.Source.OBJECTS));
     if (call.has(Flags.SNAPSHOT) && !servesObjects) {
       call.refuse(
           Flags.concat(Flags.FILES, Flags.API_SERVER), "when only a snapshot's storage is served");
     }
-    sources.readObjects(!parts.contains("storage"));
+    sources.readObjects(!ofTheStore);
     return call.has(Flags.NAMESPACE) || call.has(Flags.ALL_NAMESPACES)
         ? sources.inNamespaces(false)
         : sources;
-  }
-
-  private static boolean anyReads(Report.Source source, List<String> parts, Invocation call) {
-    return call.catalog().plugins().stream()
-        .flatMap(plugin -> plugin.reports().stream())
-        .anyMatch(report -> parts.contains(report.part()) && report.reads(source));
   }
 
   private static void addPage(PlimsollServer.Builder server, Invocation call) {

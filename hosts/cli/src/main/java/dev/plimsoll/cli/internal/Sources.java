@@ -2,6 +2,7 @@ package dev.plimsoll.cli.internal;
 
 import dev.plimsoll.cli.internal.SettingOrigins.Origin;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.Listers;
@@ -340,9 +341,8 @@ final class Sources {
   }
 
   /** Refuses the flags that turn out to be for a source other than the one in use. */
-  static void refuseUnused(
-      Invocation call, Optional<Listers> listers, Optional<String> storageProvider) {
-    if (storageProvider.equals(Optional.of(API_SERVER))) {
+  static void refuseUnused(Invocation call, Optional<Listers> listers, Optional<ClusterRef> store) {
+    if (store.filter(ClusterRef::isApiServer).isPresent()) {
       List<Flag> forEtcd =
           call.values().keySet().stream()
               .filter(

@@ -2,6 +2,8 @@ package dev.plimsoll.k8s.capacity;
 
 import dev.plimsoll.k8s.capacity.internal.CapacityReport;
 import dev.plimsoll.k8s.capacity.internal.PendingReport;
+import dev.plimsoll.k8s.model.report.WorkloadFacts;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.toolkit.Feature;
 import java.util.List;
@@ -19,5 +21,11 @@ public final class CapacityPlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(CapacityReport.REPORT, PendingReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(
+        WorkloadFacts.shownBy(PageView.of(CapacityReport.REPORT, CapacityPlugin.class, "page")));
   }
 }

@@ -1,13 +1,17 @@
 package dev.plimsoll.k8s.nodes;
 
+import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.nodes.internal.feed.Relations;
 import dev.plimsoll.k8s.nodes.internal.report.NodesReport;
 import dev.plimsoll.k8s.nodes.internal.summary.NodeSummaryResolver;
 import dev.plimsoll.k8s.nodes.internal.summary.UsageSource;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.feed.RelationOf;
+import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
@@ -41,5 +45,12 @@ public final class NodesPlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(NodesReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(
+        WorkloadFacts.shownBy(PageView.of(NodesReport.REPORT, NodesPlugin.class, "page"))
+            .showing(Kinds.NODE, (node, context) -> new Fields()));
   }
 }

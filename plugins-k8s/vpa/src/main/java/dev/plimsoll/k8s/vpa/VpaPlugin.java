@@ -1,12 +1,17 @@
 package dev.plimsoll.k8s.vpa;
 
+import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
+import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.vpa.internal.graph.VpaGraph;
 import dev.plimsoll.k8s.vpa.internal.katalyst.KatalystResolvers;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.Thresholds;
 import dev.plimsoll.k8s.vpa.internal.report.AuditReport;
+import dev.plimsoll.k8s.vpa.internal.report.Autoscalers;
 import dev.plimsoll.k8s.vpa.internal.report.ExplainReport;
 import dev.plimsoll.k8s.vpa.internal.report.VpaPodsReport;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
@@ -37,5 +42,14 @@ public final class VpaPlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(ExplainReport.REPORT, VpaPodsReport.REPORT, AuditReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(
+        WorkloadFacts.shownBy(PageView.of(AuditReport.REPORT, VpaPlugin.class, "page"))
+            .withLookups(Autoscalers.REPORT)
+            .showing(AutoscalerOf.VPA, Autoscalers::facts)
+            .showing(Katalyst.VPA, Autoscalers::facts));
   }
 }

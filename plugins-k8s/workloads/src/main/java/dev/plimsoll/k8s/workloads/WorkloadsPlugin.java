@@ -3,11 +3,14 @@ package dev.plimsoll.k8s.workloads;
 import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.model.workload.OwnersResolver;
 import dev.plimsoll.k8s.model.workload.PodsResolver;
 import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.k8s.workloads.internal.OwnersReport;
+import dev.plimsoll.k8s.workloads.internal.PodList;
 import dev.plimsoll.k8s.workloads.internal.ReplicasReport;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
@@ -34,5 +37,12 @@ public final class WorkloadsPlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(ReplicasReport.REPORT, OwnersReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(
+        WorkloadFacts.shownBy(PageView.of(ReplicasReport.REPORT, WorkloadsPlugin.class, "page"))
+            .withLookups(PodList.REPORT));
   }
 }

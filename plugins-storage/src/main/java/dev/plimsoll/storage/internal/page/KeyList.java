@@ -1,4 +1,4 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.storage.internal.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,23 +10,28 @@ import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.toolkit.KeyText;
+import dev.plimsoll.toolkit.paging.Page;
+import dev.plimsoll.toolkit.paging.Paging;
+import dev.plimsoll.toolkit.paging.Words;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** The keys of the store, of one place, or with some words in them, one page at a time. */
-final class KeyList {
+public final class KeyList {
   private static final Option<String> RESOURCE =
       Option.of(Setting.text("resource", "Only this resource, by its whole name."));
   private static final Option<String> NAME =
       Option.of(Setting.text("name", "Only the keys that end in this name."));
   private static final Option<String> KEY = Option.of(Setting.text("key", "Only this key."));
 
-  static final Report REPORT =
+  public static final Report REPORT =
       Report.named("keys", "Lists keys.")
           .reads(Report.Source.STORAGE)
           .is(Report.Trait.ON_DEMAND)
@@ -46,7 +51,7 @@ final class KeyList {
             keys,
             figure(arguments),
             paging);
-    return Lookups.resultOf(new Fields().put("rows", page));
+    return Result.of(Table.of(List.of())).withFields(new Fields().put("rows", page));
   }
 
   private static Predicate<KeyPlace> places(Arguments arguments) {

@@ -1,8 +1,10 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.storage.internal.page;
 
 import static java.util.Comparator.comparing;
 
 import dev.plimsoll.spi.storage.StoredKey;
+import dev.plimsoll.toolkit.paging.Page;
+import dev.plimsoll.toolkit.paging.Paging;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;

@@ -1,16 +1,14 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.storage.internal.page;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.render.Document;
-import dev.plimsoll.server.internal.parts.Recordings;
 import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
 import dev.plimsoll.spi.storage.StoredKey;
 import dev.plimsoll.spi.storage.Usage;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import dev.plimsoll.storage.internal.usage.UsageReport;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,19 +18,23 @@ import java.util.Map;
 public final class SavedStorage {
   private static final int LARGEST_KEYS = 20_000;
 
+  public static final Report REPORT =
+      Report.named("saved-storage", "Gives the figures of a saved page.")
+          .reads(Report.Source.STORAGE)
+          .from(
+              (arguments, context) -> {
+                Result whole = UsageReport.REPORT.run(arguments, context);
+                return whole.withFields(of(whole, context.storage()));
+              });
+
   private SavedStorage() {}
 
   /** Returns the report on the whole store, the figures of every place, and the largest keys. */
-  public static Fields of(Result report, StorageReader storage) {
+  private static Fields of(Result report, StorageReader storage) {
     List<? extends StoredKey> keys =
         storage.keys(
             place -> true, Comparator.comparingLong(Usage::totalBytes).reversed(), LARGEST_KEYS);
     return new Fields()
-        .put("savedAt", Instant.now().truncatedTo(ChronoUnit.SECONDS))
-        .put("cluster", Document.of(report.cluster()))
-        .put("aim", Excerpt.aim(report))
-        .put("recording", Recordings.of(storage))
-        .put("behind", Excerpt.behind(report))
         .put("store", report.fields())
         .put("places", places(storage))
         .put("keys", Lists.transform(keys, KeyList::toJson));

@@ -2,7 +2,6 @@ package dev.plimsoll.storage.internal.usage;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.plimsoll.spi.resolver.Reason;
@@ -62,10 +61,7 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
     }
     totals = rows.stream().map(Row::usage).reduce(totals, Figures::sum);
     return new Breakdown(
-        summary,
-        totals,
-        rows.stream().sorted(query.order().ofRows(query.by())).limit(limit).toList(),
-        values.gaps());
+        summary, totals, query.order().first(limit, rows.stream(), query.by()), values.gaps());
   }
 
   private static List<Row> placeRows(
@@ -132,9 +128,12 @@ record Breakdown(StorageSummary summary, Usage totals, List<Row> rows, Collectio
       return Lists.transform(first, row::apply);
     }
     Stream<StoredKey> busy = recent.stream().flatMap(key -> storage.key(key.key()).stream());
-    return Stream.concat(
-            busy, first.stream().filter(key -> !written.containsKey(ByteBuffer.wrap(key.key()))))
-        .map(row)
-        .collect(Comparators.least(limit, order.ofRows(KeyGrouping.KEY)));
+    return order.first(
+        limit,
+        Stream.concat(
+                busy,
+                first.stream().filter(key -> !written.containsKey(ByteBuffer.wrap(key.key()))))
+            .map(row),
+        KeyGrouping.KEY);
   }
 }

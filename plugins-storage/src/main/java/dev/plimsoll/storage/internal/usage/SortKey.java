@@ -1,12 +1,16 @@
 package dev.plimsoll.storage.internal.usage;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.storage.Usage;
 import dev.plimsoll.toolkit.Names;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The values of {@code --sort-by}, which are the JSON's field names. Numbers go largest first. */
 enum SortKey {
@@ -56,7 +60,8 @@ enum SortKey {
     return comparingLong(figure).reversed();
   }
 
-  Comparator<Row> ofRows(KeyGrouping by) {
+  /** Rows of equal figures go by name, as the ledger's keys do. */
+  List<Row> first(int limit, Stream<Row> rows, KeyGrouping by) {
     ToLongFunction<Row> first =
         switch (this) {
           case LIST_SEATS -> row -> row.listSeats(Integer.MAX_VALUE).orElse(0);
@@ -65,11 +70,14 @@ enum SortKey {
           case WRITTEN_BYTES_PER_SECOND -> row -> row.writes().bytes();
           default -> row -> 0;
         };
-    return comparingLong(first)
-        .reversed()
-        .thenComparing(Row::usage, ofUsage())
-        .thenComparing(row -> row.group().name())
-        .thenComparing(row -> row.group().resource())
-        .thenComparing(row -> row.group().label(by));
+    Comparator<Row> byName =
+        comparing((Row row) -> row.group().name())
+            .thenComparing(row -> row.group().resource())
+            .thenComparing(row -> row.group().label(by));
+    return Table.of(rows.sorted(byName).toList())
+        .sortedBy(row -> figure.applyAsLong(row.usage()), false)
+        .sortedBy(first::applyAsLong, false)
+        .limit(limit)
+        .rows();
   }
 }

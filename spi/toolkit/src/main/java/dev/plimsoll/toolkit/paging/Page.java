@@ -1,17 +1,20 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.toolkit.paging;
 
-import static java.util.Comparator.comparing;
-
-import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
+import dev.plimsoll.spi.report.Table;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of a list, and where they lie in it. A position is empty for the first page.
@@ -20,7 +23,7 @@ import java.util.stream.Stream;
  * @param weight the sum of what is weighed, over the whole list
  * @param weightAfter the same over the rows that come after these
  */
-record Page(
+public record Page(
     List<?> rows,
     long offset,
     long total,
@@ -29,85 +32,89 @@ record Page(
     String last,
     long weight,
     long weightAfter) {
-  private record Match(int index, SortValue value, long weight) {}
+  private record Match(int index, @Nullable Object value, long weight) {}
 
   /** Filters, sorts and cuts a list. Its rows may be made on demand, so none is held meanwhile. */
-  static Page of(List<?> all, Paging paging, List<Paging.Condition> conditions) {
+  public static Page of(List<?> all, Paging paging, List<Paging.Condition> conditions) {
     Arguments arguments = paging.arguments();
-    boolean looksAtRows =
-        !conditions.isEmpty()
-            || Stream.of(Paging.FILTER, Paging.SORT, Paging.WEIGH).anyMatch(arguments::has);
-    if (!looksAtRows) {
-      return of(arguments.get(Paging.REVERSE) ? Lists.reverse(all) : all, paging);
+    if (conditions.isEmpty()
+        && Stream.of(Paging.FILTER, Paging.SORT, Paging.WEIGH).noneMatch(arguments::has)) {
+      boolean reverse = arguments.get(Paging.REVERSE);
+      return cut(
+          all.size(),
+          place -> all.get(reverse ? all.size() - 1 - place : place),
+          place -> 0,
+          paging);
     }
     List<Match> matches = matches(all, paging, conditions);
-    Page page = of(Lists.transform(matches, match -> all.get(match.index)), paging);
-    int end = (int) page.offset + page.rows.size();
-    return new Page(
-        page.rows,
-        page.offset,
-        page.total,
-        page.previous,
-        page.next,
-        page.last,
-        weightOf(matches),
-        weightOf(matches.subList(end, matches.size())));
+    return cut(
+        matches.size(),
+        place -> all.get(matches.get(place).index),
+        place -> matches.get(place).weight,
+        paging);
   }
 
-  /**
-   * Cuts a list that is in order. A position past the end, since the list shrank, is its last page.
-   */
-  static Page of(List<?> ordered, Paging paging) {
+  /** Cuts a list that is in order. */
+  public static Page of(List<?> ordered, Paging paging) {
+    return cut(ordered.size(), ordered::get, place -> 0, paging);
+  }
+
+  /** A position past the end, since the list shrank, is its last page. */
+  private static Page cut(int total, IntFunction<?> row, IntToLongFunction weight, Paging paging) {
     int limit = paging.limit();
-    int total = ordered.size();
     int last = limit == 0 ? 0 : Math.max(0, total - 1) / limit * limit;
     int wanted = offsetOf(paging.arguments().find(Paging.AT).orElse(""));
     int offset = wanted < total ? wanted : last;
+    int end = Math.min(total, offset + limit);
     return new Page(
-        List.copyOf(ordered.subList(offset, Math.min(total, offset + limit))),
+        IntStream.range(offset, end).mapToObj(row).toList(),
         offset,
         total,
         position(offset - limit),
         position(offset + limit),
         position(last),
-        0,
-        0);
+        IntStream.range(0, total).mapToLong(weight).sum(),
+        IntStream.range(end, total).mapToLong(weight).sum());
   }
 
   private static List<Match> matches(
       List<?> all, Paging paging, List<Paging.Condition> conditions) {
     Arguments arguments = paging.arguments();
     Words filter = paging.filter();
-    Function<Object, SortValue> sortValue = sortValue(arguments);
+    Optional<FieldPath> sort = arguments.find(Paging.SORT);
+    Optional<FieldPath> per = arguments.find(Paging.PER);
     List<String> weighed = arguments.all(Paging.WEIGH);
     List<Match> matches = new ArrayList<>();
     for (int index = 0; index < all.size(); index++) {
       Object row = all.get(index);
       if (meets(row, conditions) && filter.occurInRow(row)) {
-        matches.add(new Match(index, sortValue.apply(row), weightOf(row, weighed)));
+        Object value = sort.isEmpty() ? null : sort.get().in(row);
+        matches.add(
+            new Match(
+                index,
+                per.isEmpty() ? value : share(value, per.get().in(row)),
+                weightOf(row, weighed)));
       }
     }
     boolean reverse = arguments.get(Paging.REVERSE);
-    if (arguments.has(Paging.SORT)) {
-      matches.sort(comparing(Match::value, SortValue.order(reverse)));
-      return matches;
+    if (sort.isPresent()) {
+      return Table.of(matches).sortedBy(Match::value, reverse).rows();
     }
-    return reverse ? Lists.reverse(matches) : matches;
+    if (reverse) {
+      Collections.reverse(matches);
+    }
+    return matches;
   }
 
-  static boolean meets(Object row, List<Paging.Condition> conditions) {
+  private static @Nullable Double share(@Nullable Object part, @Nullable Object whole) {
+    if (part instanceof Number some && whole instanceof Number all) {
+      return some.doubleValue() == 0 ? 0 : some.doubleValue() / all.doubleValue();
+    }
+    return null;
+  }
+
+  public static boolean meets(Object row, List<Paging.Condition> conditions) {
     return conditions.stream().allMatch(condition -> condition.holdsFor(row));
-  }
-
-  private static Function<Object, SortValue> sortValue(Arguments arguments) {
-    Optional<FieldPath> sort = arguments.find(Paging.SORT);
-    Optional<FieldPath> per = arguments.find(Paging.PER);
-    if (sort.isEmpty()) {
-      return row -> SortValue.of(null);
-    }
-    return per.isEmpty()
-        ? row -> SortValue.of(sort.get().in(row))
-        : row -> SortValue.ofShare(sort.get().in(row), per.get().in(row));
   }
 
   private static long weightOf(Object row, List<String> fields) {
@@ -118,10 +125,6 @@ record Page(
     return weight;
   }
 
-  private static long weightOf(List<Match> matches) {
-    return matches.stream().mapToLong(Match::weight).sum();
-  }
-
   private static int offsetOf(String position) {
     if (!position.matches("\\d{0,9}")) {
       throw badPosition();
@@ -129,7 +132,7 @@ record Page(
     return position.isEmpty() ? 0 : Integer.parseInt(position);
   }
 
-  static PlimsollException badPosition() {
+  public static PlimsollException badPosition() {
     return PlimsollException.invalidArgument("the address names no position in this list");
   }
 
@@ -138,9 +141,9 @@ record Page(
   }
 
   /** Returns its JSON, with some fields left out of each row. */
-  Fields toJson(List<String> omitted) {
+  public Fields toJson(List<String> omitted) {
     return new Fields()
-        .put("rows", Lists.transform(rows, row -> without(row, omitted)))
+        .put("rows", rows.stream().map(row -> without(row, omitted)).toList())
         .put("offset", offset)
         .put("total", total)
         .put("previous", previous)
@@ -151,8 +154,11 @@ record Page(
   }
 
   private static Object without(Object row, List<String> omitted) {
-    return row instanceof Fields fields
-        ? Maps.filterKeys(fields.asMap(), name -> !omitted.contains(name))
-        : row;
+    if (!(row instanceof Fields fields)) {
+      return row;
+    }
+    Map<String, @Nullable Object> kept = new LinkedHashMap<>(fields.asMap());
+    omitted.forEach(kept::remove);
+    return kept;
   }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.toolkit.paging;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,26 +17,31 @@ public record Paging(Arguments arguments) {
   private static final String PREFIX = "page.";
   private static final int MOST_ROWS = 1_000;
 
-  static final Option<String> LIST = option("list", "The field that holds the rows.", text -> text);
-  static final Option<Condition> WHERE =
+  public static final Option<String> LIST =
+      option("list", "The field that holds the rows.", text -> text);
+  public static final Option<Condition> WHERE =
       option("where", "PATH=VALUE, which each row must have. Repeatable.", Condition::parse);
-  static final Option<String> OPEN =
+  public static final Option<String> OPEN =
       option("open", "A list within the first such row, to page in its place.", text -> text);
-  static final Option<Words> FILTER = option("filter", "Words that a row must hold.", Words::of);
-  static final Option<FieldPath> SORT = option("sort", "The field to sort by.", FieldPath::parse);
-  static final Option<FieldPath> PER =
+  public static final Option<Words> FILTER =
+      option("filter", "Words that a row must hold.", Words::of);
+  public static final Option<FieldPath> SORT =
+      option("sort", "The field to sort by.", FieldPath::parse);
+  public static final Option<FieldPath> PER =
       option("per", "A field to divide that by, for a share.", FieldPath::parse);
-  static final Option<Boolean> REVERSE = Option.flag(PREFIX + "reverse", "Start at the other end.");
-  static final Option<String> AT =
+  public static final Option<Boolean> REVERSE =
+      Option.flag(PREFIX + "reverse", "Start at the other end.");
+  public static final Option<String> AT =
       option("at", "A position that an earlier page gave.", text -> text);
-  static final Option<Integer> LIMIT = option("limit", "The most rows.", Paging::rows);
-  static final Option<String> WEIGH =
+  public static final Option<Integer> LIMIT = option("limit", "The most rows.", Paging::rows);
+  public static final Option<String> WEIGH =
       option("weigh", "A field to sum over the rows. Repeatable.", text -> text);
-  static final Option<String> OMIT =
+  public static final Option<String> OMIT =
       option("omit", "A field to leave out of each row. Repeatable.", text -> text);
-  static final Option<String> WITH =
+  public static final Option<String> WITH =
       option("with", "A field of the document to send too. Repeatable.", text -> text);
-  static final Option<Boolean> WIDE = Option.flag(PREFIX + "wide", "Every column of a table.");
+  public static final Option<Boolean> WIDE =
+      Option.flag(PREFIX + "wide", "Every column of a table.");
   private static final Option<Boolean> FRESH = Option.flag(PREFIX + "fresh", "Run it again now.");
 
   /** Declares the options, so that they are checked as a report's are. It is never run. */
@@ -48,7 +53,7 @@ public record Paging(Arguments arguments) {
           .from((arguments, context) -> Result.of(Table.of(List.of())));
 
   /** That a field has a value. One that is missing or null has the empty one. */
-  record Condition(FieldPath field, String value) {
+  public record Condition(FieldPath field, String value) {
     static Condition parse(String text) {
       int sign = text.indexOf('=');
       if (sign < 0) {
@@ -70,11 +75,11 @@ public record Paging(Arguments arguments) {
     return arguments.get(FRESH);
   }
 
-  Words filter() {
+  public Words filter() {
     return arguments.find(FILTER).orElse(Words.NONE);
   }
 
-  int limit() {
+  public int limit() {
     return arguments.find(LIMIT).orElse(50);
   }
 

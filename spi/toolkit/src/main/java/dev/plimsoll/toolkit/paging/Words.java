@@ -1,6 +1,5 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.toolkit.paging;
 
-import com.google.common.base.Splitter;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Severity;
@@ -8,25 +7,29 @@ import dev.plimsoll.spi.resolver.Reason;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What somebody typed to find something. Each word must occur, in any case and any order. */
-record Words(List<String> lowerCase) {
+public record Words(List<String> lowerCase) {
   static final Words NONE = new Words(List.of());
 
   /** Text that is pasted from a chat or a document brings spaces that cannot be seen. */
-  private static final Splitter SPACES =
-      Splitter.onPattern("[\\s\\p{Z}\\p{Cf}]").omitEmptyStrings();
+  private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}\\p{Cf}]");
 
   static Words of(String typed) {
-    return new Words(SPACES.splitToList(typed.toLowerCase(Locale.ROOT)));
+    return new Words(
+        SPACES
+            .splitAsStream(typed.toLowerCase(Locale.ROOT))
+            .filter(word -> !word.isEmpty())
+            .toList());
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return lowerCase.isEmpty();
   }
 
-  boolean occurIn(String text) {
+  public boolean occurIn(String text) {
     String lower = text.toLowerCase(Locale.ROOT);
     for (String word : lowerCase) {
       if (!lower.contains(word)) {

@@ -3,20 +3,24 @@ package dev.plimsoll.server.internal.http;
 import com.google.common.collect.Lists;
 import dev.plimsoll.server.internal.page.Cells;
 import dev.plimsoll.server.internal.page.Excerpt;
-import dev.plimsoll.server.internal.page.Lookups;
-import dev.plimsoll.server.internal.page.Paging;
+import dev.plimsoll.server.internal.page.Explorable;
 import dev.plimsoll.server.internal.parts.Glance;
 import dev.plimsoll.server.internal.parts.Parts;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.toolkit.paging.Paging;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * The routes under {@code /page}, which only the page uses and which may change with it. Each gives
@@ -25,6 +29,8 @@ import java.util.function.BiFunction;
  */
 final class PageApi {
   private static final String ROOT = "/page/";
+  private static final String CATALOG = ROOT + "catalog";
+  private static final String STATUS = ROOT + "status";
 
   /**
    * What lies behind a route.
@@ -34,29 +40,58 @@ final class PageApi {
   private record Target(Report report, BiFunction<Result, Paging, Fields> document) {}
 
   private final Parts parts;
+  private final List<PageView> views;
+  private final List<Report> ofObjects;
   private final Map<String, Target> targets = new HashMap<>();
 
   PageApi(Parts parts) {
     this.parts = parts;
+    views = parts.views();
+    ofObjects = new Explorable(views).lookups();
     for (Report report : parts.reports()) {
       add("reports/", new Target(report, (result, paging) -> result.fields()));
       add("tables/", new Target(report, Cells::of));
     }
-    Lookups.beside(parts.servedReports())
+    Stream.concat(ofObjects.stream(), views.stream().flatMap(view -> view.lookups().stream()))
         .forEach(lookup -> add("", new Target(lookup, (result, paging) -> result.fields())));
   }
 
   private void add(String folder, Target target) {
-    targets.put(ROOT + folder + Api.routeOf(target.report), target);
+    String path = ROOT + folder + Api.routeOf(target.report);
+    if (List.of(CATALOG, STATUS).contains(path) || targets.putIfAbsent(path, target) != null) {
+      throw new PlimsollException(
+          PlimsollException.Code.INVALID_PLUGIN,
+          "the look-up \""
+              + target.report
+              + "\" needs another name, since the page already has "
+              + path);
+    }
+  }
+
+  /** Returns the script of a plugin's view at a path, if there is one. */
+  Optional<Asset> script(String path) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    return views.stream()
+        .filter(view -> path.equals("/" + pathOf(view, name)))
+        .findFirst()
+        .flatMap(view -> view.script(name))
+        .map(text -> new Asset(name, text));
+  }
+
+  private static String pathOf(PageView view, String script) {
+    return "views/" + Api.routeOf(view.report()) + "/" + script;
   }
 
   /** Returns the document at a path, if there is such a route. */
   Optional<Fields> answer(String path, QueryString query) {
-    if (path.equals(ROOT + "catalog")) {
+    if (path.equals(CATALOG)) {
       return Optional.of(
-          new Fields().put("reports", Lists.transform(parts.servedReports(), PageApi::describe)));
+          new Fields()
+              .put("reports", Lists.transform(parts.servedReports(), PageApi::describe))
+              .put("scripts", Lists.transform(views, view -> "./" + pathOf(view, PageView.MAIN)))
+              .put("hasObjects", !ofObjects.isEmpty()));
     }
-    if (path.equals(ROOT + "status")) {
+    if (path.equals(STATUS)) {
       return Optional.of(new Api(parts).status().put("recording", parts.recording()));
     }
     return Optional.ofNullable(targets.get(path)).map(target -> answer(target, query));

@@ -1,18 +1,22 @@
 package dev.plimsoll.server.internal.http;
 
+import static dev.plimsoll.spi.PlimsollException.Code.INVALID_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.hash.Hashing;
 import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.resolver.Reason;
+import java.util.Base64;
 import org.eclipse.jetty.server.Request;
 
 /** The page and the JSON API. */
 public final class Site implements Route {
   private static final String POLICY =
-      "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action"
-          + " 'none'";
+      "default-src 'self'; script-src 'self' 'sha256-"
+          + hashOfImportMap()
+          + "'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
   private final Api api;
   private final PageApi pageApi;
@@ -25,7 +29,10 @@ public final class Site implements Route {
   @Override
   public Reply answer(Request request) {
     String path = request.getHttpURI().getDecodedPath();
-    return Asset.at(path).map(Site::serve).orElseGet(() -> document(path, request));
+    return Asset.at(path)
+        .or(() -> pageApi.script(path))
+        .map(Site::serve)
+        .orElseGet(() -> document(path, request));
   }
 
   private static Reply serve(Asset asset) {
@@ -53,5 +60,15 @@ public final class Site implements Route {
 
   private Reply fail(int status, Reason why) {
     return Reply.failure(status, api.status(), why);
+  }
+
+  /** An import map cannot be a file of its own, so the policy allows that one inline script. */
+  private static String hashOfImportMap() {
+    String map =
+        Asset.named("index.html")
+            .orElseThrow()
+            .text()
+            .replaceFirst("(?s).*\"importmap\">(.*?)</script>.*", "$1");
+    return Base64.getEncoder().encodeToString(Hashing.sha256().hashString(map, UTF_8).asBytes());
   }
 }

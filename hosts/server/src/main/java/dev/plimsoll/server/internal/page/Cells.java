@@ -6,6 +6,7 @@ import dev.plimsoll.spi.report.Column;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
+import dev.plimsoll.toolkit.paging.Paging;
 import java.util.List;
 import java.util.function.Function;
 

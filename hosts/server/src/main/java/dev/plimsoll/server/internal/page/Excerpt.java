@@ -6,6 +6,9 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.toolkit.paging.FieldPath;
+import dev.plimsoll.toolkit.paging.Page;
+import dev.plimsoll.toolkit.paging.Paging;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +45,6 @@ public final class Excerpt {
         .toList();
   }
 
-  /** A look-up whose list is too long to keep has made the page itself. */
   /** Returns how the commands that the page spells reach the cluster that a result is about. */
   public static Fields aim(Result result) {
     return new Fields()
@@ -50,6 +52,7 @@ public final class Excerpt {
         .put("etcdctl", result.cluster().etcdctl());
   }
 
+  /** A look-up whose list is too long to keep has made the page itself. */
   private static Page pageOf(@Nullable Object list, Paging paging) {
     if (list instanceof Page page) {
       return page;

@@ -1,12 +1,8 @@
 package dev.plimsoll.server.internal.page;
 
-import com.google.common.collect.Lists;
-import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -17,7 +13,7 @@ import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
-import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.report.Table;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -26,25 +22,16 @@ final class ObjectFacts {
   private static final Option<String> TYPE =
       Option.of(Setting.text("type", "A kind or a resource, with its group."));
   private static final Option<String> NAME = Option.operand("name", "The object's name.");
-  private static final Projection PLACEMENT = Projection.of("spec.nodeName", "status.phase");
 
   private ObjectFacts() {}
 
   static Report among(Explorable kinds) {
-    return declare("object", "Says what an object is, and where.")
-        .from((arguments, context) -> Lookups.resultOf(facts(kinds, arguments, context)));
-  }
-
-  static Report podsAmong(Explorable kinds) {
-    return declare("pods", "Lists a workload's pods, with their nodes.")
-        .from((arguments, context) -> pods(kinds, arguments, context));
-  }
-
-  private static Report.Builder declare(String name, String description) {
-    return Report.named(name, description)
+    return Report.named("object", "Says what an object is, and where.")
         .reads(Report.Source.OBJECTS)
-        .is(Report.Trait.ON_DEMAND)
-        .options(TYPE, Option.NAMESPACE, NAME);
+        .options(TYPE, Option.NAMESPACE, NAME)
+        .from(
+            (arguments, context) ->
+                Result.of(Table.of(List.of())).withFields(facts(kinds, arguments, context)));
   }
 
   /** Of a type that may not be read, it gives only what discovery says. */
@@ -61,39 +48,11 @@ final class ObjectFacts {
             .put("explorable", kinds.includes(type));
     if (kinds.includes(type)) {
       KubeObject object = find(type, arguments, context);
-      facts.put("labels", new TreeMap<>(object.labels()));
-      if (kind.equals(Kinds.POD)) {
-        facts.putAll(placement(object));
-      } else if (Autoscalers.KINDS.contains(kind)) {
-        facts.put("autoscaler", Autoscalers.describe(object, context));
-      }
+      facts
+          .put("labels", new TreeMap<>(object.labels()))
+          .putAll(kinds.factsOf(object.ref(), context));
     }
     return new Fields().put("object", facts);
-  }
-
-  private static Result pods(Explorable kinds, Arguments arguments, ReportContext context) {
-    ResourceType type = type(arguments, context);
-    if (!kinds.includes(type)) {
-      throw PlimsollException.invalidArgument(type.kind() + " is not a workload");
-    }
-    Resolution<List<ObjectRef>> selected =
-        context.require(new PodsOf(find(type, arguments, context).ref()));
-    Lister lister = context.listers().lister(Kinds.POD, PLACEMENT);
-    List<KubeObject> pods =
-        selected.answer().orElse(List.of()).stream()
-            .flatMap(pod -> lister.get(pod).stream())
-            .toList();
-    return Lookups.resultOf(
-        new Fields()
-            .put("rows", Lists.transform(pods, pod -> Fields.of(pod.ref()).putAll(placement(pod))))
-            .put("reasons", selected.reasons()),
-        pods);
-  }
-
-  private static Fields placement(KubeObject pod) {
-    return new Fields()
-        .put("node", pod.field("spec.nodeName").scalar().flatMap(Fields::unlessEmpty))
-        .put("phase", pod.field("status.phase").scalar());
   }
 
   private static ResourceType type(Arguments arguments, ReportContext context) {
@@ -106,15 +65,12 @@ final class ObjectFacts {
 
   private static KubeObject find(ResourceType type, Arguments arguments, ReportContext context) {
     ResourceKind kind = type.kind().anyVersion();
-    Projection fields =
-        kind.equals(Kinds.POD)
-            ? PLACEMENT
-            : Autoscalers.KINDS.contains(kind) ? Autoscalers.FIELDS : Projection.NONE;
+
     ObjectRef wanted =
         ObjectRef.of(kind, arguments.find(Option.NAMESPACE).orElse(""), arguments.get(NAME));
     return context
         .listers()
-        .lister(kind, fields)
+        .lister(kind, Projection.NONE)
         .get(wanted)
         .orElseThrow(() -> notFound("there is no " + wanted));
   }

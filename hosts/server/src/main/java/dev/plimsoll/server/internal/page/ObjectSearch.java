@@ -3,7 +3,6 @@ package dev.plimsoll.server.internal.page;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
@@ -15,7 +14,11 @@ import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.toolkit.paging.Page;
+import dev.plimsoll.toolkit.paging.Paging;
+import dev.plimsoll.toolkit.paging.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,12 +26,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Finds nodes, pods, workloads and VPAs by name. It keeps one page of them. */
+/** Finds objects by name. It keeps one page of them. */
 final class ObjectSearch {
-  /** There are many of these for each object that a person names, so they come after the others. */
-  private static final List<ResourceKind> GENERATED = List.of(Kinds.REPLICA_SET, Kinds.POD);
-
   private ObjectSearch() {}
 
   static Report among(Explorable kinds) {
@@ -43,6 +44,8 @@ final class ObjectSearch {
     Map<ResourceType, Lister> listers = start(kinds, context.listers());
     List<KubeObject> named = new ArrayList<>();
     List<KubeObject> others = new ArrayList<>();
+    // There are many of these for each object that a person names, so they come last.
+    List<KubeObject> generated = new ArrayList<>();
     listers.forEach(
         (type, lister) -> {
           Words words = withoutNamesOf(type, paging.filter());
@@ -50,16 +53,20 @@ final class ObjectSearch {
             for (KubeObject object : lister.all()) {
               String name = object.name();
               if (words.occurIn(object.namespace() + "/" + name)) {
-                (words.lowerCase().contains(name) ? named : others).add(object);
+                (words.lowerCase().contains(name)
+                        ? named
+                        : object.owners().isEmpty() ? others : generated)
+                    .add(object);
               }
             }
           } catch (PlimsollException e) {
             context.incomplete(Reason.of(e));
           }
         });
-    others.addAll(0, named);
-    return Lookups.resultOf(
-        new Fields().put("rows", Page.of(Lists.transform(others, KubeObject::ref), paging)));
+    List<KubeObject> found = Stream.of(named, others, generated).flatMap(List::stream).toList();
+    return Result.of(Table.of(List.of()))
+        .withFields(
+            new Fields().put("rows", Page.of(Lists.transform(found, KubeObject::ref), paging)));
   }
 
   private static Map<ResourceType, Lister> start(Explorable kinds, Listers listers) {
@@ -67,9 +74,7 @@ final class ObjectSearch {
     Map<ResourceType, Lister> started = new LinkedHashMap<>();
     listers.types().stream()
         .filter(type -> kinds.includes(type) && seen.add(type.kind().anyVersion()))
-        .sorted(
-            comparing((ResourceType type) -> GENERATED.indexOf(type.kind().anyVersion()))
-                .thenComparing(ResourceType::name))
+        .sorted(comparing(ResourceType::name))
         .forEach(
             type ->
                 started.put(
@@ -77,7 +82,10 @@ final class ObjectSearch {
     return started;
   }
 
-  /** Both {@code vpa web} and {@code vpa/web} find the VPAs that have web in their names. */
+  /**
+   * Both {@code deploy web} and {@code deploy/web} find the Deployments that have web in their
+   * names.
+   */
   private static Words withoutNamesOf(ResourceType type, Words words) {
     Set<String> names = new HashSet<>(type.aliases());
     names.addAll(List.of(type.plural(), type.name(), type.kind().kind().toLowerCase(Locale.ROOT)));

@@ -10,6 +10,7 @@ import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.resolver.Reason;
@@ -200,7 +201,7 @@ public final class Parts implements AutoCloseable {
 
   /**
    * Returns a report's newest result without waiting long, or nothing while its first is made. The
-   * report may be the server's own, which has no route.
+   * report may be a look-up, which has no route.
    *
    * @throws PlimsollException as {@link #request} does, and if the report fails
    */
@@ -256,6 +257,13 @@ public final class Parts implements AutoCloseable {
 
   public List<Report> servedReports() {
     return served.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Returns the views of the reports that are served. */
+  public List<PageView> views() {
+    return plimsoll.reports().views().stream()
+        .filter(view -> servedReports().contains(view.report()))
+        .toList();
   }
 
   public List<String> names() {

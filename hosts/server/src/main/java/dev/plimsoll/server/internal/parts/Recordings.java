@@ -15,14 +15,13 @@ import java.util.function.Predicate;
 public record Recordings(Plimsoll plimsoll) {
 
   /** Returns words such as "files", or nothing if the sources that are read are live. */
-  Optional<String> behind(Predicate<Report.Source> reads) {
+  public Optional<String> behind(Predicate<Report.Source> reads) {
     Optional<String> objects = reads.test(Report.Source.OBJECTS) ? ofObjects() : Optional.empty();
     return objects.or(
         () -> reads.test(Report.Source.STORAGE) ? of(plimsoll.storage()) : Optional.empty());
   }
 
-  /** Returns the same words for a store alone. */
-  public static Optional<String> of(StorageReader storage) {
+  private static Optional<String> of(StorageReader storage) {
     return storage.cluster().isRecorded() ? Optional.of("a backup") : Optional.empty();
   }
 

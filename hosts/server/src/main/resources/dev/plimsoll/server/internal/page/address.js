@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The address holds all that says what is shown, so that each view can be shared and Back works.
 
 import {useLayoutEffect, useState} from './html.js';

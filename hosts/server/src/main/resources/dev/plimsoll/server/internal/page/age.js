@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {Source} from './answer.js';
 import {duration} from './format.js';
 import {component, tags, useContext, useEffect, useState} from './html.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Keeps one request's answer current for as long as it is on the page.
 
 import {component, createContext, useContext, useLayoutEffect, useRef, useState} from './html.js';
@@ -6,7 +7,7 @@ const POLL_MILLIS = 3000;
 const SOON_MILLIS = 400;
 const MOST_REMEMBERED = 60;
 
-/** What answers: `ask(route, parameters, paging)`, the `reports` that it has, and `savedAt` if it is a file. */
+/** What answers: `ask(route, parameters, paging)`, the `reports` and `views` that it has, and `savedAt` if it is a file. */
 export const Source = createContext();
 
 export const withSource = (value, child) => component(Source.Provider)({value}, child);

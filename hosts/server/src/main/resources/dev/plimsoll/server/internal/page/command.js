@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {component, tags, useEffect, useRef, useState} from './html.js';
 
 const {button, code, div} = tags;

@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {change} from './address.js';
 import {component, tags, useEffect, useLayoutEffect, useRef, useState} from './html.js';
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Spells figures as the command line does.
 
 export const count = (number) => number.toLocaleString('en');

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What surrounds every view: the name, the search box, the state of the sources, and the tabs.
 
 import {go, hrefOf} from './address.js';

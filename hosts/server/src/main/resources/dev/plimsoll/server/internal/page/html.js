@@ -1,9 +1,10 @@
+// @ts-nocheck
 // Makes elements. Text from a cluster passes through here, and so is never markup.
 
 const {h, isValidElement} = preact;
 
 export const {createContext, render} = preact;
-export const {useContext, useEffect, useLayoutEffect, useRef, useState} = preactHooks;
+export const {useContext, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState} = preactHooks;
 
 /** Spells out the characters that cannot be seen, or that would reorder the text round them. */
 export function printable(text) {

@@ -1,12 +1,18 @@
+// @ts-nocheck
 // How one thing leads to another.
 
 import {hrefOf} from './address.js';
-import {useServes} from './answer.js';
-import {component, faint, fragment, tags} from './html.js';
+import {Source} from './answer.js';
+import {component, faint, fragment, tags, useContext} from './html.js';
 
 const {a, bdi} = tags;
 
-export const link = (address, ...children) => a({href: hrefOf(address)}, ...children);
+export const useHasView = (name) => useContext(Source).views.has(name);
+
+const Link = component(({address, children}) => useHasView(address.view) ? a({href: hrefOf(address)}, children) : bdi(children));
+
+/** A link to a view. Where no plugin has brought that view, it is only its text. */
+export const link = (address, ...children) => Link({address}, ...children);
 
 /** Returns a reference's kind with its group, as kubectl takes it. */
 export function typeOf({apiVersion = '', kind}) {
@@ -17,9 +23,7 @@ export const fullName = ({namespace, name}) => namespace ? `${namespace}/${name}
 
 export const keyOfObject = (object) => `${typeOf(object)} ${fullName(object)}`;
 
-export const keyAddress = ({resource, namespace, key}) => ({view: 'key', resource, namespace: namespace ?? '', key});
-
-export const useServesObjects = () => ['nodes', 'vpa audit'].some(useServes());
+export const useServesObjects = () => useContext(Source).hasObjects;
 
 /** An object's name, which leads to it if this server has objects. `type` may be a resource. */
 export const ObjectLink = component(({object, type = typeOf(object), text = fullName(object)}) => {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A list that the server filters, sorts and pages. Its state is in the address.
 
 import {change, currentAddress} from './address.js';

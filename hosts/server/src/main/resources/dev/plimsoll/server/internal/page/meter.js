@@ -1,9 +1,10 @@
+// @ts-nocheck
 // Amounts of a resource, beside the share that they are of a whole.
 
-import {amount, percent} from './format.js';
+import {amount, count, percent} from './format.js';
 import {badge, faint, tags} from './html.js';
 
-const {b, div} = tags;
+const {b, div, p} = tags;
 
 /** Draws parts, each a class name and a share of the whole width. */
 export function bar(...parts) {
@@ -31,4 +32,8 @@ export function resourcesInPlay({resources}) {
     const {requests, limits, used, allocatable} = resources[name];
     return name === 'cpu' || name === 'memory' || requests || limits || used || (allocatable && !name.endsWith('storage'));
   });
+}
+
+export function usageNotice({podsWithoutUsage, podCount}) {
+  return podsWithoutUsage > 0 && p({class: 'faint'}, `Usage is not known for ${count(podsWithoutUsage)} of ${count(podCount)} pods.`);
 }

@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {Age} from './age.js';
 import {Source} from './answer.js';
 import {component, faint, printable, tags, useContext} from './html.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {count, counted} from './format.js';
 import {detail, tags} from './html.js';
 

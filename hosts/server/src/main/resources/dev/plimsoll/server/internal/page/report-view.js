@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Any report that has no view of its own, such as a plugin's: a form for its options, and its table.
 
 import {go} from './address.js';

@@ -1,28 +1,34 @@
-// The page as a file, which holds one moment of a store.
+// @ts-nocheck
+// The page as a file, which holds one moment of one report.
 
+import extension from 'saved-view';
 import {useAddress} from './address.js';
 import {withSource} from './answer.js';
+import {install} from './extensions.js';
 import {Frame} from './frame.js';
 import {component, fragment, render, tags} from './html.js';
-import {KeyView} from './key-view.js';
-import {askingSaved} from './saved-source.js';
 import {SearchView} from './search-view.js';
 import {clusterName} from './status.js';
 import {drawSteadily} from './steady.js';
-import {StorageView} from './storage-view.js';
 
 const saved = JSON.parse(document.getElementById('saved').textContent);
 const savedAt = saved.savedAt.replace('T', ' ').replace('Z', ' UTC');
-const source = {ask: askingSaved(saved), reports: [{name: 'storage'}], savedAt};
+const [home] = Object.values(extension.views);
+// The views of other reports have no figures here.
+const views = Object.fromEntries(Object.entries(extension.views).filter(([, {reports}]) => reports?.includes(saved.report) ?? true));
+const source = {
+  ask: extension.askingSaved(saved), reports: [{name: saved.report}], savedAt,
+  ...install([{...extension, views: {...views, search: {draw: SearchView}}}]),
+};
 
 const Page = component(() => {
   const address = useAddress();
-  const view = address.view === 'key' ? KeyView : address.view === 'search' ? SearchView : StorageView;
+  const view = source.views.get(address.view) ?? home;
   return withSource(source,
       Frame({
-        address, title: 'Storage', identity: address.key, tabs: [], searchHint: 'Find a key',
+        address, title: home.title, identity: address.key, tabs: [], searchHint: source.searchHint,
         status: fragment(clusterName(saved.cluster), tags.div({class: 'status faint'}, `Saved on ${savedAt}`)),
-      }, view({address})));
+      }, view.draw({address})));
 });
 
 drawSteadily();

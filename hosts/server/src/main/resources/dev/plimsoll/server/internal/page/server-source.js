@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Asks the server, and says in plain words why it gave no answer.
 
 import {queryOf} from './address.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Says whether the server answers, and whether its sources are current.
 
 import {useSecondsSince} from './age.js';

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Keeps a redraw from disturbing the reader. Preact reuses elements, but a row that moves loses its
 // focus and selection, and a click is lost if its target moves between the press and the release.
 

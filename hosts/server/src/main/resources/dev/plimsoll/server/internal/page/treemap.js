@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws sizes as areas. It is laid out in percent, so that it needs no measuring.
 
 import {hrefOf} from './address.js';

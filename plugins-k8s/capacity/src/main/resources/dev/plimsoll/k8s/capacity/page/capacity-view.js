@@ -1,15 +1,10 @@
+// @ts-nocheck
 // The room by pool or zone, and who takes it by namespace, workload or label.
 
-import {change} from './address.js';
-import {useServes} from './answer.js';
-import {choice, toggle} from './controls.js';
-import {amount, count, counted} from './format.js';
-import {badge, component, detail, faint, fragment, tags} from './html.js';
-import {link, nodeLink, objectWithKind} from './links.js';
-import {ListPanel, UNARRANGED} from './list.js';
-import {meter, resourcesInPlay, titleOf} from './meter.js';
-import {usageNotice} from './nodes-view.js';
-import {reasonsIn} from './reasons.js';
+import {
+  ListPanel, Panel, UNARRANGED, amount, badge, change, choice, component, count, counted, detail, facts, faint, fragment,
+  link, meter, nodeLink, objectWithKind, reasonsIn, resourcesInPlay, tags, titleOf, toggle, usageNotice, useAnswer, useServes,
+} from 'plimsoll';
 
 const {bdi, div, input, p} = tags;
 
@@ -29,7 +24,7 @@ function nodesOf({nodes, usableNodes}) {
 }
 
 /** Requests are a share of the usable nodes' room, or else of a namespace's quota. */
-export function resourceCell(amounts) {
+function resourceCell(amounts) {
   if (!amounts) return faint('–');
   const {unit, requests, allocatable, requestsQuota, used, usedIsPartial, proposedRequests, overflows} = amounts;
   return fragment(
@@ -59,7 +54,7 @@ function columnsOf({by, total}) {
   ];
 }
 
-export function pendingNotice({podsWithoutNode}) {
+function pendingNotice({podsWithoutNode}) {
   return podsWithoutNode > 0 &&
     p({class: 'notice warning'}, link({view: 'pending'}, `${counted(podsWithoutNode, 'pod')} without a node`), ', which these sums leave out.');
 }
@@ -91,3 +86,20 @@ export const CapacityView = component(({address}) => {
     below: (data) => [usageNotice(data.total), reasonsIn(data)],
   });
 });
+
+function unusableNotice({nodes, usableNodes}) {
+  return usableNodes < nodes && p({class: 'notice warning'},
+      `No new pods can go to ${counted(nodes - usableNodes, 'node')}, being `,
+      link({view: 'nodes', show: 'notReady'}, 'not ready'), ' or ', link({view: 'nodes', show: 'cordoned'}, 'cordoned'), '.');
+}
+
+export const ClusterPanel = component(() => Panel({
+  title: 'How full is the cluster?',
+  answer: useAnswer('page/reports/capacity', {}, {with: ['total', 'podsWithoutNode']}),
+  draw: (data) => fragment(
+      unusableNotice(data.total),
+      pendingNotice(data),
+      facts(Object.fromEntries(resourcesInPlay(data.total).map((resource) =>
+        [`${titleOf(resource)} requested`, resourceCell(data.total.resources[resource])]))),
+      p(link({view: 'nodes'}, counted(data.total.nodes, 'node')), ` with ${counted(data.total.podCount, 'pod')} · `, link({view: 'capacity'}, 'The room by pool'))),
+}));

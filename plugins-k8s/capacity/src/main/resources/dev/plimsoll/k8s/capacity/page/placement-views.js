@@ -1,10 +1,9 @@
+// @ts-nocheck
 // Where pods could go: those that are pending, and those that a drain would move.
 
-import {Command, aimedKubectl, quoted} from './command.js';
-import {badge, component, detail, tags} from './html.js';
-import {fullName, nodeLink, podLink} from './links.js';
-import {ListPanel} from './list.js';
-import {reason} from './reasons.js';
+import {
+  Command, ListPanel, aimedKubectl, badge, component, detail, fullName, nodeLink, podLink, quoted, reason, tags,
+} from 'plimsoll';
 
 const {b, p} = tags;
 

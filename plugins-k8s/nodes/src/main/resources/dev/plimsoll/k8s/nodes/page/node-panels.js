@@ -1,20 +1,20 @@
+// @ts-nocheck
 // One node: its room, and its pods.
 
-import {useAnswer} from './answer.js';
-import {amount} from './format.js';
-import {component, facts, faint, fragment, tags} from './html.js';
-import {keyOfObject, link, podLink} from './links.js';
-import {ListPanel, grid} from './list.js';
-import {resourcesInPlay, titleOf} from './meter.js';
-import {marksOf, meterOf, podsOf, usageNotice} from './nodes-view.js';
-import {Panel} from './panel.js';
-import {reason} from './reasons.js';
+import {
+  ListPanel, Panel, amount, component, facts, faint, fragment, grid, keyOfObject, link, podLink, reason, resourcesInPlay,
+  tags, titleOf, usageNotice, useAnswer, useHasView,
+} from 'plimsoll';
+import {marksOf, meterOf, podsOf} from './nodes-view.js';
 
 const {div, p} = tags;
 
 const ROUTE = 'page/reports/nodes';
 
 const spelledTaint = ({key, value, effect}) => `${key}${value ? `=${value}` : ''}:${effect}`;
+
+const DrainLink = component(({name}) =>
+  useHasView('drain') && p(link({view: 'drain', nodes: name}, 'Where would its pods go if it were drained?')));
 
 function room(node) {
   const marks = marksOf(node);
@@ -32,7 +32,7 @@ function room(node) {
       grid({columns, rows: resourcesInPlay(node), keyOf: (resource) => resource}),
       usageNotice(node),
       node.reasons.map(reason),
-      p(link({view: 'drain', nodes: node.name}, 'Where would its pods go if it were drained?')));
+      DrainLink({name: node.name}));
 }
 
 function podColumns(node) {

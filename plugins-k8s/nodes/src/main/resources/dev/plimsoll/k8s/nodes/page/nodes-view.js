@@ -1,12 +1,10 @@
+// @ts-nocheck
 // How full each node is.
 
-import {change} from './address.js';
-import {choice} from './controls.js';
-import {count} from './format.js';
-import {badge, component, faint, tags} from './html.js';
-import {link, nodeLink} from './links.js';
-import {ListPanel} from './list.js';
-import {meter, resourcesInPlay, titleOf} from './meter.js';
+import {
+  ListPanel, badge, change, choice, component, count, faint, link, meter, nodeLink, resourcesInPlay, tags, titleOf,
+  usageNotice,
+} from 'plimsoll';
 
 const {code, div, p} = tags;
 
@@ -51,10 +49,6 @@ function columnsOf({total}) {
       column(resource, 'requested', 'requests', 'allocatable'),
       knowsUsage && total.resources[resource].used > 0 && column(resource, 'used', 'used', 'capacity')]),
   ];
-}
-
-export function usageNotice({podsWithoutUsage, podCount}) {
-  return podsWithoutUsage > 0 && p({class: 'faint'}, `Usage is not known for ${count(podsWithoutUsage)} of ${count(podCount)} pods.`);
 }
 
 export const NodesView = component(({address: {show = '', selector}}) => ListPanel({

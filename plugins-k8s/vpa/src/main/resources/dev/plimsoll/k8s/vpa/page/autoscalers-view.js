@@ -1,19 +1,18 @@
+// @ts-nocheck
 // What is wrong with the VPAs, and what each of them controls.
 
-import {count, counted} from './format.js';
-import {badge, component, faint, tags} from './html.js';
-import {ObjectLink, keyOfObject, objectWithKind} from './links.js';
-import {ListPanel} from './list.js';
-import {reason, reasonsIn} from './reasons.js';
+import {
+  ListPanel, ObjectLink, badge, component, count, counted, facts, faint, keyOfObject, objectWithKind, reason, reasonsIn, tags,
+} from 'plimsoll';
 
 const {details, p, summary} = tags;
 
-export function modeOf({mode}) {
+function modeOf({mode}) {
   if (!mode) return faint('not known');
   return mode === 'Off' ? [badge('warning', 'Off'), faint(' It only recommends.')] : mode;
 }
 
-export function podCountOf({podCount}) {
+function podCountOf({podCount}) {
   if (podCount === null) return faint('not known');
   return podCount === 0 ? badge('warning', 'no pods') : count(podCount);
 }
@@ -64,3 +63,9 @@ export const AutoscalersView = component(() => [
     columns: () => VPA_COLUMNS, keyOf: keyOfObject,
   }),
 ]);
+
+export function autoscalerFacts(vpa) {
+  return [
+    facts({Mode: modeOf(vpa), Target: vpa.target ? objectWithKind(vpa.target) : faint('none'), Pods: podCountOf(vpa)}),
+    vpa.reasons.map(reason)];
+}

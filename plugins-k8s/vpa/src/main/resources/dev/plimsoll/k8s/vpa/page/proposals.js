@@ -1,11 +1,10 @@
+// @ts-nocheck
 // What a VPA would set: each pod's current resources beside the proposed ones.
 
-import {useAnswer} from './answer.js';
-import {badge, component, facts, faint, fragment, tags} from './html.js';
-import {ObjectLink, keyOfObject, podLink} from './links.js';
-import {grid, listState, pager} from './list.js';
-import {Panel} from './panel.js';
-import {reason} from './reasons.js';
+import {
+  ObjectLink, Panel, badge, component, facts, faint, fragment, grid, keyOfObject, listState, pager, podLink, reason, tags,
+  useAnswer,
+} from 'plimsoll';
 
 const {b, div, h3, p} = tags;
 

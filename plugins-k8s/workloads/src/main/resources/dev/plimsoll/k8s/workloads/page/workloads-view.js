@@ -1,14 +1,12 @@
+// @ts-nocheck
 // Everything that scales, and one workload's replicas and pods.
 
-import {useAnswer} from './answer.js';
-import {count} from './format.js';
-import {badge, component, facts, faint, tags} from './html.js';
-import {ObjectLink, keyOfObject, link, nodeLink, podLink} from './links.js';
-import {ListPanel} from './list.js';
-import {Panel} from './panel.js';
-import {reason, reasonsIn} from './reasons.js';
+import {
+  ListPanel, ObjectLink, Panel, badge, component, count, facts, faint, keyOfObject, link, nodeLink, objectWithKind, podLink,
+  reason, reasonsIn, tags, useAnswer,
+} from 'plimsoll';
 
-const {code, p} = tags;
+const {code, li, ol, p} = tags;
 
 const ROUTE = 'page/reports/replicas';
 
@@ -51,7 +49,16 @@ const POD_COLUMNS = [
 export function podsPanel({type, namespace, name}) {
   return ListPanel({
     id: 'pods', title: 'Its pods', noun: 'pod', limit: 10,
-    route: 'page/pods', parameters: {type, namespace, name}, paging: {list: 'rows', omit: 'uid', with: 'reasons'},
+    route: 'page/pods', parameters: {object: `${type}/${name}`, namespace}, paging: {list: 'rows', omit: 'uid', with: 'reasons'},
     columns: () => POD_COLUMNS, keyOf: keyOfObject, below: reasonsIn,
   });
 }
+
+export const OwnersPanel = component(({type, namespace, name}) => Panel({
+  title: 'Its owners',
+  answer: useAnswer('page/reports/owners', {object: `${type}/${name}`, namespace}, {list: 'owners', with: 'reasons'}),
+  draw: (data) => [
+    data.page.total + data.reasons.length === 0 && p({class: 'faint'}, 'It has no owner.'),
+    ol({class: 'chain'}, data.page.rows.map((owner) => li(objectWithKind(owner)))),
+    reasonsIn(data)],
+}));

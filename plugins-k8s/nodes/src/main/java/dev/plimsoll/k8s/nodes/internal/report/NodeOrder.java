@@ -1,12 +1,10 @@
 package dev.plimsoll.k8s.nodes.internal.report;
 
-import static java.util.Comparator.comparing;
-import static java.util.Comparator.comparingInt;
-
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.report.Table;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,7 +17,7 @@ record NodeOrder(String field) {
       return nodes;
     }
     if (field.matches("pods|podCount")) {
-      return nodes.stream().sorted(comparingInt(NodeRow::podCount).reversed()).toList();
+      return Table.of(nodes).sortedBy(NodeRow::podCount, false).rows();
     }
     String resource = field.replaceFirst("\\.(requests|limits|used)$", "");
     if (!nodes.isEmpty()
@@ -29,15 +27,10 @@ record NodeOrder(String field) {
               + resource
               + "\"; give name, pods, or a resource such as cpu, memory.limits or cpu.used");
     }
-    return nodes.stream()
-        .sorted(
-            comparing(
-                    (NodeRow node) ->
-                        Optional.ofNullable(node.resources().get(resource))
-                            .flatMap(this::share)
-                            .orElse(-1.0))
-                .reversed())
-        .toList();
+    return Table.of(nodes)
+        .sortedBy(
+            node -> Optional.ofNullable(node.resources().get(resource)).flatMap(this::share), false)
+        .rows();
   }
 
   private Optional<Double> share(NodeSummary.Amounts amounts) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.server.internal.page;
+package dev.plimsoll.k8s.vpa.internal.report;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -15,6 +15,7 @@ import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
@@ -22,11 +23,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Every VPA of either kind, with its mode, its target and how many pods it has. */
-final class Autoscalers {
-  static final List<ResourceKind> KINDS = List.of(AutoscalerOf.VPA, Katalyst.VPA);
-  static final Projection FIELDS = Projection.of("spec.targetRef", "spec.updatePolicy");
+public final class Autoscalers {
+  private static final List<ResourceKind> KINDS = List.of(AutoscalerOf.VPA, Katalyst.VPA);
+  private static final Projection FIELDS = Projection.of("spec.targetRef", "spec.updatePolicy");
 
-  static final Report REPORT =
+  public static final Report REPORT =
       Report.named("autoscalers", "Lists the VPAs.")
           .reads(Report.Source.OBJECTS)
           .is(Report.Trait.ON_DEMAND)
@@ -64,11 +65,19 @@ final class Autoscalers {
         context.incomplete(Reason.of(e));
       }
     }
-    return Lookups.resultOf(new Fields().put("rows", Lists.transform(rows, Row::toJson)), rows);
+    return Result.of(Table.of(rows))
+        .withFields(new Fields().put("rows", Lists.transform(rows, Row::toJson)));
   }
 
-  static Fields describe(KubeObject vpa, ReportContext context) {
-    return Row.of(vpa, context).toJson();
+  public static Fields facts(ObjectRef vpa, ReportContext context) {
+    return new Fields()
+        .put(
+            "autoscaler",
+            context
+                .listers()
+                .lister(vpa.resourceKind().anyVersion(), FIELDS)
+                .get(vpa)
+                .map(found -> Row.of(found, context).toJson()));
   }
 
   /** YAML reads an Off without quotes as false. */

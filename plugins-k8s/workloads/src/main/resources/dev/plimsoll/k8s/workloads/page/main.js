@@ -1,0 +1,21 @@
+import {badge, facts, nodeLink} from 'plimsoll';
+import {OwnersPanel, ReplicasPanel, WorkloadsView, podsPanel} from './workloads-view.js';
+
+/** @type {import('plimsoll').Extension} */
+export default {
+  rank: 40,
+  views: {workloads: {title: 'Workloads', draw: WorkloadsView, reports: ['replicas', 'owners']}},
+  panels: {
+    objectFacts: ({type, node, phase}) =>
+      type === 'Pod' && facts({Node: node ? nodeLink(node) : badge('warning', 'no node'), Phase: phase}),
+    objectBeside: (object, serves) => [
+      object.scalable && ReplicasPanel(object),
+      (object.type === 'Pod' || object.scalable || object.runsPods) && serves('owners') && OwnersPanel(object),
+    ],
+    objectBelow: ({scalable, runsPods, type, namespace, name}) => (scalable || runsPods) && podsPanel({type, namespace, name}),
+  },
+  finds: ['pod', 'workload'],
+  style: `
+    .chain { margin: 8px 0; padding-left: 20px; }
+  `,
+};
