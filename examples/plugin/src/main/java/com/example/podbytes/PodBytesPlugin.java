@@ -10,6 +10,7 @@ import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Gauge;
 import dev.plimsoll.spi.report.Option;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Table;
@@ -40,6 +41,8 @@ public final class PodBytesPlugin implements Plugin {
                   Table.of(workloads(context))
                       .about(Workload::ref)
                       .column("namespace", Unit.TEXT, row -> row.ref().namespace())
+                      .column("apiVersion", Unit.TEXT, row -> row.ref().apiVersion())
+                      .wide()
                       .column("kind", Unit.TEXT, row -> row.ref().kind())
                       .column("name", Unit.TEXT, row -> row.ref().name())
                       .column("pods", Unit.COUNT, Workload::pods)
@@ -62,6 +65,11 @@ public final class PodBytesPlugin implements Plugin {
   @Override
   public List<Report> reports() {
     return List.of(REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(PageView.of(REPORT, PodBytesPlugin.class, "page"));
   }
 
   private static List<Workload> workloads(ReportContext context) {

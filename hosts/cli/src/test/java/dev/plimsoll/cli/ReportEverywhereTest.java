@@ -135,10 +135,22 @@ class ReportEverywhereTest {
 
   @Test
   @RealServers("chromium")
-  void itsTableIsOnThePageToSortAndSearch() {
+  void itsOwnViewIsOnThePageAndSoIsItsTableToSortAndSearch() {
     List<String> names = podBytes("-o json --sort-by name").column("rows", "name");
     try (Browser browser = Browser.start()) {
-      browser.open(served.url("http")).click("pod-bytes").sees(names.size() + " rows", " KiB");
+      browser
+          .open(served.url("http"))
+          .sees("Whose pods fill etcd?", "1–3 of " + names.size() + " workloads");
+      browser
+          .click("Pod bytes")
+          .sees("Deployment shop/checkout 3 ")
+          .click("shop/checkout")
+          .sees("Wanted 3");
+      assertThat(browser.errors()).isEmpty();
+
+      browser
+          .open(served.url("http") + "/#view=report&report=pod-bytes")
+          .sees(names.size() + " rows", " KiB");
       for (String first : List.of(names.get(0), names.get(names.size() - 1))) {
         browser
             .click("NAME")

@@ -22,13 +22,17 @@ final class Served implements AutoCloseable {
   private final Map<String, String> urls = new HashMap<>();
 
   Served(Map<String, String> environment, Object... flags) throws IOException {
+    this(System.getProperty("java.class.path"), environment, flags);
+  }
+
+  Served(String classPath, Map<String, String> environment, Object... flags) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 Main.class.getName(),
                 "serve",
                 "--broker-bind-address=0"));

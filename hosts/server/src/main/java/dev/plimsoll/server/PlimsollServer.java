@@ -19,7 +19,6 @@ import dev.plimsoll.server.internal.parts.Parts;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.report.Report;
-import dev.plimsoll.toolkit.Names;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -17,5 +17,14 @@ export {treemap} from './treemap.js';
 
 /** @typedef {import('./extensions.js').Extension} Extension */
 
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => unknown} cell
+ * @property {string} [sort] The field that the server sorts by.
+ * @property {boolean} [isAmount]
+ */
+
 /** A function for every tag. It takes properties, which may be left out, and then children. */
 export const tags = /** @type {Record<keyof HTMLElementTagNameMap, (...given: unknown[]) => unknown>} */ (anyTags);
