@@ -150,7 +150,7 @@ class PageOfClusterTest {
     browser.sees(
         "2 pods",
         "does not fit",
-        "--server=" + cluster.api.url() + " drain --ignore-daemonsets -- gpu-1");
+        "--server=" + cluster.toApi.url() + " drain --ignore-daemonsets -- gpu-1");
   }
 
   @Test
@@ -159,7 +159,7 @@ class PageOfClusterTest {
     browser.click("Owner").click("StatefulSet default/db").sees("Wanted 2");
     browser.click("Waste").sees("FinishedPods").click("Commands");
     browser.sees(
-        "test " + cluster.api.url(), "delete --raw /api/v1/namespaces/default/pods/done -f -");
+        "test " + cluster.toApi.url(), "delete --raw /api/v1/namespaces/default/pods/done -f -");
   }
 
   @Test

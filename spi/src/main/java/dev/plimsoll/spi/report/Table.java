@@ -1,4 +1,5 @@
 package dev.plimsoll.spi.report;
+import java.util.AbstractList;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -155,11 +156,8 @@ public final class Table<T> {
 
   /** Returns every row as a JSON object, each made when it is reached. */
   public Iterable<Fields> asFields() {
-    return new AbstractCollection<>() {
-      @Override
-      public Iterator<Fields> iterator() {
-        return rows.stream().map(Table.this::fieldsOf).iterator();
-      }
+    return new AbstractList<>() {
+@Override public Fields get(int index) { return fieldsOf(rows.get(index)); }
 
       @Override
       public int size() {

@@ -68,7 +68,7 @@ export async function load(path) {
  * @param {Extension[]} loaded
  */
 export function install(loaded) {
-  const extensions = [...loaded].sort((a, b) => (a.rank ?? LAST_RANK) - (b.rank ?? LAST_RANK));
+  const extensions = loaded.toSorted((a, b) => (a.rank ?? LAST_RANK) - (b.rank ?? LAST_RANK));
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(extensions.map(({style = ''}) => style).join('\n'));
   document.adoptedStyleSheets = [sheet];
