@@ -141,4 +141,9 @@ class ClusterCommandsTest {
     Run.of("nodes").assertFailed(2, "--kubeconfig FILE");
     Run.of("nodes", "-f", "no-such.yaml").assertFailed(2, "no such file");
   }
+
+  @Test
+  void aFlagOfEtcdIsRefusedWhenTheStoreIsReadThroughTheApiServer() {
+    live("storage --history").assertFailed(2, "--history does not apply through the API server");
+  }
 }

@@ -119,7 +119,6 @@ class KubectlHabitsTest {
         "storage --snapshot a --interval 5s | without --watch",
         "storage --snapshot a --cert c | --cert does not apply to a snapshot",
         "storage --snapshot a --as jo | --as does not apply",
-        "storage --kubeconfig none --history | --history does not apply through the API server",
         "storage --snapshot a -o html --by key | at one moment",
         "storage diff a b --endpoints c | --endpoints does not apply",
         "serve -o json | -o does not apply",

@@ -1,5 +1,4 @@
 package dev.plimsoll.spi.report;
-import java.util.AbstractList;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -7,9 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.ObjectRef;
-import java.util.AbstractCollection;
+import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -157,7 +155,10 @@ public final class Table<T> {
   /** Returns every row as a JSON object, each made when it is reached. */
   public Iterable<Fields> asFields() {
     return new AbstractList<>() {
-@Override public Fields get(int index) { return fieldsOf(rows.get(index)); }
+      @Override
+      public Fields get(int index) {
+        return fieldsOf(rows.get(index));
+      }
 
       @Override
       public int size() {
