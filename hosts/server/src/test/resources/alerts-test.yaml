@@ -1,4 +1,4 @@
-rule_files: [../../../../deploy/alerts.yaml]
+rule_files: [../../../../../deploy/alerts.yaml]
 tests:
   - interval: 1m
     input_series:
