@@ -38,6 +38,7 @@ import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.storage.StoragePlugin;
 import dev.plimsoll.testkit.FakeCluster;
 import dev.plimsoll.testkit.ResolverContract;
 import java.nio.file.Path;
@@ -96,9 +97,21 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
     }
   }
 
+  /** Every feature but storage, whose resolver reads a store and no objects. */
   @Override
   protected Plugin plugin() {
-    return new KubernetesPlugin();
+    return new Plugin() {
+      @Override
+      public String name() {
+        return "features";
+      }
+
+      @Override
+      public List<Plugin> includes() {
+        return new KubernetesPlugin()
+            .includes().stream().filter(feature -> !(feature instanceof StoragePlugin)).toList();
+      }
+    };
   }
 
   @Override

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What a server answers while a source, a right or a report is missing. */
 @RealServers({"etcd", "kube-apiserver", "kubectl"})
@@ -47,6 +48,16 @@ class HonestAnswersTest {
     return metrics(server).lines().filter(line -> line.matches("plimsoll_(node|vpa)_.*")).toList();
   }
 
+  private static List<String> currentSources(PlimsollServer server) throws IOException {
+    return JsonMapper.shared()
+        .readTree(body(server, Port.HTTP, "/api/v1/status"))
+        .required("sources")
+        .valueStream()
+        .filter(source -> source.required("state").asString().equals("synced"))
+        .map(source -> source.required("name").asString())
+        .toList();
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"STALL_API_SERVER", "CUT_API_SERVER"})
   void withoutTheApiServerEachReportAndGaugeKeepsItsLastAnswerMarked(Fault fault)
@@ -65,9 +76,8 @@ class HonestAnswersTest {
 
       Runnable end = fault.begin(cluster);
       try {
-        await()
-            .atMost(PATIENCE)
-            .until(() -> body(server, Port.HTTP, "/api/v1/status").contains("\"complete\":false"));
+        // Each watch notices a stall at its own next renewal.
+        await().until(() -> currentSources(server), List.of("etcd")::equals);
 
         assertThat(probes.stream().map(Probe::ask))
             .allMatch(
