@@ -22,6 +22,12 @@ metadata: {name: node-gpu}
 status:
   capacity: {cpu: 8, memory: 32Gi, ephemeral-storage: 100Gi, pods: 110, nvidia.com/gpu: 2}
 ---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-a, namespace: kube-node-lease}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-b, namespace: kube-node-lease}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-gpu, namespace: kube-node-lease}}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: checkout, namespace: shop}
