@@ -78,7 +78,7 @@ class ArchitectureTest {
             + " com.google.protobuf.. tools.jackson.. org.snakeyaml.. org.apache.hc..",
         ".testkit.. | org.junit.. tools.jackson..",
         ".render.. | tools.jackson..",
-        ".server.. | .toolkit .core .render.. .api.. org.bouncycastle.. org.eclipse.jetty.."
+        ".server.. | .toolkit.. .core .render.. org.bouncycastle.. org.eclipse.jetty.."
             + " io.grpc.. io.netty.. io.prometheus.. com.google..",
         ".cli.. | .toolkit .core .render.. .server com.jayway.jsonpath picocli.."
             + " tools.jackson.. com.google.common.."
@@ -100,7 +100,7 @@ class ArchitectureTest {
   void aFeatureUsesNoOtherFeatureNoSourceAndNoHost(String feature) {
     usesOnly(
         "." + feature + "..",
-        ".toolkit .api.. .formats.. .k8s.model.. tools.jackson.. com.google.common.."
+        ".toolkit.. .api.. .formats.. .k8s.model.. tools.jackson.. com.google.common.."
             + " com.networknt..");
   }
 

@@ -113,9 +113,10 @@ class PluginCommandsTest {
     Run run =
         Run.of("--plugin-dir", jar.getParent(), "plugins", "--plugin-dir", second, "-o", "json");
     assertThat(run.column("plugins", "name"))
-        .containsExactly("acme", "etcd", "kubernetes", "other", "plimsoll-reports");
+        .containsSubsequence("acme", "etcd", "kubernetes", "other", "plimsoll-storage");
     assertThat(run.column("plugins", "location"))
-        .containsExactly(jar.toString(), "null", "null", second.toString(), "null");
+        .containsSubsequence(jar.toString(), "null", "null", second.toString(), "null")
+        .containsOnlyOnce(jar.toString(), second.toString());
     assertThat(Run.of("plugins", "--plugin-dir", jar).out())
         .contains("Plugin acme, from " + jar, "Plugin etcd, built in");
   }

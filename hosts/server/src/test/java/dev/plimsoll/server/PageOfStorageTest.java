@@ -200,7 +200,8 @@ class PageOfStorageTest {
   void withoutAQuotaNoBarClaimsThatTheStoreIsFull() {
     FakeStore store = new FakeStore();
     store.put("/pods/a", 10);
-    try (PlimsollServer bare = Clients.onFreePorts().start(Plimsoll.builder().plugin(store))) {
+    try (PlimsollServer bare =
+        Clients.onFreePorts().start(Plimsoll.builder().plugin(store).plugin(new StoragePlugin()))) {
       browser
           .open(Clients.url(bare, Port.HTTP, "/#view=storage"))
           .sees("The room left is not known");

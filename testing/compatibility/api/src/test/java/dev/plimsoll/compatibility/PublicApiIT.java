@@ -67,7 +67,7 @@ class PublicApiIT {
           "dev.plimsoll.core.StorageReport SUPERCLASS_REMOVED",
           "dev.plimsoll.core.StorageReport INTERFACE_REMOVED",
           "dev.plimsoll.server.PlimsollServer$Builder.enable METHOD_REMOVED",
-"dev.plimsoll.spi.resolver.Reason SUPERCLASS_REMOVED");
+          "dev.plimsoll.spi.resolver.Reason SUPERCLASS_REMOVED");
 
   private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD =
       Set.of(
