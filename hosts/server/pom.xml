@@ -31,6 +31,12 @@
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-api-k8s</artifactId>
     </dependency>
+    <!-- So that a host with a store of its own has something to serve. -->
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-plugins-storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>

@@ -13,10 +13,8 @@ import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerProvider;
-import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
-import dev.plimsoll.toolkit.Feature;
 import dev.plimsoll.toolkit.PerHost;
 import io.etcd.jetcd.Client;
 import java.util.List;
@@ -88,15 +86,6 @@ public final class EtcdPlugin implements Plugin {
             SNAPSHOT,
             LISTER_PRIORITY,
             settings -> snapshot(settings).map(file -> new SnapshotListerSource(file, settings))));
-  }
-
-  @Override
-  public List<Plugin> includes() {
-    return Feature.installed().stream()
-        .filter(
-            feature ->
-                feature.reports().stream().anyMatch(report -> report.reads(Report.Source.STORAGE)))
-        .toList();
   }
 
   private Optional<StorageSource> live(Settings settings) {

@@ -115,7 +115,9 @@ class WithoutAFeatureTest {
     try (Plimsoll without = alone.start();
         Plimsoll with = Plimsoll.builder().discoverPlugins().start()) {
       assertThat(without.reports().named("capacity")).isEmpty();
-      assertThat(without.reports().views()).isEmpty();
+      assertThat(without.reports().views())
+          .extracting(view -> view.report().name())
+          .containsExactly("storage");
       assertThat(with.reports().named("capacity")).isPresent();
     }
   }

@@ -11,6 +11,7 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.toolkit.Feature;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -115,9 +116,6 @@ final class PluginSearch {
     }
   }
 
-  /**
-   * Adds the plugin's name to a failure that it threw on purpose. The guard's own already have it.
-   */
   /** This comes last, so that an instance which the host gave replaces one that is included. */
   private void addIncluded() {
     while (!unexpanded.isEmpty()) {
@@ -130,6 +128,19 @@ final class PluginSearch {
     }
   }
 
+  /** A store may come from any plugin, or be fed by the host, so no plugin can include these. */
+  private void addFeaturesOfAnyStore() {
+    for (Plugin feature : Feature.installed()) {
+      if (feature.reports().stream().anyMatch(report -> report.reads(Report.Source.STORAGE))
+          && seenClasses.add(feature.getClass())) {
+        add(feature, Optional.empty());
+      }
+    }
+  }
+
+  /**
+   * Adds the plugin's name to a failure that it threw on purpose. The guard's own already have it.
+   */
   private static GuardedPlugin read(Plugin plugin, Optional<Path> location) {
     try {
       return new GuardedPlugin(plugin, location);
@@ -150,6 +161,7 @@ final class PluginSearch {
    */
   List<GuardedPlugin> finish() {
     addIncluded();
+    addFeaturesOfAnyStore();
     List<String> reserved = List.of(CoreSettings.NO_PROVIDER);
     claim("core", CoreSettings.ALL, reserved, reserved);
     byName.forEach(
