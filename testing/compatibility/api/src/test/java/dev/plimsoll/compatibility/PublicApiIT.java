@@ -64,9 +64,8 @@ class PublicApiIT {
       List.of(
           "dev.plimsoll.core.Storage.report METHOD_REMOVED",
           "dev.plimsoll.core.StorageReport CLASS_REMOVED",
-          "dev.plimsoll.core.StorageReport SUPERCLASS_REMOVED",
-          "dev.plimsoll.core.StorageReport INTERFACE_REMOVED",
           "dev.plimsoll.server.PlimsollServer$Builder.enable METHOD_REMOVED",
+          "dev.plimsoll.server.PlimsollServer$Part CLASS_REMOVED",
           "dev.plimsoll.spi.resolver.Reason SUPERCLASS_REMOVED");
 
   private static final Set<JApiCompatibilityChangeType> NEW_ABSTRACT_METHOD =
@@ -179,6 +178,10 @@ class PublicApiIT {
     for (JApiClass type : compare(oldJar, jars)) {
       String name = type.getFullyQualifiedName();
       if (!shown.hasType(name)) {
+        continue;
+      }
+      if (type.getNewClass().isEmpty()) {
+        found.add(name + " " + JApiCompatibilityChangeType.CLASS_REMOVED);
         continue;
       }
       boolean mayGrow = IMPLEMENTED_BY_CORE.contains(name);
