@@ -25,6 +25,7 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
@@ -51,10 +52,12 @@ final class HeapProbe {
                 .enable("broker")
                 .enable("nodes")
                 .enable("vpa")
-                .bind(PlimsollServer.Port.HEALTH, new InetSocketAddress("127.0.0.1", 0))
+                .bind(
+                    PlimsollServer.Port.HEALTH,
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .serve(plimsoll)) {
       int port = requireNonNull(server.addresses().get(PlimsollServer.Port.HEALTH)).getPort();
-      URL ready = URI.create("http://127.0.0.1:" + port + "/readyz").toURL();
+      URL ready = URI.create("http://localhost:" + port + "/readyz").toURL();
       while (((HttpURLConnection) ready.openConnection()).getResponseCode()
           != HttpURLConnection.HTTP_OK) {
         Thread.sleep(100);
