@@ -111,11 +111,13 @@ record ServeCommand(boolean standIn, List<Report> reports) implements Command {
             cluster,
             Flags.ETCD,
             Flags.SETTINGS);
-    // A report's flag for a setting is the server's too, unless the name is taken.
+    // A report's flag for a setting is the server's too, unless the name is taken. Those of a
+    // report on the store are for a single read, and a server follows the store.
     Map<String, Flag> byName = new LinkedHashMap<>();
     Stream.concat(
             own.stream(),
             routed()
+                .filter(report -> !report.reads(Report.Source.STORAGE))
                 .flatMap(report -> report.options().stream())
                 .filter(option -> option.setting().isPresent())
                 .map(Flag::of))
