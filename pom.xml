@@ -459,6 +459,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
+            <!-- The same on every machine, and it starts most of the long classes early. -->
+            <runOrder>reversealphabetical</runOrder>
             <properties>
               <configurationParameters>${junit.parameters}</configurationParameters>
             </properties>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.plimsoll.core</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -283,6 +283,7 @@
                 <configuration>
                   <executable>${java.home}/bin/jlink</executable>
                   <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
                     <argument>--add-modules=${runtime.modules}${runtime.modules.older}</argument>
                     <argument>--strip-java-debug-attributes</argument>
                     <argument>--no-header-files</argument>
@@ -349,6 +350,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <forkCount>2</forkCount>
+              <runOrder>alphabetical</runOrder>
               <systemPropertyVariables>
                 <archive.portable>${project.build.directory}/plimsoll-${project.version}-portable.tar.gz</archive.portable>
                 <archive.standalone>${project.build.directory}/plimsoll-${project.version}-${os.name}-${os.arch}.tar.gz</archive.standalone>

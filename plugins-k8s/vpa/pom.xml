@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.plimsoll.k8s.vpa</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -4,11 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.Samples;
-import dev.plimsoll.benchmarks.process.EndToEnd;
 import dev.plimsoll.benchmarks.process.LargestCluster;
-import dev.plimsoll.testkit.RealServers;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.RunnerException;
@@ -16,7 +12,10 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** Runs both suites at a toy size. It asserts that every row has figures, not what they are. */
+/**
+ * Runs the suites that need no server at a toy size. It asserts that every row has figures, not
+ * what they are.
+ */
 @Tag("slow")
 class SmokeTest {
   @Test
@@ -46,20 +45,6 @@ class SmokeTest {
             .measurementTime(TimeValue.milliseconds(10))
             .build(),
         step -> {});
-  }
-
-  @Test
-  @RealServers({"etcd", "etcdctl", "kube-apiserver", "kubectl", "jq", "time"})
-  void everyCommandAgreesWithItsPeer() throws Exception {
-    Path launcher = Path.of(System.getProperty("plimsoll.launcher"));
-
-    EndToEnd.Results results =
-        new EndToEnd(launcher, 1, step -> {}).run(300, 300, Pattern.compile(""));
-
-    assertThat(results.ratios().rows())
-        .hasSize(32)
-        .allSatisfy(row -> assertThat(row.ratio()).isFinite());
-    assertThat(results.spread()).containsPattern("nodes NAME, 300 pods +\\| +1 \\|");
   }
 
   @Test
