@@ -29,10 +29,6 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-k8s-simulation</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-formats-k8s</artifactId>
     </dependency>
     <dependency>

@@ -23,10 +23,6 @@
       <artifactId>plimsoll-k8s-model</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.plimsoll</groupId>
-      <artifactId>plimsoll-k8s-simulation</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
     </dependency>
@@ -47,6 +43,11 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-k8s-workloads</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-simulation</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

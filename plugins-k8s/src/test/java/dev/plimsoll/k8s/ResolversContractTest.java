@@ -12,15 +12,17 @@ import static dev.plimsoll.fixtures.Scenes.web;
 import static dev.plimsoll.fixtures.Scenes.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.api.k8s.DrainOf;
+import dev.plimsoll.api.k8s.EmptyNodesOf;
+import dev.plimsoll.api.k8s.ForecastOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
-import dev.plimsoll.api.k8s.PendingPods;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.ReplicasOf;
+import dev.plimsoll.api.k8s.RulesOf;
+import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -38,6 +40,7 @@ import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceType;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.storage.StoragePlugin;
 import dev.plimsoll.testkit.FakeCluster;
 import dev.plimsoll.testkit.ResolverContract;
@@ -148,11 +151,22 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
         example(
             new NodeSummaryOf("a"),
             node -> assertThat(node.resources().get("cpu").requests()).hasToString("400m")),
-        example(new PendingPods(), pending -> assertThat(pending).isEmpty()),
+        example(new RulesOf(Scenario.NONE), rules -> assertThat(rules).hasSize(1)),
         example(
-            new DrainOf(List.of("a")),
+            new EmptyNodesOf(""),
+            nodes ->
+                assertThat(
+                        nodes
+                            .judge(
+                                ObjectRef.of(Kinds.DEPLOYMENT, "shop", "web"),
+                                Value.of(Map.of()),
+                                Map.of("cpu", Quantity.parse("1000")))
+                            .fits())
+                    .contains(false)),
+        example(
+            new ForecastOf(Scenario.NONE.draining(List.of("a"))),
             moved ->
-                assertThat(moved)
+                assertThat(moved.pods())
                     .extracting(Placement::fits)
                     .containsExactly(Optional.of(false), Optional.of(false))),
         example(

@@ -28,6 +28,9 @@ class CapacityCommandTest {
   private static final long CORE = 1_000_000_000L;
   private static final long GIB = 1L << 30;
 
+  private static final String NO_QUOTA =
+      object("ResourceQuota", "namespace: shop, name: compute", "spec: {}");
+
   @TempDir Path folder;
 
   private static Run run(String line) {
@@ -190,9 +193,8 @@ class CapacityCommandTest {
         "resourceClaims: [{name: gpu}], nodeSelector: {no: such} | false | NodeSelector",
         "volumes: [{name: v, persistentVolumeClaim: {claimName: unbound}}] | null | UnboundClaim",
         "volumes: [{name: v, persistentVolumeClaim: {claimName: absent}}] | null | VolumeUnknown",
-        "volumes: [{name: v, persistentVolumeClaim: {claimName: bound}}] | null | VolumeLimit",
+        "volumes: [{name: v, persistentVolumeClaim: {claimName: bound}}] | false | VolumeLimit",
         "volumes: [{name: v, iscsi: {lun: 1}}] | null | VolumeConflict",
-        "overhead: {cpu: 3500m}, priority: 1 | null | Preemption",
         "overhead: {cpu: 3500m}, priorityClassName: high | null | Preemption",
         "overhead: {cpu: 3500m}, priority: 1, preemptionPolicy: Never | false | InsufficientCpu",
         "overhead: {cpu: 5}, priority: 1 | false | FitsNoNode",
@@ -210,8 +212,8 @@ class CapacityCommandTest {
             object(
                 "PersistentVolume",
                 "name: v, labels: {topology.kubernetes.io/zone: west}",
-                "spec: {}"),
-            object("CSINode", "name: b", "spec: {drivers: [{allocatable: {count: 0}}]}")
+                "spec: {csi: {driver: d}}"),
+            object("CSINode", "name: b", "spec: {drivers: [{name: d, allocatable: {count: 0}}]}")
                 .replace("v1", "storage.k8s.io/v1"));
     assertThat(run.column("pods", "fits")).containsExactly(fits);
     assertThat(run.column("pods", "node")).containsExactly("null");
@@ -219,32 +221,42 @@ class CapacityCommandTest {
   }
 
   @Test
-  void aPodThatCannotBeReadOrIsNominatedMakesItsNodeDoubtful() throws IOException {
+  void aPodThatCannotBeReadMakesItsNodeDoubtful() throws IOException {
     Run run =
         runWith(
             "capacity pending",
-            pod("small", ""),
-            pod("broken", "nodeName: a, overhead: {cpu: lots}"),
-            object(
-                "Pod",
-                "namespace: ml, name: promised",
-                "spec: {priority: 5}, status: {nominatedNodeName: b}"));
+            pod("small", "nodeSelector: {topology.kubernetes.io/zone: east}"),
+            pod("broken", "nodeName: a, overhead: {cpu: lots}"));
     JsonNode small = named(run.json().get("pods"), "small");
     assertThat(small.get("fits").isNull()).isTrue();
-    assertThat(codes(small)).contains("PodsUnknown", "NominatedPod");
+    assertThat(codes(small)).containsExactly("PodsUnknown");
     assertThat(run.json().get("complete").asBoolean()).isFalse();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a,c", "node/c --without a", "topology.kubernetes.io/zone=east"})
-  void aDrainNamesTheStuckTheBareAndTheBlocked(String nodes) {
-    Run run = run("capacity -o json --without " + nodes);
-    assertThat(run.column("pods", "name")).containsExactly("web-1-a", "web-1-c", "debug");
-    assertThat(run.column("pods", "node")).containsExactly("b", "b", "null");
-    assertThat(run.column("pods", "fits")).containsExactly("true", "true", "false");
-    assertThat(codes(run.json().at("/pods/0"))).containsExactly("DisruptionBudget");
-    assertThat(codes(run.json().at("/pods/2")))
+  void aDrainNamesTheStuckTheBareAndTheBlocked(String nodes) throws IOException {
+    Run run = runWith("capacity --without " + nodes, NO_QUOTA);
+    assertThat(run.column("pods", "name")).containsExactly("debug", "web-1-a", "web-1-c");
+    assertThat(run.column("pods", "node")).containsExactly("null", "b", "b");
+    assertThat(run.column("pods", "fits")).containsExactly("false", "true", "true");
+    assertThat(codes(run.json().at("/pods/0")))
         .contains("InsufficientMemory", "NodeNotReady", "BarePod");
+    assertThat(codes(run.json().at("/pods/1"))).containsExactly("DisruptionBudget");
+    assertThat(run.column("findings", "code")).containsExactly("DisruptionBudget", "BarePod");
+  }
+
+  @Test
+  void aNamespaceThatIsOverItsQuotaGetsNoReplacements() {
+    Run run = run("capacity --lose a -o json");
+    assertThat(codes(named(run.json().get("pods"), "web-1-a"))).containsExactly("QuotaExceeded");
+    assertThat(run.json().at("/workloads/1"))
+        .hasToString(
+            """
+            {"workload":{"apiVersion":"apps/v1","kind":"Deployment","namespace":"shop","name":"web","uid":null},\
+            "replicas":2,"surviving":1,"afterwards":1}\
+            """);
+    assertThat(run("capacity --lose a --fail-on error").status()).isOne();
   }
 
   @Test
@@ -256,12 +268,45 @@ class CapacityCommandTest {
                 "namespace: shop, name: web",
                 "spec: {selector: {matchLabels: {app: web}}}, status: {disruptionsAllowed: 1}")
             .replace("v1", "policy/v1");
-    assertThat(runWith("capacity --without a,c", budget).json().findValuesAsString("code"))
-        .containsOnlyOnce("BarePod")
-        .doesNotContain("DisruptionBudget");
-    JsonNode stuck = runWith("capacity --without a,b,c", budget).json().get("pods");
+    assertThat(runWith("capacity --without a,c", budget, NO_QUOTA).column("findings", "code"))
+        .containsExactly("BarePod");
+    JsonNode stuck = runWith("capacity --without a,b,c", budget, NO_QUOTA).json().get("pods");
     assertThat(codes(named(stuck, "web-1-a"))).doesNotContain("DisruptionBudget");
     assertThat(codes(named(stuck, "web-1-c"))).contains("DisruptionBudget");
+  }
+
+  @Test
+  void theScenarioFlagsCombineOnEveryReport() throws IOException {
+    String flags = " --add-nodes a=2 --lose c --without a --with-vpa";
+    Run nodes = runWith("nodes --pods" + flags, NO_QUOTA);
+    assertThat(nodes.column("nodes", "name"))
+        .containsExactly("a", "a-new-1", "a-new-2", "b", "c", "down", "gpu");
+    assertThat(nodes.column("nodes", "schedulable")).startsWith("false", "true", "true");
+    assertThat(nodes.json().at("/nodes/1/pods").findValuesAsString("name"))
+        .contains("logs-new-0", "report");
+    assertThat(nodes.json().at("/nodes/2/resources/memory/requests").asLong()).isEqualTo(7 * GIB);
+    assertThat(runWith("capacity --by zone" + flags, NO_QUOTA).column("groups", "usableNodes"))
+        .containsExactly("2", "2", "0");
+    assertThat(runWith("capacity pending --add-nodes a=1", NO_QUOTA).column("pods", "node"))
+        .containsExactly("a-new-1");
+    assertThat(run("nodes -o json").column("nodes", "name")).hasSize(5);
+  }
+
+  @Test
+  void aPoolShowsThatItsSlotsAreTakenAndAVirtualNodeSwampsNoTotal() throws IOException {
+    assertThat(run("capacity").out()).contains("training is full, with 1 of 1 pod slots taken.");
+    String virtual =
+        object(
+            "Node", "name: aci, labels: {type: virtual-kubelet}", "status: {capacity: {cpu: 10k}}");
+    for (String report : List.of("nodes", "capacity")) {
+      assertThat(runWith(report, virtual).json().at("/total/resources/cpu/allocatable"))
+          .isEqualTo(run(report + " -o json").json().at("/total/resources/cpu/allocatable"));
+    }
+    Path alone =
+        Files.writeString(
+            folder.resolve("alone.yaml"),
+            "---\n" + object("Node", "name: a", "status: {capacity: {cpu: 1}}"));
+    assertThat(Run.line(Map.of(), "capacity -f " + alone).out()).contains("--by node-label:KEY");
   }
 
   @ParameterizedTest
@@ -275,7 +320,11 @@ class CapacityCommandTest {
         "--without zone=nope | no node matches zone=nope",
         "--without =a | cannot read the selector",
         "--without , | name a node",
-        "--without a --by zone | --by does not go with --without"
+        "--lose nope | no Node \"nope\"",
+        "--add-nodes a | is not a node and a count",
+        "--add-nodes a=0 | is not a node and a count",
+        "--add-nodes a=5001 | the limit is 5,000",
+        "--without a -l a=b | take a selector of their own"
       })
   void aMistakeIsNamed(String flags, String message) {
     run("capacity " + flags).assertFailed(2, message);

@@ -136,6 +136,15 @@ class PreviewTest {
   }
 
   @Test
+  void manifestsThatAskForTooManyPodsInAllAreRefused() throws IOException {
+    String large = WEB.replace("  selector", "  replicas: 100000\n  selector");
+    for (String report : List.of("capacity pending", "capacity", "nodes")) {
+      preview(report, large + "---\n" + large.replace("name: web", "name: more"))
+          .assertFailed(2, "200,000 pods in all");
+    }
+  }
+
+  @Test
   void aChangedCountAddsOrRemovesPods() throws IOException {
     assertThat(pods(WEB.replace("  selector", "  replicas: 4\n  selector")))
         .containsAll(livePods())
@@ -164,8 +173,11 @@ class PreviewTest {
         .isEqualTo(1_700_000_000L);
     assertThat(capacity.json().get("podsWithoutNode").asInt()).isEqualTo(1);
     Run pending = preview("capacity pending -o json", release);
-    assertThat(pending.column("pods", "name")).containsExactly("web-new-2");
-    assertThat(pending.column("pods", "fits")).containsExactly("false");
+    // No scheduler runs here, so the old pod that the rollout leaves has been waiting too.
+    assertThat(pending.column("pods", "name")).hasSize(2).endsWith("web-new-2");
+    assertThat(pending.column("pods", "fits")).containsExactly("true", "false");
+    assertThat(pending.column("findings", "message"))
+        .containsExactly("the rollout stops with 2 of 3 pods updated");
   }
 
   @Test

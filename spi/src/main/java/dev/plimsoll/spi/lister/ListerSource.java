@@ -44,6 +44,15 @@ public interface ListerSource extends AutoCloseable {
    */
   default void layOver(Listers beneath) {}
 
+  /**
+   * Returns whether this overlay only says what would follow from the objects beneath it. It then
+   * lies over all the others, or is not used if there are none, and what makes forecasts of its own
+   * can look past it.
+   */
+  default boolean isForecast() {
+    return false;
+  }
+
   /** Returns how much of the cluster it has. By default that is all, within {@link #namespace}. */
   default Coverage coverage() {
     return Coverage.CLUSTER.withNamespaces(namespace().map(Set::of).orElse(Set.of()));

@@ -26,6 +26,18 @@ public interface Listers {
    */
   Lister listerOfName(ResourceKind kind, String namespace, String name, Projection fields);
 
+  /**
+   * Returns the objects of a type that overlays, such as a release's manifests, lay over the
+   * cluster.
+   */
+  List<KubeObject> overlaid(ResourceKind kind, Projection fields);
+
+  /**
+   * Returns the same objects, without those that a {@linkplain ListerSource#isForecast forecast}
+   * adds or hides.
+   */
+  Listers withoutForecasts();
+
   /** Returns how much of the cluster the sources have between them. */
   Coverage coverage();
 

@@ -4,6 +4,7 @@ import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
@@ -59,6 +60,14 @@ public interface ReportContext extends Resolvers {
    * both shows what a change would bring.
    */
   Optional<Resolvers> beneathOverlays();
+
+  /**
+   * Shows the cluster with some objects in place, for the length of a function and to nobody else.
+   * Each hides the object of its kind and name, and one that has {@code "$patch": "delete"} only
+   * hides it. Nothing else is copied. They take the place of any {@linkplain
+   * dev.plimsoll.spi.lister.ListerSource#isForecast forecast}.
+   */
+  <T> T given(List<Value> objects, Function<ReportContext, T> use);
 
   /** Returns the names of the plugins that have a resolver of a type of question. */
   List<String> pluginsAnswering(Class<? extends Question<?>> question);

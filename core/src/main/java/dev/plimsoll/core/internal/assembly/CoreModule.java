@@ -12,6 +12,7 @@ import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.core.internal.report.BeneathOverlays;
 import dev.plimsoll.core.internal.report.OtherStores;
+import dev.plimsoll.core.internal.report.PrivateBranches;
 import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.core.internal.report.ReportService;
 import dev.plimsoll.core.internal.report.ReportServices;
@@ -106,6 +107,14 @@ public final class CoreModule extends AbstractModule {
   /**
    * Another store is a second assembly of the same plugins, which reads once and has no listers.
    */
+  @Provides
+  PrivateBranches branches(
+      Plugins plugins, Settings settings, ListerService listers, StorageService storage) {
+    return (objects, owner) ->
+        new ResolverChain(
+            plugins, settings, listers.given(objects), storage, blueprint.clock(), owner);
+  }
+
   @Provides
   OtherStores otherStores() {
     return (settings, owner) -> {

@@ -1,9 +1,11 @@
 package dev.plimsoll.core.internal.assembly;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
+import dev.plimsoll.core.internal.objects.GivenObjects;
 import dev.plimsoll.core.internal.objects.ObjectStore;
 import dev.plimsoll.core.internal.objects.StackedListers;
 import dev.plimsoll.core.internal.settings.CoreSettings;
@@ -13,9 +15,11 @@ import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
+import dev.plimsoll.spi.lister.Value;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Gives the chosen lister source an object store, and stacks each configured overlay's on top. */
@@ -54,27 +58,40 @@ final class ListerService {
     listers = base.map(store -> withOverlays(store, plugins));
   }
 
-  private ListerService(ListerService stacked) {
+  private ListerService(ListerService stacked, Listers other) {
     settings = stacked.settings;
     lifecycle = stacked.lifecycle;
     choice = stacked.choice;
     base = stacked.base;
-    listers = base.map(Listers.class::cast);
+    listers = Optional.of(other);
   }
 
   private Listers withOverlays(Listers base, Plugins plugins) {
-    List<ListerProvider> lowestFirst =
+    List<Map.Entry<String, ListerSource>> lowestFirst =
         plugins.listers().stream()
             .filter(ListerProvider::isOverlay)
             .sorted(comparingInt(ListerProvider::priority))
+            .flatMap(
+                overlay ->
+                    overlay
+                        .source(settings)
+                        .map(source -> Map.entry(overlay.name(), source))
+                        .stream())
+            .sorted(comparing(overlay -> overlay.getValue().isForecast()))
             .toList();
     Listers stack = base;
-    for (ListerProvider overlay : lowestFirst) {
-      Optional<ListerSource> source = overlay.source(settings);
-      if (source.isPresent()) {
-        source.get().layOver(stack);
-        stack = new StackedListers(store(overlay.name(), source.get()), stack);
+    for (Map.Entry<String, ListerSource> overlay : lowestFirst) {
+      ListerSource source = overlay.getValue();
+      if (source.isForecast() && stack.equals(base)) {
+        lifecycle.own(source);
+        continue;
       }
+      source.layOver(stack);
+      stack =
+          new StackedListers(
+              store(overlay.getKey(), source),
+              stack,
+              source.isForecast() ? StackedListers.Layer.FORECAST : StackedListers.Layer.OVERLAY);
     }
     return stack;
   }
@@ -90,7 +107,22 @@ final class ListerService {
 
   /** Returns the same cluster with nothing over it, if there is anything over it. */
   Optional<ListerService> withoutOverlays() {
-    return listers.filter(StackedListers.class::isInstance).map(stack -> new ListerService(this));
+    return listers
+        .filter(StackedListers.class::isInstance)
+        .map(stack -> new ListerService(this, base.orElseThrow()));
+  }
+
+  /** Returns a service whose listers have these objects in place, and no forecast. */
+  ListerService given(List<Value> objects) {
+    ObjectStore branch =
+        new ObjectStore(
+            "given",
+            new GivenObjects(objects),
+            settings.get(CoreSettings.LISTER_SYNC_TIMEOUT),
+            false);
+    return new ListerService(
+        this,
+        new StackedListers(branch, listers().withoutForecasts(), StackedListers.Layer.BRANCH));
   }
 
   /** Returns all that the listers of a type have declared so far. */

@@ -57,6 +57,11 @@ record GuardedListerSource(Guard guard, ListerSource source) implements ListerSo
   }
 
   @Override
+  public boolean isForecast() {
+    return guard.call("say whether it is a forecast", source::isForecast);
+  }
+
+  @Override
   public boolean canSelect() {
     return guard.call("say whether it can select", source::canSelect);
   }

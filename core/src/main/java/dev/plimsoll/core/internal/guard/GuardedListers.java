@@ -1,8 +1,10 @@
 package dev.plimsoll.core.internal.guard;
 
+import dev.plimsoll.core.internal.objects.StackedListers;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
+import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
@@ -21,7 +23,8 @@ record GuardedListers(Guard guard, Listers listers, Reads owner) implements List
 
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
-    return new GuardedLister(guard, listers.lister(kind, fields), owner, List.of(listers, kind));
+    return new GuardedLister(
+        guard, listers.lister(kind, fields), owner, List.of(StackedListers.lasting(listers), kind));
   }
 
   @Override
@@ -55,7 +58,17 @@ record GuardedListers(Guard guard, Listers listers, Reads owner) implements List
         guard,
         listers.listerOfName(kind, namespace, name, fields),
         owner,
-        List.of(listers, kind, namespace, name));
+        List.of(StackedListers.lasting(listers), kind, namespace, name));
+  }
+
+  @Override
+  public List<KubeObject> overlaid(ResourceKind kind, Projection fields) {
+    return listers.overlaid(kind, fields);
+  }
+
+  @Override
+  public Listers withoutForecasts() {
+    return new GuardedListers(guard, listers.withoutForecasts(), owner);
   }
 
   @Override

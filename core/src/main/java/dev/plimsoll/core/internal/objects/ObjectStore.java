@@ -104,6 +104,16 @@ public final class ObjectStore implements Listers, AutoCloseable {
   }
 
   @Override
+  public List<KubeObject> overlaid(ResourceKind kind, Projection fields) {
+    return List.of();
+  }
+
+  @Override
+  public Listers withoutForecasts() {
+    return this;
+  }
+
+  @Override
   public String defaultNamespace() {
     return source.defaultNamespace();
   }

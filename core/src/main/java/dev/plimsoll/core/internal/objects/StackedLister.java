@@ -24,7 +24,7 @@ record StackedLister(Lister upper, Lister lower) implements Lister {
   /** What must be kept of the upper source's objects, to know those that only hide another. */
   static final Projection DIRECTIVE = Projection.of(PATCH);
 
-  private static boolean isVisible(KubeObject above) {
+  static boolean isVisible(KubeObject above) {
     return !above.field(PATCH).text().equals("delete");
   }
 

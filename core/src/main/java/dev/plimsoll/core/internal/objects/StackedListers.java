@@ -3,6 +3,7 @@ package dev.plimsoll.core.internal.objects;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
+import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
@@ -19,7 +20,40 @@ import java.util.stream.Stream;
  * One source's objects laid over another's. Nothing is copied: each read asks both, and the upper
  * one's object hides the lower one's of the same name.
  */
-public record StackedListers(Listers upper, Listers lower) implements Listers {
+public record StackedListers(Listers upper, Listers lower, Layer layer) implements Listers {
+  /** What the upper source is. */
+  public enum Layer {
+    OVERLAY,
+    FORECAST,
+    /** Objects that one caller gives, for the length of its call. */
+    BRANCH
+  }
+
+  /** Returns what stands for some listers once any branch of theirs has been closed. */
+  public static Listers lasting(Listers listers) {
+    return listers instanceof StackedListers stack && stack.layer == Layer.BRANCH
+        ? stack.lower
+        : listers;
+  }
+
+  @Override
+  public List<KubeObject> overlaid(ResourceKind kind, Projection fields) {
+    List<KubeObject> below = lower.overlaid(kind, fields);
+    if (layer != Layer.OVERLAY) {
+      return below;
+    }
+    Lister above = upper.lister(kind, fields.and(StackedLister.DIRECTIVE));
+    return Stream.concat(
+            above.all().stream().filter(StackedLister::isVisible),
+            below.stream().filter(object -> above.get(object.namespace(), object.name()).isEmpty()))
+        .toList();
+  }
+
+  @Override
+  public Listers withoutForecasts() {
+    return layer == Layer.FORECAST ? lower.withoutForecasts() : this;
+  }
+
   @Override
   public ClusterRef cluster() {
     return lower.cluster();

@@ -12,6 +12,7 @@ import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
@@ -41,8 +42,8 @@ final class ReportRun implements ReportContext {
 
   private final Guard guard;
   private final ReportServices services;
-  private final Gaps gaps = new Gaps();
-  private final Reads reads = new Reads();
+  private final Gaps gaps;
+  private final Reads reads;
 
   ReportRun(Report report, Arguments arguments, Guard guard, ReportServices services) {
     this.report = report;
@@ -50,6 +51,18 @@ final class ReportRun implements ReportContext {
     this.guard = guard;
     this.services = services;
     core = services.core();
+    gaps = new Gaps();
+    reads = new Reads();
+  }
+
+  private ReportRun(ReportRun outer, ResolverContext branch) {
+    report = outer.report;
+    arguments = outer.arguments;
+    guard = outer.guard;
+    services = outer.services;
+    core = branch;
+    gaps = outer.gaps;
+    reads = outer.reads;
   }
 
   /**
@@ -193,6 +206,13 @@ final class ReportRun implements ReportContext {
   private void requireDeclared(Report.Source source) {
     if (!report.reads(source)) {
       throw new IllegalStateException("the report does not declare reads(" + source + ")");
+    }
+  }
+
+  @Override
+  public <T> T given(List<Value> objects, Function<ReportContext, T> use) {
+    try (Lifecycle owner = new Lifecycle()) {
+      return use.apply(new ReportRun(this, services.branches().open(objects, owner)));
     }
   }
 

@@ -11,7 +11,11 @@ import java.util.function.Supplier;
 
 /** What every run of a report may use. */
 public record ReportServices(
-    ResolverContext core, Plugins plugins, OtherStores otherStores, BeneathOverlays beneath) {
+    ResolverContext core,
+    Plugins plugins,
+    OtherStores otherStores,
+    BeneathOverlays beneath,
+    PrivateBranches branches) {
   @Inject
   public ReportServices {}
 

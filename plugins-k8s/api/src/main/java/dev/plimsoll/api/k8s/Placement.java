@@ -3,6 +3,7 @@ package dev.plimsoll.api.k8s;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -14,13 +15,56 @@ public interface Placement {
   /** A PodDisruptionBudget would refuse the pod's eviction. */
   String DISRUPTION_BUDGET = "DisruptionBudget";
 
-  /** Returns the pod. */
+  /** A ResourceQuota would refuse the pod. */
+  String QUOTA_EXCEEDED = "QuotaExceeded";
+
+  /** What a budget would do is not known. */
+  String BUDGET_UNKNOWN = "BudgetUnknown";
+
+  /** Why a pod needs a node. More may be added. */
+  enum Cause {
+    /** It was waiting for one already. */
+    WAITING,
+    /** A controller makes it, for a manifest or for a node that joins. */
+    MADE,
+    /** A drain evicts it. */
+    EVICTED,
+    /** Its node fails. */
+    LOST,
+    /** A pod of higher priority takes its room. */
+    PREEMPTED,
+    /** Its autoscaler's proposal does not fit where it is. */
+    RESIZED
+  }
+
+  /** Returns the pod. If it loses its node, the rest is about the pod that replaces it. */
   ObjectRef pod();
+
+  /** Returns its workload, or the pod if nothing controls it. */
+  ObjectRef workload();
+
+  /** Returns why it needs a node. */
+  Cause cause();
+
+  /** Returns whether its priority is below the default, as that of a placeholder is. */
+  boolean isExpendable();
+
+  /** Returns what it requests of each resource that its nearest miss lacks. */
+  Map<String, Quantity> lacking();
+
+  /** Returns the pool of its nearest miss, if that is in one. */
+  Optional<String> pool();
+
+  /** Returns its labels. */
+  Map<String, String> labels();
 
   /** Returns the node that it is on now, if any. */
   Optional<String> from();
 
-  /** Returns whether a node takes it, or nothing if something that is not modelled could decide. */
+  /**
+   * Returns whether a node takes it, or nothing if the scheduler's own choices, or something that
+   * is not modelled, could decide.
+   */
   Optional<Boolean> fits();
 
   /** Returns a node that takes it, if it fits. The scheduler may prefer another. */
@@ -32,12 +76,15 @@ public interface Placement {
   /** Returns the node that comes nearest to taking it, if every node is excluded. */
   Optional<String> nearestMiss();
 
-  /** Returns the changes that together would let it onto the nearest miss, each as a sentence. */
+  /**
+   * Returns the changes that together would let it onto the nearest miss, each as a sentence. They
+   * have been tried.
+   */
   List<String> smallestChange();
 
   /** One thing that stands in a pod's way, or might. */
   interface Obstacle {
-    /** Returns what it is, and how to get past it. */
+    /** Returns what it is, with a fix if that alone is enough. */
     Reason reason();
 
     /** Returns how many nodes it concerns, or nothing if it is about the pod alone. */

@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.simulation;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Value;
@@ -8,34 +8,27 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One term of a required pod affinity or anti-affinity.
+ * One term of a pod affinity or anti-affinity.
  *
- * @param certain false if it selects namespaces by labels that are not known. Its pods are then
- *     those of every namespace, which may be too many
+ * @param namespaceLabels selects more namespaces than those of {@code pods}
  */
-record AffinityTerm(PodSelector pods, String topologyKey, boolean certain) {
-  /** Finds the namespaces that have some labels, if the labels of all are known. */
-  @FunctionalInterface
-  interface Namespaces {
-    Optional<Set<String>> matching(LabelSelector selector);
-  }
-
-  static AffinityTerm of(
-      Value term, String namespace, Map<String, String> labels, Namespaces known) {
+public record AffinityTerm(
+    PodSelector pods, Optional<LabelSelector> namespaceLabels, String topologyKey) {
+  static AffinityTerm of(Value term, String namespace, Map<String, String> labels) {
     Set<String> named = new HashSet<>();
     term.get("namespaces").elements().forEach(name -> named.add(name.scalar().orElse("")));
-    Optional<Set<String>> namespaces = Optional.of(named.isEmpty() ? Set.of(namespace) : named);
-    boolean certain = true;
-    if (term.get("namespaceSelector").isPresent()) {
-      LabelSelector selector = LabelSelector.from(term.get("namespaceSelector"));
-      Optional<Set<String>> selected =
-          selector.isEmpty() ? Optional.empty() : known.matching(selector);
-      certain = selector.isEmpty() || selected.isPresent();
-      selected.ifPresent(named::addAll);
-      namespaces = selected.map(any -> named);
-    }
+    Optional<LabelSelector> selector =
+        Optional.of(term.get("namespaceSelector"))
+            .filter(Value::isPresent)
+            .map(LabelSelector::from);
+    Optional<Set<String>> namespaces =
+        selector.filter(LabelSelector::isEmpty).isPresent()
+            ? Optional.empty()
+            : Optional.of(named.isEmpty() && selector.isEmpty() ? Set.of(namespace) : named);
     return new AffinityTerm(
-        PodSelector.of(term, namespaces, labels), term.get("topologyKey").text(), certain);
+        PodSelector.of(term, namespaces, labels),
+        selector.filter(some -> !some.isEmpty() && term.get("labelSelector").isPresent()),
+        term.get("topologyKey").text());
   }
 
   @Override

@@ -1,11 +1,11 @@
-package dev.plimsoll.k8s.simulation;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A port that a pod opens on its node. */
-record HostPort(String address, String protocol, long port) {
+public record HostPort(String address, String protocol, long port) {
   private static final String ANY_ADDRESS = "0.0.0.0";
 
   /** Reads those of a pod's containers and sidecars. Other init containers hold none. */
@@ -38,7 +38,7 @@ record HostPort(String address, String protocol, long port) {
     return field.text().isEmpty() ? otherwise : field.text();
   }
 
-  boolean conflictsWith(HostPort other) {
+  public boolean conflictsWith(HostPort other) {
     return port == other.port
         && protocol.equals(other.protocol)
         && (address.equals(other.address)

@@ -38,6 +38,10 @@ public record KubernetesVersion(int minor, boolean assumed) {
     return new KubernetesVersion(NEWEST, true);
   }
 
+  public boolean isNewerThanRules() {
+    return minor > NEWEST;
+  }
+
   public boolean hasSidecars() {
     return minor >= 29;
   }
@@ -60,7 +64,7 @@ public record KubernetesVersion(int minor, boolean assumed) {
     if (assumed) {
       return this + " (assumed, as the source tells none)";
     }
-    return minor > NEWEST ? this + " (by the rules of 1." + NEWEST + ")" : toString();
+    return isNewerThanRules() ? this + " (by the rules of 1." + NEWEST + ")" : toString();
   }
 
   @Override

@@ -1,23 +1,19 @@
-package dev.plimsoll.k8s.vpa.internal;
+package dev.plimsoll.k8s.model;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.k8s.model.PodShape;
-import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The LimitRanges of one namespace, as VPA merges them and as the API server enforces them. */
@@ -38,12 +34,15 @@ public record LimitRanges(List<Item> items) {
 
   /** One that is malformed is left out. */
   public static LimitRanges of(List<KubeObject> ranges) {
-    return new LimitRanges(
-        ranges.stream()
-            .flatMap(
-                range ->
-                    Lenient.read(range, LimitRanges::itemsOf).answer().orElse(List.of()).stream())
-            .toList());
+    List<Item> items = new ArrayList<>();
+    for (KubeObject range : ranges) {
+      try {
+        items.addAll(itemsOf(range));
+      } catch (MalformedException e) {
+        // Whoever checks the ranges themselves reports it.
+      }
+    }
+    return new LimitRanges(items);
   }
 
   /** Fills in the defaults that the server gives a container's entry, which a manifest lacks. */
@@ -109,20 +108,17 @@ public record LimitRanges(List<Item> items) {
             .filter(item -> item.type.equals(CONTAINER))
             .map(Item::defaults)
             .reduce(Requirements.NONE, (first, next) -> next.overlaidWith(first));
-    UnaryOperator<List<PodShape.Container>> fill =
-        containers ->
-            containers.stream()
-                .map(
-                    c ->
-                        new PodShape.Container(
-                            c.name(), defaults.overlaidWith(c.spec()), c.current(), c.sidecar()))
-                .toList();
-    return new PodShape(
-        fill.apply(pod.containers()), fill.apply(pod.initContainers()), pod.podLevel());
+    return items.isEmpty()
+        ? pod
+        : pod.map(
+            c ->
+                new PodShape.Container(
+                    c.name(), defaults.overlaidWith(c.spec()), c.current(), c.sidecar()));
   }
 
-  List<Reason> violations(ObjectRef pod, PodShape shape) {
-    List<Reason> reasons = new ArrayList<>();
+  /** Returns each rule that a pod breaks, in a sentence about a pod of this name. */
+  public List<String> violations(String pod, PodShape shape) {
+    List<String> reasons = new ArrayList<>();
     for (Item item : items) {
       if (item.type.equals(CONTAINER)) {
         shape
@@ -139,28 +135,25 @@ public record LimitRanges(List<Item> items) {
             item,
             new Requirements(shape.total(Requirements::requests), shape.total(Requirements::limits))
                 .overlaidWith(shape.podLevel()),
-            pod.toString(),
+            pod,
             reasons);
       }
     }
     return reasons;
   }
 
-  private static void check(Item item, Requirements given, String whose, List<Reason> reasons) {
+  private static void check(Item item, Requirements given, String whose, List<String> reasons) {
     BiConsumer<String, String> breach =
         (resource, rule) ->
             reasons.add(
-                Code.LIMIT_RANGE_VIOLATED.because(
-                    "%s would have a %s request of %s and a limit of %s, but %s has %s"
-                        .formatted(
-                            whose,
-                            resource,
-                            spell(given.requests(), resource),
-                            spell(given.limits(), resource),
-                            item.source,
-                            rule),
-                    "Keep the VPA's minAllowed and maxAllowed, and the limits in proportion to"
-                        + " them, within the LimitRange."));
+                "%s would have a %s request of %s and a limit of %s, but %s has %s"
+                    .formatted(
+                        whose,
+                        resource,
+                        spell(given.requests(), resource),
+                        spell(given.limits(), resource),
+                        item.source,
+                        rule));
     item.min.forEach(
         (resource, min) -> {
           if (!given.requests().containsKey(resource)

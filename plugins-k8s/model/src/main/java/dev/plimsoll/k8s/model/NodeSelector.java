@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A required node affinity, which a node meets if it meets every requirement of any one term. */
@@ -44,13 +45,7 @@ public record NodeSelector(List<List<Requirement>> terms) {
     }
 
     private boolean isBeyondBound(String actual) {
-      if (values.size() != 1
-          || !INTEGER.matcher(values.get(0)).matches()
-          || !INTEGER.matcher(actual).matches()) {
-        return false;
-      }
-      int order = Long.compare(Long.parseLong(actual), Long.parseLong(values.get(0)));
-      return operator.equals("Gt") ? order > 0 : order < 0;
+      return values.size() == 1 && isBeyond(actual, operator, values.get(0));
     }
 
     @Override
@@ -64,8 +59,12 @@ public record NodeSelector(List<List<Requirement>> terms) {
     if (!selector.isPresent()) {
       return ANY;
     }
+    return ofTerms(selector.get("nodeSelectorTerms").elements());
+  }
+
+  static NodeSelector ofTerms(List<Value> written) {
     List<List<Requirement>> terms = new ArrayList<>();
-    for (Value term : selector.get("nodeSelectorTerms").elements()) {
+    for (Value term : written) {
       List<Requirement> all = new ArrayList<>();
       term.get("matchExpressions").elements().forEach(one -> all.add(Requirement.of(one, false)));
       term.get("matchFields").elements().forEach(one -> all.add(Requirement.of(one, true)));
@@ -89,6 +88,24 @@ public record NodeSelector(List<List<Requirement>> terms) {
   public NodeSelector ignoringNames() {
     return new NodeSelector(
         terms.stream().map(term -> term.stream().filter(one -> !one.onName).toList()).toList());
+  }
+
+  /** Returns the one node that every term names, as a DaemonSet's pod does. */
+  public Optional<String> pin() {
+    String pin = null;
+    for (List<Requirement> term : terms) {
+      String named = null;
+      for (Requirement one : term) {
+        if (one.onName && one.operator.equals("In") && one.values.size() == 1) {
+          named = one.values.get(0);
+        }
+      }
+      if (named == null || (pin != null && !pin.equals(named))) {
+        return Optional.empty();
+      }
+      pin = named;
+    }
+    return Optional.ofNullable(pin);
   }
 
   public boolean admits(NodeState node) {
@@ -116,5 +133,14 @@ public record NodeSelector(List<List<Requirement>> terms) {
         .min(comparingInt(List::size))
         .map(unmet -> unmet.stream().map(Requirement::toString).collect(joining(" and ")))
         .orElse("an empty term");
+  }
+
+  /** Compares by {@code Gt} or {@code Lt}. What is no integer meets neither. */
+  static boolean isBeyond(String actual, String operator, String bound) {
+    if (!INTEGER.matcher(bound).matches() || !INTEGER.matcher(actual).matches()) {
+      return false;
+    }
+    int order = Long.compare(Long.parseLong(actual), Long.parseLong(bound));
+    return operator.equals("Gt") ? order > 0 : order < 0;
   }
 }

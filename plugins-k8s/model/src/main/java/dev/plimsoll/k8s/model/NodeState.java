@@ -33,7 +33,7 @@ public record NodeState(
   public static NodeState of(KubeObject node) {
     return new NodeState(
         node.name(),
-        node.labels(),
+        Map.copyOf(node.labels()),
         ResourceLists.inWholeUnits(ResourceLists.read(node.field("status.allocatable"))),
         node.field("status.conditions").elements().stream()
             .filter(condition -> condition.get("type").text().equals("Ready"))
@@ -51,6 +51,29 @@ public record NodeState(
   public NodeState drained() {
     List<Taint> more = Stream.concat(taints.stream(), Stream.of(Taint.UNSCHEDULABLE)).toList();
     return new NodeState(name, labels, allocatable, ready, true, more);
+  }
+
+  /** Returns it as the node controller leaves it once it has stopped answering. */
+  public NodeState failed() {
+    Stream<Taint> added =
+        Stream.of(Taint.UNREACHABLE, new Taint(Taint.UNREACHABLE.key(), "", "NoSchedule"));
+    return new NodeState(
+        name,
+        labels,
+        allocatable,
+        Optional.of(false),
+        cordoned,
+        Stream.concat(taints.stream(), added).toList());
+  }
+
+  public NodeState uncordoned() {
+    List<Taint> rest = taints.stream().filter(taint -> !taint.equals(Taint.UNSCHEDULABLE)).toList();
+    return new NodeState(name, labels, allocatable, ready, false, rest);
+  }
+
+  public NodeState readied() {
+    List<Taint> rest = taints.stream().filter(taint -> !taint.isOfReadiness()).toList();
+    return new NodeState(name, labels, allocatable, Optional.of(true), cordoned, rest);
   }
 
   /** Returns it as it will be once a cordon, an outage or a shortage is over. */

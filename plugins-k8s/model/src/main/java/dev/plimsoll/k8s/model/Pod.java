@@ -1,108 +1,126 @@
-package dev.plimsoll.k8s.simulation;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.api.k8s.Quantity;
-import dev.plimsoll.k8s.model.NodeSelector;
-import dev.plimsoll.k8s.model.Tolerations;
+import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.Optional;
 
 /**
- * What the scheduler reads of a pod. It has no name, so that the replicas of a workload are equal
- * and can share a verdict.
+ * A pod as admission and the scheduler see it. It has no name, so that the replicas of a workload
+ * are equal and can share a verdict.
  *
- * @param priority nothing if a manifest names a priority class, whose value admission would fill in
+ * @param requests what its shape counts for
  */
-record Pod(
+public record Pod(
     String namespace,
     Map<String, String> labels,
+    PodShape shape,
     Map<String, Quantity> requests,
-    boolean terminating,
-    String scheduler,
-    List<String> gates,
-    OptionalLong priority,
-    boolean mayPreempt,
-    Tolerations tolerations,
-    NodeSelector nodeSelector,
-    NodeSelector nodeAffinity,
     List<HostPort> hostPorts,
-    List<AffinityTerm> affinity,
-    List<AffinityTerm> antiAffinity,
-    List<SpreadConstraint> spread,
     Volumes volumes,
-    boolean claimsDevices) {
-  private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-
-  static final Projection FIELDS =
+    Constraints constraints) {
+  public static final Projection FIELDS =
       Projection.of(
               "metadata.deletionTimestamp",
-              "spec.schedulerName",
-              "spec.schedulingGates",
-              "spec.priority",
-              "spec.priorityClassName",
-              "spec.preemptionPolicy",
-              "spec.tolerations",
-              "spec.nodeSelector",
-              "spec.affinity.nodeAffinity." + REQUIRED,
-              "spec.affinity.podAffinity." + REQUIRED,
-              "spec.affinity.podAntiAffinity." + REQUIRED,
-              "spec.topologySpreadConstraints",
-              "spec.hostNetwork",
+              "spec.nodeName",
               "spec.containers.ports",
               "spec.initContainers.ports",
-              "spec.initContainers.restartPolicy",
-              "spec.resourceClaims.name")
-          .and(Volumes.FIELDS);
+              "status.conditions.type",
+              "status.conditions.status")
+          .and(PodResources.FIELDS)
+          .and(Constraints.FIELDS)
+          .and(Volumes.FIELDS)
+          .and(MirrorPod.FIELDS);
 
   /**
-   * Reads a pod or a template.
+   * Reads a pod.
    *
-   * @param name empty for a pod that is yet to be made
+   * @param sibling one whose constraints are used if they are the same, which spares reading them
    */
-  static Pod of(
+  public static Pod of(KubeObject pod, Optional<Pod> sibling) {
+    Value spec = pod.field("spec");
+    Map<String, String> labels = Map.copyOf(pod.labels());
+    Map<String, Object> members = Constraints.membersOf(spec);
+    Constraints constraints =
+        sibling
+            .filter(other -> other.labels.equals(labels) && other.namespace.equals(pod.namespace()))
+            .map(Pod::constraints)
+            .filter(other -> other.spec().equals(members))
+            .orElseGet(() -> Constraints.of(members, pod.namespace(), labels));
+    return of(pod.namespace(), labels, PodResources.held(pod), spec, constraints);
+  }
+
+  /** Returns the pod that a template gives, before admission. */
+  public static Pod ofTemplate(String namespace, Map<String, String> labels, Value spec) {
+    Constraints constraints = Constraints.of(Constraints.membersOf(spec), namespace, labels);
+    return of(namespace, labels, PodShape.ofTemplate(spec), spec, constraints);
+  }
+
+  private static Pod of(
       String namespace,
-      String name,
       Map<String, String> labels,
+      PodShape shape,
       Value spec,
-      Map<String, Quantity> requests,
-      boolean terminating,
-      AffinityTerm.Namespaces namespaces) {
-    Value affinity = spec.get("affinity");
-    Function<String, List<AffinityTerm>> terms =
-        kind ->
-            affinity.get(kind).get(REQUIRED).elements().stream()
-                .map(term -> AffinityTerm.of(term, namespace, labels, namespaces))
-                .toList();
-    OptionalLong priority = spec.get("priority").integer();
+      Constraints constraints) {
     return new Pod(
         namespace,
         labels,
-        requests,
-        terminating,
-        spec.get("schedulerName").text(),
-        spec.get("schedulingGates").elements().stream()
-            .map(gate -> gate.get("name").text())
-            .toList(),
-        spec.get("priorityClassName").text().isEmpty()
-            ? OptionalLong.of(priority.orElse(0))
-            : priority,
-        !spec.get("preemptionPolicy").text().equals("Never"),
-        Tolerations.of(spec.get("tolerations")),
-        NodeSelector.ofLabels(spec.get("nodeSelector")),
-        NodeSelector.of(affinity.get("nodeAffinity").get(REQUIRED)),
+        shape,
+        shape.requests(),
         HostPort.allOf(spec),
-        terms.apply("podAffinity"),
-        terms.apply("podAntiAffinity"),
-        SpreadConstraint.hardOnes(spec.get("topologySpreadConstraints"), namespace, labels),
-        Volumes.of(spec.get("volumes"), name),
-        !spec.get("resourceClaims").elements().isEmpty());
+        Volumes.of(spec.get("volumes")),
+        constraints);
   }
 
-  /** Returns whether a node that refuses it now could take it once other pods have been placed. */
-  boolean dependsOnOtherPods() {
-    return !affinity.isEmpty() || !spread.isEmpty();
+  public Pod withShape(PodShape other) {
+    return other.equals(shape)
+        ? this
+        : new Pod(namespace, labels, other, other.requests(), hostPorts, volumes, constraints);
+  }
+
+  public Pod withHostPorts(List<HostPort> ports) {
+    return new Pod(namespace, labels, shape, requests, ports, volumes, constraints);
+  }
+
+  public Pod withVolumes(Volumes other) {
+    return new Pod(namespace, labels, shape, requests, hostPorts, other, constraints);
+  }
+
+  /** Returns it with a merge patch applied to the members of its spec that constrain it. */
+  public Pod patched(Map<String, ?> patch) {
+    Constraints changed =
+        Constraints.of(JsonMerge.of(constraints.spec(), patch), namespace, labels);
+    return new Pod(namespace, labels, shape, requests, hostPorts, volumes, changed);
+  }
+
+  /** Returns it with more tolerations, each as its JSON. */
+  public Pod tolerating(List<?> more) {
+    List<Object> all = new ArrayList<>(more);
+    if (constraints.spec().get("tolerations") instanceof List<?> own) {
+      all.addAll(0, own);
+    }
+    return more.isEmpty() ? this : patched(Map.of("tolerations", all));
+  }
+
+  /** Returns whether its Ready condition is true, or nothing if it has no such condition. */
+  public static Optional<Boolean> readiness(KubeObject pod) {
+    for (Value condition : pod.field("status.conditions").elements()) {
+      if (condition.get("type").text().equals("Ready")) {
+        return Optional.of(condition.get("status").scalar().orElse("").equalsIgnoreCase("True"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns whether it is a DaemonSet's pod or a static one, which no drain moves. */
+  public static boolean belongsToNode(KubeObject pod) {
+    return MirrorPod.is(pod)
+        || pod.controller()
+            .filter(owner -> owner.kind().equals("DaemonSet") || owner.kind().equals("Node"))
+            .isPresent();
   }
 }

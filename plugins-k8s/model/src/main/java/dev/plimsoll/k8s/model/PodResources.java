@@ -2,11 +2,13 @@ package dev.plimsoll.k8s.model;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
 import static dev.plimsoll.k8s.model.ResourceLists.max;
-import static dev.plimsoll.k8s.model.ResourceLists.sum;
 
+import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.NodeSummary.Rule;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
@@ -16,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** What a pod counts for on its node, by the rules of Kubernetes 1.34's scheduler. */
 public record PodResources(
@@ -33,6 +37,8 @@ public record PodResources(
           "spec.overhead",
           "status.phase",
           "status.resize",
+          "status.resources",
+          "status.allocatedResources",
           "status.conditions.reason",
           "status.containerStatuses.name",
           "status.containerStatuses.resources",
@@ -41,8 +47,6 @@ public record PodResources(
           "status.initContainerStatuses.resources",
           "status.initContainerStatuses.allocatedResources");
 
-  private static final String REQUESTS = "requests";
-  private static final String LIMITS = "limits";
   private static final String INFEASIBLE = "Infeasible";
 
   public static boolean isFinished(KubeObject pod) {
@@ -59,17 +63,14 @@ public record PodResources(
     return infeasible;
   }
 
-  /** Returns the requests of a spec's containers together, with no regard to the pod's own. */
-  public static Map<String, Quantity> containerRequests(Value spec) {
-    return Containers.of(spec, Value.of(null), REQUESTS).total();
-  }
-
   /** Returns all that {@link #of} and {@link PodShape#of} read of a pod, to tell replicas by. */
   public static List<Object> inputsOf(KubeObject pod) {
     Value spec = pod.field("spec");
     Value status = pod.field("status");
     List<Object> inputs = new ArrayList<>();
     inputs.add(isResizeInfeasible(status));
+    inputs.add(status.get("resources").json());
+    inputs.add(status.get("allocatedResources").json());
     for (String part : List.of("containers", "initContainers", "resources", "overhead")) {
       inputs.add(spec.get(part).json());
     }
@@ -85,121 +86,104 @@ public record PodResources(
   }
 
   public static PodResources of(KubeObject pod) {
-    return of(pod.field("spec"), pod.field("status"));
-  }
-
-  public static PodResources of(Value spec, Value status) {
-    Containers asked = Containers.of(spec, status, REQUESTS);
-    Map<String, Quantity> inSpec = containerRequests(spec);
-    Map<String, Quantity> podLevel = podLevel(spec, REQUESTS);
-    Map<String, Quantity> overhead = read(spec.get("overhead"));
-
-    Map<String, Quantity> requests = asked.total();
-    requests.putAll(podLevel);
+    PodShape written = PodShape.of(pod);
+    PodShape held = held(pod, written);
+    Map<String, Quantity> requests = held.requests();
     Map<String, Set<Rule>> rules = new TreeMap<>();
-    for (String resource : requests.keySet()) {
-      Set<Rule> applied =
-          podLevel.containsKey(resource) ? EnumSet.of(Rule.POD_LEVEL) : asked.rules(resource);
-      if (!podLevel.containsKey(resource)
-          && !amount(requests, resource).equals(amount(inSpec, resource))) {
-        applied.add(Rule.RESIZE);
-      }
-      rules.put(resource, applied);
-    }
-    overhead
-        .keySet()
-        .forEach(
-            resource ->
-                rules
-                    .computeIfAbsent(resource, none -> EnumSet.noneOf(Rule.class))
-                    .add(Rule.OVERHEAD));
-
-    rules.replaceAll((resource, applied) -> Collections.unmodifiableSet(applied));
-
-    Map<String, Quantity> limits = Containers.of(spec, status, LIMITS).total();
-    limits.putAll(podLevel(spec, LIMITS));
-    // Overhead must not turn "no limit" into one.
-    limits.replaceAll(
-        (resource, limit) -> limit.signum() == 0 ? limit : limit.plus(amount(overhead, resource)));
-    return new PodResources(
-        Collections.unmodifiableMap(ResourceLists.inWholeUnits(sum(requests, overhead))),
-        Collections.unmodifiableMap(ResourceLists.inWholeUnits(limits)),
-        Collections.unmodifiableMap(rules));
+    requests.keySet().forEach(resource -> rules.put(resource, rules(resource, written, held)));
+    return new PodResources(requests, held.limits(), Collections.unmodifiableMap(rules));
   }
 
-  private static Map<String, Quantity> podLevel(Value spec, String side) {
-    Map<String, Quantity> amounts = read(spec.get("resources").get(side));
-    amounts
-        .keySet()
-        .removeIf(
-            name ->
-                !name.equals(ResourceLists.CPU)
-                    && !name.equals(ResourceLists.MEMORY)
-                    && !name.startsWith("hugepages-"));
-    return amounts;
+  /** Returns a pod with what it holds of its node in place of what its spec asks for. */
+  public static PodShape held(KubeObject pod) {
+    return held(pod, PodShape.of(pod));
   }
 
-  private static Map<String, Quantity> read(Value list) {
-    Map<String, Quantity> amounts = ResourceLists.readStored(list);
+  /** During a resize a container holds the larger of what it has and what it is to have. */
+  private static PodShape held(KubeObject pod, PodShape written) {
+    Value status = pod.field("status");
+    boolean infeasible = isResizeInfeasible(status);
+    BiFunction<PodShape.Container, String, PodShape.Container> holding =
+        (container, list) ->
+            PodShape.statusOf(container.name(), status.get(list))
+                .map(reported -> container.with(larger(container.spec(), reported, infeasible)))
+                .orElse(container);
+    PodShape held =
+        new PodShape(
+            written.containers().stream().map(c -> holding.apply(c, "containerStatuses")).toList(),
+            written.initContainers().stream()
+                .map(c -> c.sidecar() ? holding.apply(c, "initContainerStatuses") : c)
+                .toList(),
+            written.hasPodLevelResources() && status.get("resources").isPresent()
+                ? within(written.podLevel(), larger(written.podLevel(), status, infeasible))
+                : written.podLevel(),
+            written.overhead());
+    requirePositive(held.overhead(), "spec.overhead");
+    requirePositive(held.podLevel(), "spec.resources");
+    held.allContainers()
+        .forEach(c -> requirePositive(c.spec(), "container " + c.name() + ": resources"));
+    return held;
+  }
+
+  private static Requirements larger(Requirements wanted, Value reported, boolean infeasible) {
+    Requirements has = PodShape.requirements(reported.get("resources"));
+    Map<String, Quantity> requests =
+        max(has.requests(), ResourceLists.readStored(reported.get("allocatedResources")));
+    return infeasible
+        ? new Requirements(requests, has.limits())
+        : new Requirements(max(wanted.requests(), requests), max(wanted.limits(), has.limits()));
+  }
+
+  /** A pod's status has every resource, but only those that its spec sets are the pod's own. */
+  private static Requirements within(Requirements own, Requirements all) {
+    return new Requirements(
+        Maps.filterKeys(all.requests(), own.requests()::containsKey),
+        Maps.filterKeys(all.limits(), own.limits()::containsKey));
+  }
+
+  private static void requirePositive(Requirements resources, String where) {
+    requirePositive(resources.requests(), where + ".requests");
+    requirePositive(resources.limits(), where + ".limits");
+  }
+
+  private static void requirePositive(Map<String, Quantity> amounts, String where) {
     amounts.forEach(
-        (name, amount) -> {
+        (resource, amount) -> {
           if (amount.signum() < 0) {
-            throw list.get(name).malformed("is negative");
+            throw new MalformedException(where + "." + resource + " is negative");
           }
         });
-    return amounts;
   }
 
-  /** One side, requests or limits, of a pod's containers. */
-  private record Containers(
-      Map<String, Quantity> apps, Map<String, Quantity> sidecars, Map<String, Quantity> initPeak) {
-    static Containers of(Value spec, Value status, String side) {
-      Map<String, Quantity> apps = Map.of();
-      for (Value container : spec.get("containers").elements()) {
-        apps = sum(apps, effective(container, status, "containerStatuses", side));
+  private static Set<Rule> rules(String resource, PodShape written, PodShape held) {
+    Set<Rule> rules = EnumSet.noneOf(Rule.class);
+    Quantity total = held.total(Requirements::requests).get(resource);
+    if (held.podLevel().requests().containsKey(resource) && PodShape.countsAtPodLevel(resource)) {
+      rules.add(Rule.POD_LEVEL);
+    } else if (total != null) {
+      Quantity sidecars =
+          sum(held.initContainers().stream().filter(PodShape.Container::sidecar), resource);
+      if (total.compareTo(sum(held.containers().stream(), resource).plus(sidecars)) > 0) {
+        rules.add(Rule.INIT_CONTAINER);
+      } else {
+        rules.addAll(
+            sidecars.signum() > 0
+                ? List.of(Rule.CONTAINERS, Rule.SIDECARS)
+                : List.of(Rule.CONTAINERS));
       }
-      Map<String, Quantity> sidecars = Map.of();
-      Map<String, Quantity> peak = Map.of();
-      for (Value container : spec.get("initContainers").elements()) {
-        if (container.get("restartPolicy").text().equals("Always")) {
-          sidecars = sum(sidecars, effective(container, status, "initContainerStatuses", side));
-        } else {
-          peak = max(peak, sum(sidecars, read(container.get("resources").get(side))));
-        }
+      if (!total.equals(amount(written.total(Requirements::requests), resource))) {
+        rules.add(Rule.RESIZE);
       }
-      return new Containers(apps, sidecars, peak);
     }
+    if (held.overhead().containsKey(resource)) {
+      rules.add(Rule.OVERHEAD);
+    }
+    return Collections.unmodifiableSet(rules);
+  }
 
-    /** During a resize a container holds the larger of what it has and what it is to have. */
-    private static Map<String, Quantity> effective(
-        Value container, Value status, String statuses, String side) {
-      Map<String, Quantity> wanted = read(container.get("resources").get(side));
-      for (Value reported : status.get(statuses).elements()) {
-        if (reported.get("name").scalar().equals(container.get("name").scalar())
-            && reported.get("resources").isPresent()) {
-          Map<String, Quantity> held =
-              max(
-                  read(reported.get("resources").get(side)),
-                  side.equals(REQUESTS) ? read(reported.get("allocatedResources")) : Map.of());
-          return isResizeInfeasible(status) ? held : max(wanted, held);
-        }
-      }
-      return wanted;
-    }
-
-    Map<String, Quantity> total() {
-      return max(sum(apps, sidecars), initPeak);
-    }
-
-    Set<Rule> rules(String resource) {
-      if (amount(initPeak, resource)
-              .compareTo(amount(apps, resource).plus(amount(sidecars, resource)))
-          > 0) {
-        return EnumSet.of(Rule.INIT_CONTAINER);
-      }
-      return amount(sidecars, resource).signum() > 0
-          ? EnumSet.of(Rule.CONTAINERS, Rule.SIDECARS)
-          : EnumSet.of(Rule.CONTAINERS);
-    }
+  private static Quantity sum(Stream<PodShape.Container> containers, String resource) {
+    return containers
+        .map(c -> amount(c.spec().requests(), resource))
+        .reduce(Quantity.ZERO, Quantity::plus);
   }
 }

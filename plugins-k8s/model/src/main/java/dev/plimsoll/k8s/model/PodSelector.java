@@ -1,4 +1,4 @@
-package dev.plimsoll.k8s.simulation;
+package dev.plimsoll.k8s.model;
 
 import static java.util.stream.Collectors.joining;
 
@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * @param namespaces nothing for every namespace
  * @param labels each must match
  */
-record PodSelector(Optional<Set<String>> namespaces, List<LabelSelector> labels) {
-  static final PodSelector NONE = new PodSelector(Optional.of(Set.of()), List.of());
+public record PodSelector(Optional<Set<String>> namespaces, List<LabelSelector> labels) {
+  public static final PodSelector NONE = new PodSelector(Optional.of(Set.of()), List.of());
 
   /**
    * Reads a term's {@code labelSelector}, without which it selects nothing, and narrows that by the
@@ -50,9 +50,13 @@ record PodSelector(Optional<Set<String>> namespaces, List<LabelSelector> labels)
     return expressions;
   }
 
-  boolean matches(Pod pod) {
-    return (namespaces.isEmpty() || namespaces.get().contains(pod.namespace()))
-        && labels.stream().allMatch(selector -> selector.matches(pod.labels()));
+  public boolean matches(Pod pod) {
+    for (LabelSelector selector : labels) {
+      if (!selector.matches(pod.labels())) {
+        return false;
+      }
+    }
+    return namespaces.isEmpty() || namespaces.get().contains(pod.namespace());
   }
 
   @Override

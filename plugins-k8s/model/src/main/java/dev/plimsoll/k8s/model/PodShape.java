@@ -1,54 +1,46 @@
 package dev.plimsoll.k8s.model;
 
+import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.ResourceLists.max;
+import static dev.plimsoll.k8s.model.ResourceLists.sum;
+
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Value;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * A pod's containers and their resources, to try changes on.
+ * A pod's containers and their resources, to count and to try changes on.
  *
  * @param podLevel the pod's own {@code spec.resources}
+ * @param overhead what its runtime takes beside
  */
 public record PodShape(
-    List<Container> containers, List<Container> initContainers, Requirements podLevel) {
+    List<Container> containers,
+    List<Container> initContainers,
+    Requirements podLevel,
+    Map<String, Quantity> overhead) {
+  private static final Value NO_STATUS = Value.of(null);
+
   /** Its {@code current} resources are those in its status, or else its spec's. */
-  public record Container(String name, Requirements spec, Requirements current, boolean sidecar) {}
+  public record Container(String name, Requirements spec, Requirements current, boolean sidecar) {
+    /** Returns it started afresh with other resources. */
+    public Container with(Requirements resources) {
+      return new Container(name, resources, resources, sidecar);
+    }
+  }
 
   public static PodShape of(KubeObject pod) {
-    Map<String, Value> reported = new HashMap<>();
-    pod.field("status.containerStatuses")
-        .elements()
-        .forEach(status -> reported.put(nameOf(status), status.get("resources")));
-    Function<String, List<Container>> read =
-        path ->
-            pod.field(path).elements().stream()
-                .map(
-                    container -> {
-                      Requirements spec = requirements(container.get("resources"));
-                      Requirements current =
-                          Optional.ofNullable(reported.get(nameOf(container)))
-                              .filter(Value::isPresent)
-                              .map(PodShape::requirements)
-                              .orElse(spec);
-                      return new Container(
-                          nameOf(container),
-                          spec,
-                          current,
-                          path.equals("spec.initContainers")
-                              && container.get("restartPolicy").text().equals("Always"));
-                    })
-                .toList();
-    return new PodShape(
-        read.apply("spec.containers"),
-        read.apply("spec.initContainers"),
-        requirements(pod.field("spec.resources")));
+    return of(pod.field("spec"), pod.field("status"));
   }
 
   /**
@@ -59,24 +51,86 @@ public record PodShape(
     return pod.origin().isEmpty() ? of(pod) : of(pod).storedBy(version);
   }
 
-  /** Returns it without the fields that a server of this version drops from a manifest. */
-  public PodShape storedBy(KubernetesVersion version) {
+  static PodShape of(Value spec, Value status) {
     return new PodShape(
-        containers,
-        initContainers.stream()
-            .map(c -> new Container(c.name, c.spec, c.current, c.sidecar && version.hasSidecars()))
-            .toList(),
-        version.hasPodLevelResources() ? podLevel : Requirements.NONE);
+        containers(spec.get("containers"), status.get("containerStatuses"), false),
+        containers(spec.get("initContainers"), NO_STATUS, true),
+        requirements(spec.get("resources")),
+        ResourceLists.readStored(spec.get("overhead")));
+  }
+
+  private static List<Container> containers(Value list, Value statuses, boolean init) {
+    List<Container> containers = new ArrayList<>();
+    for (Value container : list.elements()) {
+      String name = container.get("name").scalar().orElse("");
+      Requirements spec = requirements(container.get("resources"));
+      containers.add(
+          new Container(
+              name,
+              spec,
+              statusOf(name, statuses)
+                  .map(status -> requirements(status.get("resources")))
+                  .orElse(spec),
+              init && container.get("restartPolicy").text().equals("Always")));
+    }
+    return List.copyOf(containers);
+  }
+
+  /** Returns a container's status, if that says what resources it has. */
+  static Optional<Value> statusOf(String container, Value statuses) {
+    for (Value status : statuses.elements()) {
+      if (status.get("resources").isPresent()
+          && status.get("name").scalar().orElse("").equals(container)) {
+        return Optional.of(status);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Returns a pod of a template as admission first gets it. By then the API server has filled in
+   * missing requests from limits, and then the pod's own requests.
+   */
+  public static PodShape ofTemplate(Value spec) {
+    PodShape written =
+        of(spec, NO_STATUS)
+            .map(c -> c.with(new Requirements(c.spec.limits(), Map.of()).overlaidWith(c.spec)));
+    Map<String, Quantity> limits = written.podLevel.limits();
+    if (limits.isEmpty()) {
+      return written;
+    }
+    Map<String, Quantity> requests = new HashMap<>(written.total(Requirements::requests));
+    requests.keySet().retainAll(ResourceLists.COMPUTE);
+    limits.forEach(requests::putIfAbsent);
+    requests.putAll(written.podLevel.requests());
+    return written.withPodLevel(new Requirements(requests, limits));
   }
 
   public static Requirements requirements(Value resources) {
-    return new Requirements(
-        ResourceLists.readStored(resources.get("requests")),
-        ResourceLists.readStored(resources.get("limits")));
+    return resources.isPresent()
+        ? new Requirements(
+            ResourceLists.readStored(resources.get("requests")),
+            ResourceLists.readStored(resources.get("limits")))
+        : Requirements.NONE;
   }
 
-  private static String nameOf(Value container) {
-    return container.get("name").scalar().orElse("");
+  /** Returns it without the fields that a server of this version drops from a manifest. */
+  public PodShape storedBy(KubernetesVersion version) {
+    return map(c -> new Container(c.name, c.spec, c.current, c.sidecar && version.hasSidecars()))
+        .withPodLevel(version.hasPodLevelResources() ? podLevel : Requirements.NONE);
+  }
+
+  /** Returns it with each of its containers changed, the init containers too. */
+  public PodShape map(UnaryOperator<Container> change) {
+    return new PodShape(
+        containers.stream().map(change).toList(),
+        initContainers.stream().map(change).toList(),
+        podLevel,
+        overhead);
+  }
+
+  PodShape withPodLevel(Requirements own) {
+    return new PodShape(containers, initContainers, own, overhead);
   }
 
   /** Returns the pod with amounts written over those of the regular containers that are named. */
@@ -92,7 +146,13 @@ public record PodShape(
                         false))
             .toList(),
         initContainers,
-        podLevel);
+        podLevel,
+        overhead);
+  }
+
+  /** Returns the pod once its containers have what their specs ask for. */
+  public PodShape started() {
+    return map(c -> c.with(c.spec));
   }
 
   public List<Container> allContainers() {
@@ -114,12 +174,45 @@ public record PodShape(
   public Map<String, Quantity> total(Function<Requirements, Map<String, Quantity>> side) {
     Map<String, Quantity> running = Map.of();
     Map<String, Quantity> peak = Map.of();
-    for (Container container :
-        Stream.concat(initContainers.stream(), containers.stream()).toList()) {
-      Map<String, Quantity> withThis = ResourceLists.sum(running, side.apply(container.spec));
-      peak = ResourceLists.max(peak, withThis);
-      running = container.sidecar || containers.contains(container) ? withThis : running;
+    for (Container container : initContainers) {
+      Map<String, Quantity> withThis = sum(running, side.apply(container.spec));
+      peak = max(peak, withThis);
+      running = container.sidecar ? withThis : running;
     }
-    return peak;
+    for (Container container : containers) {
+      running = sum(running, side.apply(container.spec));
+    }
+    return max(running, peak);
+  }
+
+  /** Returns what the scheduler and a quota count it for. */
+  public Map<String, Quantity> requests() {
+    Map<String, Quantity> requests = counted(Requirements::requests);
+    overhead.forEach((resource, more) -> requests.merge(resource, more, Quantity::plus));
+    return Collections.unmodifiableMap(ResourceLists.inWholeUnits(requests));
+  }
+
+  /** Returns its limits, counted in the same way. Overhead does not turn "no limit" into one. */
+  public Map<String, Quantity> limits() {
+    Map<String, Quantity> limits = counted(Requirements::limits);
+    limits.replaceAll(
+        (resource, limit) -> limit.signum() == 0 ? limit : limit.plus(amount(overhead, resource)));
+    return Collections.unmodifiableMap(ResourceLists.inWholeUnits(limits));
+  }
+
+  private Map<String, Quantity> counted(Function<Requirements, Map<String, Quantity>> side) {
+    Map<String, Quantity> amounts = total(side);
+    side.apply(podLevel)
+        .forEach(
+            (resource, amount) -> {
+              if (countsAtPodLevel(resource)) {
+                amounts.put(resource, amount);
+              }
+            });
+    return amounts;
+  }
+
+  static boolean countsAtPodLevel(String resource) {
+    return ResourceLists.COMPUTE.contains(resource) || resource.startsWith("hugepages-");
   }
 }

@@ -7,6 +7,9 @@ import dev.plimsoll.spi.lister.Value;
 public record Taint(String key, String value, String effect) implements NodeSummary.Taint {
   public static final Taint UNSCHEDULABLE =
       new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
+  public static final Taint NOT_READY = new Taint("node.kubernetes.io/not-ready", "", "NoSchedule");
+  public static final Taint UNREACHABLE =
+      new Taint("node.kubernetes.io/unreachable", "", "NoExecute");
 
   public static Taint of(Value taint) {
     return new Taint(
@@ -23,6 +26,11 @@ public record Taint(String key, String value, String effect) implements NodeSumm
   /** Kubernetes sets and removes the taints under its own prefix as a node's conditions change. */
   public boolean isTemporary() {
     return key.startsWith("node.kubernetes.io/");
+  }
+
+  /** Returns whether the node controller sets it on a node that is not ready. */
+  public boolean isOfReadiness() {
+    return key.equals(NOT_READY.key) || key.equals(UNREACHABLE.key);
   }
 
   @Override

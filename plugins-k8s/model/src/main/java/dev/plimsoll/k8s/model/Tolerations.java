@@ -5,24 +5,36 @@ import java.util.List;
 
 /** The taints that a pod puts up with. */
 public record Tolerations(List<Toleration> all) {
-  /** An empty key or effect stands for any. */
-  public record Toleration(String key, boolean anyValue, String value, String effect) {
-    public static Toleration of(Value toleration) {
+  private static final List<String> OPERATORS = List.of("", "Equal", "Exists", "Gt", "Lt");
+
+  /**
+   * An empty key or effect stands for any.
+   *
+   * @param brief whether it lets the pod stay for only some seconds
+   */
+  public record Toleration(
+      String key, String operator, String value, String effect, boolean brief) {
+    static Toleration of(Value toleration) {
       String operator = toleration.get("operator").text();
-      if (!List.of("", "Equal", "Exists").contains(operator)) {
-        throw toleration.get("operator").malformed("is not Equal or Exists");
+      if (!OPERATORS.contains(operator)) {
+        throw toleration.get("operator").malformed("is not Equal, Exists, Gt or Lt");
       }
       return new Toleration(
           toleration.get("key").text(),
-          operator.equals("Exists"),
+          operator,
           toleration.get("value").scalar().orElse(""),
-          toleration.get("effect").text());
+          toleration.get("effect").text(),
+          toleration.get("tolerationSeconds").isPresent());
     }
 
-    public boolean covers(Taint taint) {
+    boolean covers(Taint taint) {
       return (effect.isEmpty() || effect.equals(taint.effect()))
           && (key.isEmpty() || key.equals(taint.key()))
-          && (anyValue || value.equals(taint.value()));
+          && switch (operator) {
+            case "Exists" -> true;
+            case "Gt", "Lt" -> NodeSelector.isBeyond(taint.value(), operator, value);
+            default -> value.equals(taint.value());
+          };
     }
   }
 
@@ -31,7 +43,17 @@ public record Tolerations(List<Toleration> all) {
   }
 
   public boolean cover(Taint taint) {
-    return all.stream().anyMatch(toleration -> toleration.covers(taint));
+    for (Toleration toleration : all) {
+      if (toleration.covers(taint)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether the pod would never be evicted for a taint. */
+  public boolean coverForEver(Taint taint) {
+    return cover(taint) && all.stream().noneMatch(one -> one.brief && one.covers(taint));
   }
 
   /** Returns the taints that keep the pod off a node. */

@@ -1,19 +1,25 @@
-package dev.plimsoll.k8s.simulation;
+package dev.plimsoll.k8s.model;
 
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The volumes of a pod that bear on where it may run.
+ * The volumes of a pod that bear on where it may run, or on its eviction.
  *
- * @param claims the names of its claims, those of its ephemeral volumes among them
- * @param awaitsClaims whether it has ephemeral volumes whose claims will be made along with it
+ * @param claims the names of the claims that it names
+ * @param ephemeral the spec of each claim that is made along with it, by the volume's name
  * @param inlineDisks whether it attaches a disk without a claim
+ * @param emptyDir whether it keeps data that goes when it does
  */
-record Volumes(List<String> claims, boolean awaitsClaims, boolean inlineDisks) {
+public record Volumes(
+    List<String> claims, Map<String, Object> ephemeral, boolean inlineDisks, boolean emptyDir) {
+  private static final Volumes NONE = new Volumes(List.of(), Map.of(), false, false);
   private static final List<String> DISKS =
       List.of(
           "awsElasticBlockStore",
@@ -30,29 +36,46 @@ record Volumes(List<String> claims, boolean awaitsClaims, boolean inlineDisks) {
               DISKS.stream(),
               Stream.of(
                   "name",
+                  "emptyDir",
                   "persistentVolumeClaim.claimName",
-                  "ephemeral.volumeClaimTemplate.spec.accessModes"))
+                  "ephemeral.volumeClaimTemplate.spec"))
           .map(field -> Projection.of("spec.volumes." + field))
           .reduce(Projection.NONE, Projection::and);
 
-  /** The pod's name is empty if it is yet to be made. */
-  static Volumes of(Value list, String pod) {
+  static Volumes of(Value list) {
+    if (!list.isPresent()) {
+      return NONE;
+    }
     List<String> claims = new ArrayList<>();
-    boolean awaitsClaims = false;
+    Map<String, Object> ephemeral = new TreeMap<>();
     boolean inlineDisks = false;
+    boolean emptyDir = false;
     for (Value volume : list.elements()) {
       volume.at("persistentVolumeClaim.claimName").scalar().ifPresent(claims::add);
-      if (volume.get("ephemeral").isPresent()) {
-        if (pod.isEmpty()) {
-          awaitsClaims = true;
-        } else {
-          claims.add(pod + "-" + volume.get("name").scalar().orElse(""));
-        }
-      }
+      volume
+          .at("ephemeral.volumeClaimTemplate.spec")
+          .json()
+          .ifPresent(spec -> ephemeral.put(volume.get("name").scalar().orElse(""), spec));
+      emptyDir |= volume.get("emptyDir").isPresent();
       for (String disk : DISKS) {
         inlineDisks |= volume.get(disk).isPresent();
       }
     }
-    return new Volumes(List.copyOf(claims), awaitsClaims, inlineDisks);
+    return new Volumes(
+        List.copyOf(claims), ephemeral.isEmpty() ? Map.of() : ephemeral, inlineDisks, emptyDir);
+  }
+
+  /** Returns the names of all its claims, given the pod's own name. */
+  public List<String> claimsOf(String pod) {
+    return ephemeral.isEmpty()
+        ? claims
+        : Stream.concat(
+                claims.stream(), ephemeral.keySet().stream().map(volume -> pod + "-" + volume))
+            .toList();
+  }
+
+  public Volumes withClaims(Collection<String> more) {
+    return new Volumes(
+        Stream.concat(claims.stream(), more.stream()).toList(), ephemeral, inlineDisks, emptyDir);
   }
 }

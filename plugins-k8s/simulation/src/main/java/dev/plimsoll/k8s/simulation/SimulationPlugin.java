@@ -1,10 +1,16 @@
 package dev.plimsoll.k8s.simulation;
 
-import dev.plimsoll.api.k8s.DrainOf;
-import dev.plimsoll.api.k8s.PendingPods;
+import dev.plimsoll.api.k8s.EmptyNodesOf;
+import dev.plimsoll.api.k8s.ForecastOf;
+import dev.plimsoll.api.k8s.RulesOf;
+import dev.plimsoll.k8s.simulation.internal.forecast.EmptyNodesResolver;
+import dev.plimsoll.k8s.simulation.internal.forecast.ForecastResolver;
+import dev.plimsoll.k8s.simulation.internal.forecast.IntendedPods;
+import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
 import java.util.List;
+import java.util.Optional;
 
 /** Says what the cluster would do about a change. */
 public final class SimulationPlugin implements Feature {
@@ -19,7 +25,15 @@ public final class SimulationPlugin implements Feature {
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
     return List.of(
-        ResolverProvider.of(PendingPods.class, PendingResolver::new),
-        ResolverProvider.of(DrainOf.class, DrainResolver::new));
+        ResolverProvider.of(ForecastOf.class, ForecastResolver::new),
+        ResolverProvider.of(EmptyNodesOf.class, EmptyNodesResolver::new),
+        ResolverProvider.rule(RulesOf.class, context -> question -> List.of()));
+  }
+
+  @Override
+  public List<ListerProvider> listers() {
+    return List.of(
+        ListerProvider.overlay(
+            "intended-pods", 0, settings -> Optional.of(new IntendedPods(settings))));
   }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Interners;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.toolkit.OwnerWalk;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,11 +48,10 @@ final class OwnerGraph {
 
   /** Follows the owners upwards, until one has none, is not stored, or has been seen before. */
   ObjectRef topmost(ObjectRef start) {
-    Set<String> seen = new HashSet<>();
-    ObjectRef top = start;
-    while (seen.add(top.uid())) {
-      top = ownerByUid.getOrDefault(top.uid(), top);
-    }
+    OwnerWalk<ObjectRef> walk =
+        OwnerWalk.from(
+            start, ref -> Optional.ofNullable(ownerByUid.get(ref.uid())), ObjectRef::uid);
+    ObjectRef top = walk.again().or(walk::top).orElse(start);
     return clusterScoped.contains(top.uid())
         ? new ObjectRef(top.apiVersion(), top.kind(), "", top.name(), top.uid())
         : top;

@@ -35,7 +35,6 @@ final class Inventory {
   private static final Projection FIELDS = InventoryItem.FIELDS.and(ServedTypes.FIELDS);
   private static final Projection IDENTITY =
       Projection.of("metadata.uid", "metadata.resourceVersion");
-  private static final String LEASES = "leases.coordination.k8s.io";
 
   private final boolean throughApiServer;
   private final ServedTypes types = new ServedTypes();
@@ -110,15 +109,14 @@ final class Inventory {
     if (objects().isEmpty()) {
       return;
     }
-    boolean hasNodes = resources.contains("nodes");
     boolean impliesPods =
-        hasNodes
+        resources.contains("nodes")
             || objects().stream()
                 .anyMatch(
                     object ->
                         object.is(InventoryItem.JOBS)
                             || (object.is(InventoryItem.REPLICA_SETS) && !object.idle()));
-    Map.of("namespaces", true, InventoryItem.PODS, impliesPods, LEASES, hasNodes)
+    Map.of("namespaces", true, InventoryItem.PODS, impliesPods)
         .forEach(
             (resource, implied) -> {
               if (implied && !resources.contains(resource)) {

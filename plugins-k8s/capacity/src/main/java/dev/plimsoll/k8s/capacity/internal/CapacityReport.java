@@ -1,12 +1,18 @@
 package dev.plimsoll.k8s.capacity.internal;
 
+import com.google.common.collect.Comparators;
+import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
+import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.api.k8s.vpa.ProposedRequests;
+import dev.plimsoll.k8s.model.report.Excerpts;
 import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.k8s.model.report.NodeSurvey;
+import dev.plimsoll.k8s.model.report.ScenarioFlags;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.Index;
@@ -15,6 +21,7 @@ import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
@@ -25,6 +32,7 @@ import dev.plimsoll.spi.resolver.Resolution;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * {@code plimsoll capacity}. It declares only the questions of {@code nodes}, since a server keeps
@@ -41,8 +49,6 @@ public final class CapacityReport {
                   .withDefault("pool"))
           .withLabel("GROUP")
           .withChoices(Grouping.CHOICES);
-  private static final Option<Boolean> WITH_VPA =
-      Option.flag("with-vpa", "Add what would be requested if every recommendation were applied.");
 
   public static final Report REPORT = declare();
 
@@ -58,8 +64,10 @@ public final class CapacityReport {
             .asks(UsageOf.class)
             .options(
                 BY,
-                WITH_VPA,
-                DrainReport.WITHOUT,
+                ScenarioFlags.WITH_VPA,
+                ScenarioFlags.WITHOUT,
+                ScenarioFlags.LOSE,
+                ScenarioFlags.ADD_NODES,
                 Option.SELECTOR,
                 Option.NAMESPACE,
                 NodeSurvey.USAGE)
@@ -69,35 +77,79 @@ public final class CapacityReport {
                 "--by label:team -o csv", "Each team's share in cores and GiB, for a spreadsheet")
             .example("--with-vpa", "What the autoscalers' recommendations would save")
             .example("--without worker-1,worker-2", "Whether these nodes' pods fit on the others")
-            .example("--without topology.kubernetes.io/zone=a", "The same for a whole zone");
+            .example("--lose topology.kubernetes.io/zone=a", "What survives the outage of a zone")
+            .example(
+                "--add-nodes big-1=2 --without pool=old",
+                "Whether two more nodes could stand in for a pool");
     PoolGauges.ALL.forEach(report::gauge);
     return report.from(CapacityReport::run);
   }
 
   private static Result run(Arguments arguments, ReportContext context) {
-    if (!arguments.has(DrainReport.WITHOUT)) {
+    Grouping by = arguments.get(BY);
+    Optional<String> namespace = arguments.find(Option.NAMESPACE);
+    boolean evacuates = arguments.has(ScenarioFlags.WITHOUT) || arguments.has(ScenarioFlags.LOSE);
+    boolean grouped = !evacuates || arguments.has(BY);
+    if (grouped && by.isOfNodes() && namespace.isPresent()) {
+      throw PlimsollException.invalidArgument(
+          "nodes hold the pods of every namespace; give -n with --by namespace, workload or"
+              + " label:KEY");
+    }
+    if (!grouped && arguments.has(Option.SELECTOR)) {
+      throw PlimsollException.invalidArgument(
+          "--selector chooses the nodes of --by; --without and --lose take a selector of their"
+              + " own");
+    }
+    Scenario scenario = ScenarioFlags.of(arguments, context);
+    if (scenario.equals(Scenario.NONE) && context.beneathOverlays().isEmpty()) {
       return groups(arguments, context);
     }
-    for (Option<?> option : List.of(BY, WITH_VPA, Option.SELECTOR)) {
-      if (arguments.has(option)) {
-        throw PlimsollException.invalidArgument(
-            "--"
-                + option.name()
-                + " does not go with --without, which takes names or a selector of its own");
-      }
+    NodeSurvey.requireNodes(arguments, context);
+    Forecast forecast = ScenarioFlags.forecast(scenario, context);
+    Prospects prospects =
+        Prospects.of(
+            forecast,
+            pod ->
+                pod.cause() != Placement.Cause.WAITING && (evacuates || !pod.fits().orElse(false)),
+            namespace);
+    Fields nodes = new Fields().put("without", scenario.drained()).put("lost", scenario.lost());
+    ProspectsView said = new ProspectsView(prospects);
+    if (!grouped) {
+      return new Excerpts(context)
+          .withPodNamespaces(
+              prospects.result(nodes).withView(view -> said.writeEvacuation(view, scenario)));
     }
-    return DrainReport.run(arguments, context);
+    Result groups = groupsAfter(scenario, forecast, arguments, context);
+    return groups
+        .withFields(new Fields().putAll(groups.fields()).putAll(nodes).putAll(prospects.toJson()))
+        .withSeverity(
+            Comparators.max(groups.severity(), prospects.severity()),
+            Stream.concat(groups.unjudged().stream(), prospects.unjudged().stream()).toList())
+        .withView(
+            view -> {
+              groups.writeTo(view);
+              said.writeTroubles(view);
+            });
+  }
+
+  /**
+   * Proposals have columns of their own, so the sums beside them are of the cluster without them.
+   */
+  private static Result groupsAfter(
+      Scenario scenario, Forecast forecast, Arguments arguments, ReportContext context) {
+    Scenario ofNodes = ScenarioFlags.ofNodes(arguments, context);
+    return ofNodes.equals(Scenario.NONE)
+        ? groups(arguments, context)
+        : context.given(
+            (ofNodes.equals(scenario) ? forecast : ScenarioFlags.forecast(ofNodes, context))
+                .objects(),
+            after -> groups(arguments, after));
   }
 
   private static Result groups(Arguments arguments, ReportContext context) {
     Grouping by = arguments.get(BY);
     Optional<String> namespace = arguments.find(Option.NAMESPACE);
-    if (by.isOfNodes() && namespace.isPresent()) {
-      throw PlimsollException.invalidArgument(
-          "nodes hold the pods of every namespace; give -n with --by namespace, workload or"
-              + " label:KEY");
-    }
-    boolean withVpa = arguments.get(WITH_VPA);
+    boolean withVpa = arguments.get(ScenarioFlags.WITH_VPA);
     Optional<Resolution<Map<ObjectRef, Map<String, Quantity>>>> proposals =
         withVpa ? Optional.of(context.resolve(new ProposedRequests())) : Optional.empty();
     proposals.ifPresent(asked -> asked.reasons().forEach(context::incomplete));
@@ -106,7 +158,7 @@ public final class CapacityReport {
     PodGroups names = PodGroups.start(by, context);
     boolean withQuotas = by.kind() == Grouping.Kind.NAMESPACE;
     if (withQuotas) {
-      Quota.lister(context).start();
+      NamespaceQuotas.lister(context).start();
     }
     List<KubeObject> nodes = context.selection().all(Kinds.NODE);
     List<NodeRow> rows = survey.summarise(nodes, withVpa || !by.isOfNodes());
@@ -119,7 +171,7 @@ public final class CapacityReport {
                 rows,
                 one -> namespace.map(one::equals).orElse(true),
                 names,
-                withQuotas ? Quota.byNamespace(context) : Optional.empty());
+                withQuotas ? NamespaceQuotas.read(context) : Optional.empty());
     Table<GroupLine> table = groups.spreadsheet();
     boolean overflows = table.rows().stream().anyMatch(line -> line.overflows().orElse(false));
     int waiting = podsWithoutNode(context, namespace);
@@ -136,7 +188,7 @@ public final class CapacityReport {
       result =
           result.withWarning(
               "the sums leave out %s without a node; `capacity pending` says why"
-                  .formatted(Placements.count(waiting, "pod")));
+                  .formatted(ProspectsView.count(waiting, "pod")));
     }
     return survey.withHints(by.isOfNodes() ? PoolGauges.addTo(result, groups) : result);
   }

@@ -52,6 +52,9 @@ final class Group {
   private int nodes;
   private int usableNodes;
   private int podCount;
+  private long podCapacity;
+  private long freePodSlots;
+  private boolean slotsKnown = true;
   private int podsWithoutUsage;
 
   Group(Optional<String> name, boolean ofNodes) {
@@ -80,6 +83,9 @@ final class Group {
             });
     if (node.isUsable()) {
       usableNodes++;
+      slotsKnown &= node.podCapacity().isPresent();
+      podCapacity += node.podCapacity().orElse(0);
+      freePodSlots += Math.max(0, node.podCapacity().orElse(0) - node.podCount());
       addRoom(node);
     }
   }
@@ -160,6 +166,15 @@ final class Group {
 
   int podCount() {
     return podCount;
+  }
+
+  /** Returns how many pods its usable nodes allow, if they all say. */
+  Optional<Long> podCapacity() {
+    return Optional.of(podCapacity).filter(any -> ofNodes && slotsKnown);
+  }
+
+  Optional<Long> freePodSlots() {
+    return podCapacity().map(any -> freePodSlots);
   }
 
   int podsWithoutUsage() {

@@ -2,12 +2,11 @@ package dev.plimsoll.k8s.capacity.internal;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.report.ResourceUnit;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One resource of one group. A figure is empty if it is not known, or does not apply. */
-record GroupLine(Group group, String resource, List<Quota> quotas, boolean proposed) {
+record GroupLine(Group group, String resource, NamespaceQuotas quotas, boolean proposed) {
   ResourceUnit unit() {
     return ResourceUnit.of(resource);
   }
@@ -45,11 +44,11 @@ record GroupLine(Group group, String resource, List<Quota> quotas, boolean propo
   }
 
   Optional<Quantity> requestsQuota() {
-    return Quota.onRequests(quotas, resource);
+    return quotas.onRequests(resource);
   }
 
   Optional<Quantity> limitsQuota() {
-    return Quota.onLimits(quotas, resource);
+    return quotas.onLimits(resource);
   }
 
   Optional<Quantity> proposedRequests() {

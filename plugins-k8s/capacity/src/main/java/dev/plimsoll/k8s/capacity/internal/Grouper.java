@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.Pools;
 import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -34,9 +35,12 @@ final class Grouper {
     for (int i = 0; i < rows.size(); i++) {
       NodeRow row = rows.get(i);
       Map<String, String> labels = nodes.get(i).labels();
-      Group own = groupNamed(by.nameIn(labels));
-      own.selectedBy(by.selectorOf(labels));
-      for (Group group : List.of(own, total)) {
+      boolean virtual = Pools.isVirtual(labels);
+      Group own = groupNamed(virtual ? Optional.of(Groups.VIRTUAL) : by.nameIn(labels));
+      if (!virtual) {
+        own.selectedBy(by.selectorOf(labels));
+      }
+      for (Group group : virtual ? List.of(own) : List.of(own, total)) {
         group.add(row);
         row.pods().forEach(pod -> propose(group, pod));
       }
@@ -51,7 +55,7 @@ final class Grouper {
       List<NodeRow> rows,
       Predicate<String> namespaces,
       PodGroups names,
-      Optional<Map<String, List<Quota>>> quotas) {
+      Optional<Map<String, NamespaceQuotas>> quotas) {
     for (NodeRow row : rows) {
       for (NodeSummary.Pod pod : row.pods()) {
         if (namespaces.test(pod.ref().namespace())) {
@@ -81,7 +85,7 @@ final class Grouper {
 
   private Groups finish(
       List<NodeRow> rows,
-      Optional<Map<String, List<Quota>>> quotas,
+      Optional<Map<String, NamespaceQuotas>> quotas,
       Map<String, ObjectRef> workloads) {
     List<Group> sorted =
         groups.values().stream()

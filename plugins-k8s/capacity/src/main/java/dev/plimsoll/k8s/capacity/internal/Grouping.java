@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.capacity.internal;
 
+import dev.plimsoll.k8s.model.Pools;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,17 +18,6 @@ import java.util.regex.Pattern;
 record Grouping(String text, Kind kind, List<String> keys) {
   static final List<String> CHOICES =
       List.of("pool", "zone", "node-label:", "namespace", "workload", "label:");
-
-  /** Karpenter's come first, since its nodes may also carry the label of a cloud's pool. */
-  private static final List<String> POOL_LABELS =
-      List.of(
-          "karpenter.sh/nodepool",
-          "karpenter.sh/provisioner-name",
-          "eks.amazonaws.com/nodegroup",
-          "alpha.eksctl.io/nodegroup-name",
-          "cloud.google.com/gke-nodepool",
-          "kubernetes.azure.com/agentpool",
-          "agentpool");
 
   private static final List<String> ZONE_LABELS =
       List.of("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone");
@@ -47,7 +37,7 @@ record Grouping(String text, Kind kind, List<String> keys) {
           text, label.group(1) == null ? Kind.POD_LABEL : Kind.NODE_LABEL, List.of(label.group(2)));
     }
     return switch (text) {
-      case "pool" -> new Grouping(text, Kind.NODE_LABEL, POOL_LABELS);
+      case "pool" -> new Grouping(text, Kind.NODE_LABEL, Pools.LABELS);
       case "zone" -> new Grouping(text, Kind.NODE_LABEL, ZONE_LABELS);
       case "namespace" -> new Grouping(text, Kind.NAMESPACE, List.of());
       case "workload" -> new Grouping(text, Kind.WORKLOAD, List.of());

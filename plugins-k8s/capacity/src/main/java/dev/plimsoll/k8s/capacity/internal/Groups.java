@@ -29,7 +29,7 @@ record Groups(
     Grouping by,
     List<Group> all,
     Group total,
-    Optional<Map<String, List<Quota>>> quotas,
+    Optional<Map<String, NamespaceQuotas>> quotas,
     Map<String, ObjectRef> workloads,
     Proposals proposals,
     List<Reason> reasons) {
@@ -41,15 +41,18 @@ record Groups(
 
   static final String TOTAL = "(total)";
 
+  /** The group of the virtual nodes, whose vast capacity is no part of the total. */
+  static final String VIRTUAL = "(virtual)";
+
   /** Returns a group's quotas. */
-  List<Quota> quotasOf(Group group) {
-    return quotas.flatMap(known -> group.name().map(known::get)).orElse(List.of());
+  NamespaceQuotas quotasOf(Group group) {
+    return quotas.flatMap(known -> group.name().map(known::get)).orElse(NamespaceQuotas.NONE);
   }
 
   /** Returns a line for each of a group's resources. */
   List<GroupLine> linesOf(Group group) {
-    List<Quota> own = quotasOf(group);
-    return group.resourcesAnd(Quota.resourcesOf(own)).stream()
+    NamespaceQuotas own = quotasOf(group);
+    return group.resourcesAnd(own.resources()).stream()
         .map(resource -> new GroupLine(group, resource, own, proposals == Proposals.KNOWN))
         .toList();
   }
@@ -125,8 +128,7 @@ record Groups(
     Fields json = new Fields().put("name", group.name());
     return switch (by.kind()) {
       case WORKLOAD -> json.put("workload", group.name().map(workloads::get));
-      case NAMESPACE ->
-          json.put("quotas", quotas.map(any -> Lists.transform(quotasOf(group), Quota::toJson)));
+      case NAMESPACE -> json.put("quotas", quotas.map(any -> quotasOf(group).toJson()));
       case NODE_LABEL -> json.put("selector", group.selector());
       case POD_LABEL -> json;
     };
@@ -142,7 +144,11 @@ record Groups(
             .put("podCount", group.podCount())
             .put("podsWithoutUsage", group.podsWithoutUsage())
             .put("resources", resources);
-    return by.isOfNodes() ? json.put("largestPods", largestPods(group)) : json;
+    return by.isOfNodes()
+        ? json.put("podCapacity", group.podCapacity())
+            .put("freePodSlots", group.freePodSlots())
+            .put("largestPods", largestPods(group))
+        : json;
   }
 
   /** The most CPU and the most memory may be left on different nodes, so there may be two. */

@@ -31,6 +31,7 @@ record GroupsView(Groups groups) {
     if (!total.usableNodes().equals(total.nodes())) {
       view.line("Nodes that are cordoned or not ready add their pods, but no room.");
     }
+    writeNotesOnPools(view);
     if (lines.stream().anyMatch(GroupLine::isUsedPartial)) {
       view.line("+ is usage that covers only some of the pods.");
     }
@@ -47,6 +48,24 @@ record GroupsView(Groups groups) {
                             line.resource(),
                             human(line, line.allocatable()))));
     groups.reasons().stream().limit(MOST_NOTES).forEach(view::reason);
+  }
+
+  private void writeNotesOnPools(View view) {
+    for (Group group : groups.all()) {
+      long slots = group.podCapacity().orElse(0L);
+      if (slots > 0 && group.freePodSlots().orElse(0L) == 0) {
+        view.line(
+            "%s is full, with %,d of %,d pod slots taken.".formatted(nameOf(group), slots, slots));
+      }
+    }
+    if (groups.all().stream().anyMatch(group -> group.name().equals(Optional.of(Groups.VIRTUAL)))) {
+      view.line("Virtual nodes are left out of the total.");
+    }
+    if (groups.by().text().equals("pool")
+        && groups.all().stream()
+            .allMatch(group -> group.name().orElse(Groups.VIRTUAL).equals(Groups.VIRTUAL))) {
+      view.line("No node has a pool label that is known. Name yours with --by node-label:KEY.");
+    }
   }
 
   private Table<GroupLine> table(List<GroupLine> lines) {
@@ -73,7 +92,12 @@ record GroupsView(Groups groups) {
             Unit.COUNT,
             line -> line.group().usableNodes().orElse(0) + "/" + line.group().nodes().orElse(0))
         .grouping()
-        .column("pods", Unit.COUNT, line -> line.group().podCount())
+        .column(
+            "pods",
+            Unit.COUNT,
+            line ->
+                line.group().podCount()
+                    + line.group().podCapacity().map(slots -> "/" + slots).orElse(""))
         .grouping()
         .column("resource", Unit.TEXT, GroupLine::resource)
         .column("allocatable", Unit.COUNT, line -> human(line, line.allocatable()))

@@ -1,22 +1,16 @@
 package dev.plimsoll.k8s.capacity.internal;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.api.k8s.PendingPods;
-import dev.plimsoll.api.k8s.Placement;
+import dev.plimsoll.api.k8s.Forecast;
+import dev.plimsoll.k8s.model.report.Excerpts;
 import dev.plimsoll.k8s.model.report.NodeSurvey;
-import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.ObjectRef;
+import dev.plimsoll.k8s.model.report.ScenarioFlags;
+import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
-import dev.plimsoll.spi.report.View;
-import java.util.List;
-import java.util.Set;
 
 /**
  * {@code plimsoll capacity pending}. It does not declare its question, since a server would then
@@ -28,32 +22,33 @@ public final class PendingReport {
           .reads(Report.Source.OBJECTS)
           .is(Report.Trait.ALL_NAMESPACES, Report.Trait.WHOLE_CLUSTER, Report.Trait.ON_DEMAND)
           .partOf("nodes")
-          .options(Option.SELECTOR, Option.NAMESPACE)
+          .options(
+              ScenarioFlags.WITH_VPA,
+              ScenarioFlags.WITHOUT,
+              ScenarioFlags.LOSE,
+              ScenarioFlags.ADD_NODES,
+              Option.SELECTOR,
+              Option.NAMESPACE)
           .failOn(Report.FailOn.NEVER)
           .example("", "Each pending pod, and the smallest change that would let it fit")
           .example("-n shop -l app=web", "Only these pods, judged against the whole cluster")
+          .example("--add-nodes worker-1=3", "How many of them three more nodes would take")
           .from(PendingReport::run);
 
   private PendingReport() {}
 
   private static Result run(Arguments arguments, ReportContext context) {
     NodeSurvey.requireNodes(arguments, context);
-    List<Placement> all = Placements.ask(new PendingPods(), context);
-    Set<ObjectRef> chosen =
-        context.selection().all(Kinds.POD).stream().map(KubeObject::ref).collect(toSet());
-    List<Placement> pending = all.stream().filter(pod -> chosen.contains(pod.pod())).toList();
-    return Placements.result(pending, new Fields()).withView(view -> write(view, pending));
-  }
-
-  private static void write(View view, List<Placement> pending) {
-    if (pending.isEmpty()) {
-      view.line("No pod is waiting for a node.");
-      return;
-    }
-    view.paragraph(
-        "%s without a node. %s"
-            .formatted(Placements.count(pending.size(), "pod"), Placements.tally(pending)));
-    view.gap().rows(Placements.table(pending, false));
-    Placements.explain(view, pending.stream().filter(pod -> !pod.fits().orElse(false)).toList());
+    Forecast forecast = ScenarioFlags.forecast(ScenarioFlags.of(arguments, context), context);
+    LabelSelector labels = arguments.find(Option.SELECTOR).orElse(LabelSelector.EVERYTHING);
+    Prospects prospects =
+        Prospects.of(
+            forecast,
+            pod ->
+                labels.matches(pod.labels()) && (pod.from().isEmpty() || !pod.fits().orElse(false)),
+            arguments.find(Option.NAMESPACE));
+    return new Excerpts(context)
+        .withPodNamespaces(
+            prospects.result(new Fields()).withView(new ProspectsView(prospects)::writePending));
   }
 }

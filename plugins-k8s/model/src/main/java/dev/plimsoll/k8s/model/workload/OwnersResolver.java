@@ -11,11 +11,10 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.toolkit.OwnerWalk;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Follows owner references by group, kind, name and UID, on metadata alone. */
 public final class OwnersResolver implements Resolver<OwnersOf, List<ObjectRef>> {
@@ -31,17 +30,11 @@ public final class OwnersResolver implements Resolver<OwnersOf, List<ObjectRef>>
   }
 
   private Resolution<List<ObjectRef>> chainFrom(KubeObject start) {
-    Set<ObjectRef> chain = new LinkedHashSet<>(Set.of(start.ref()));
     List<Reason> reasons = new ArrayList<>();
-    for (Optional<KubeObject> next = ownerOf(start, reasons);
-        next.isPresent();
-        next = ownerOf(next.get(), reasons)) {
-      if (!chain.add(next.get().ref())) {
-        reasons.add(cycle(next.get().ref()));
-        break;
-      }
-    }
-    return Resolution.of(chain.stream().skip(1).toList()).withReasons(reasons);
+    OwnerWalk<KubeObject> walk =
+        OwnerWalk.from(start, object -> ownerOf(object, reasons), KubeObject::ref);
+    walk.again().ifPresent(owner -> reasons.add(cycle(owner.ref())));
+    return Resolution.of(walk.owners().stream().map(KubeObject::ref).toList()).withReasons(reasons);
   }
 
   private Optional<KubeObject> ownerOf(KubeObject object, List<Reason> reasons) {

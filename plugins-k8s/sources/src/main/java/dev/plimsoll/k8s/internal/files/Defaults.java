@@ -1,7 +1,8 @@
 package dev.plimsoll.k8s.internal.files;
 
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.ResourceKind;
@@ -16,15 +17,9 @@ import org.jspecify.annotations.Nullable;
  * The API server's defaults that change an answer. A part of the wrong shape is left alone, for
  * whoever reads it to report.
  */
-public final class Defaults {
+final class Defaults {
 
   private Defaults() {}
-
-  /** Returns a pod with its defaults, which are written into the maps of its spec. */
-  public static Value ofPod(Map<String, Object> pod) {
-    applyToPod(members(pod.get("spec")));
-    return Value.of(pod);
-  }
 
   /** This comes apart from the rest, since over a live cluster the live count is the default. */
   static void applyReplicas(ResourceKind kind, Map<String, @Nullable Object> object) {
@@ -63,7 +58,8 @@ public final class Defaults {
     if (!members(members(spec.get("resources")).get("limits")).isEmpty()) {
       try {
         Map<String, String> ofContainers = new HashMap<>();
-        PodResources.containerRequests(Value.of(spec))
+        PodShape.ofTemplate(Value.of(spec))
+            .total(Requirements::requests)
             .forEach(
                 (name, amount) -> {
                   if (name.equals("cpu") || name.equals("memory")) {

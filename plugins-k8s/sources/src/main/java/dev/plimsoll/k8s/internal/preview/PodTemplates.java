@@ -29,21 +29,35 @@ final class PodTemplates {
           "tolerations",
           "topologySpreadConstraints",
           "priorityClassName",
-          "volumes");
+          "volumes",
+          "runtimeClassName",
+          "nodeName",
+          "env",
+          "envFrom",
+          "args",
+          "command",
+          "ports",
+          "volumeMounts");
+
+  /** The server spells the quantities under these its own way. All other text stays as it is. */
+  private static final Set<String> AMOUNTS =
+      Set.of("requests", "limits", "overhead", "sizeLimit", "divisor");
 
   private PodTemplates() {}
 
   /** Returns whether applying the manifest's template would leave the live one as it is. */
   static boolean isUnchanged(Value wanted, Value live) {
-    return isSame(wanted.json().orElse(null), live.json().orElse(null), false);
+    return isSame(wanted.json().orElse(null), live.json().orElse(null), false, "");
   }
 
   /**
    * Compares two parts.
    *
    * @param whole whether the live part may have nothing more, as within {@code resources}
+   * @param within the name of the member that they are, or that of the amounts which they are among
    */
-  private static boolean isSame(@Nullable Object wanted, @Nullable Object live, boolean whole) {
+  private static boolean isSame(
+      @Nullable Object wanted, @Nullable Object live, boolean whole, String within) {
     if (isEmpty(wanted) || isEmpty(live)) {
       return isEmpty(wanted) && (isEmpty(live) || !whole);
     }
@@ -51,17 +65,23 @@ final class PodTemplates {
       return Stream.concat(members.keySet().stream(), others.keySet().stream())
           .allMatch(
               name ->
-                  isSame(members.get(name), others.get(name), UNDEFAULTED.contains(name) || whole));
+                  isSame(
+                      members.get(name),
+                      others.get(name),
+                      UNDEFAULTED.contains(name) || whole,
+                      AMOUNTS.contains(within) ? within : name.toString()));
     }
     if (wanted instanceof List<?> elements && live instanceof List<?> others) {
       return elements.size() == others.size()
           && IntStream.range(0, elements.size())
-              .allMatch(i -> isSame(elements.get(i), others.get(i), false));
+              .allMatch(i -> isSame(elements.get(i), others.get(i), false, within));
     }
-    return isSameScalar(String.valueOf(wanted), String.valueOf(live));
+    return AMOUNTS.contains(within)
+        ? isSameAmount(String.valueOf(wanted), String.valueOf(live))
+        : String.valueOf(wanted).equals(String.valueOf(live));
   }
 
-  private static boolean isSameScalar(String wanted, String live) {
+  private static boolean isSameAmount(String wanted, String live) {
     try {
       return wanted.equals(live) || Quantity.parse(wanted).equals(Quantity.parse(live));
     } catch (IllegalArgumentException notAQuantity) {

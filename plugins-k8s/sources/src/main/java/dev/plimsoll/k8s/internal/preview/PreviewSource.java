@@ -1,6 +1,6 @@
 package dev.plimsoll.k8s.internal.preview;
 
-import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.k8s.model.Applied;
 import dev.plimsoll.k8s.model.Polling;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -9,20 +9,18 @@ import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Listers;
-import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.toolkit.Threads;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Files as an overlay, with what applying them would do to the cluster beneath. A host that follows
- * the cluster has that worked out again at each poll.
+ * Files as an overlay, each object as applying it would leave it. A host that follows the cluster
+ * has that worked out again at each poll.
  */
 public final class PreviewSource implements ListerSource {
   /**
@@ -84,11 +82,6 @@ public final class PreviewSource implements ListerSource {
   private void report(ResourceKind kind, Projection fields, ListerSink sink) {
     try {
       ListerSink.Relist relist = sink.relist();
-      if (kind.anyVersion().equals(Kinds.POD)) {
-        List<Manifest> pods = podsOfWorkloads();
-        (fields.covers(Binding.FIELDS) ? Binding.of(pods, cluster.orElseThrow()) : pods)
-            .forEach(pod -> pod.addTo(relist));
-      }
       applied(kind, fields).forEach(object -> object.result().addTo(relist));
       relist.commit();
     } catch (PlimsollException e) {
@@ -96,29 +89,11 @@ public final class PreviewSource implements ListerSource {
     }
   }
 
-  private List<Manifest> podsOfWorkloads() {
-    List<Manifest> pods = new ArrayList<>();
-    for (ResourceKind kind : Rollout.KINDS) {
-      for (Applied workload : applied(kind, Rollout.LIVE_FIELDS)) {
-        try {
-          // A dump's ReplicaSets are their Deployment's business.
-          if (!workload.manifest().json().at("metadata.ownerReferences").isPresent()) {
-            pods.addAll(new Rollout(workload, cluster.orElseThrow()).pods());
-          }
-        } catch (MalformedException e) {
-          throw new PlimsollException(
-              PlimsollException.Code.INVALID_INPUT,
-              workload.manifest().origin().map(origin -> origin + ": ").orElse("") + e.getMessage(),
-              e);
-        }
-      }
-    }
-    return pods;
-  }
-
-  private List<Applied> applied(ResourceKind kind, Projection fields) {
+  private List<Merged> applied(ResourceKind kind, Projection fields) {
     List<Manifest> manifests = Manifest.readAll(files, kind);
-    Projection wanted = fields.and(Applied.LIVE_FIELDS);
+    boolean marked = fields.covers(Projection.of(Applied.FIELD));
+    Projection wanted =
+        fields.and(Merged.LIVE_FIELDS).and(marked ? Merged.TEMPLATE : Projection.NONE);
     Listers beneath = cluster.orElseThrow();
     List<Lister> listers =
         manifests.stream()
@@ -132,9 +107,10 @@ public final class PreviewSource implements ListerSource {
     return IntStream.range(0, manifests.size())
         .mapToObj(
             i ->
-                new Applied(
+                new Merged(
                     manifests.get(i),
-                    listers.get(i).get(manifests.get(i).namespace(), manifests.get(i).name())))
+                    listers.get(i).get(manifests.get(i).namespace(), manifests.get(i).name()),
+                    marked))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.vpa.internal;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.KubernetesVersion;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.MirrorPod;
 import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.model.PodShape;

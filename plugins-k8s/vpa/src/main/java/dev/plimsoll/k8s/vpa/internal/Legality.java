@@ -4,6 +4,7 @@ import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.model.QosClass;
 import dev.plimsoll.k8s.model.ResourceLists;
@@ -34,7 +35,13 @@ public final class Legality {
   /** Returns why the API server would refuse a pod with these resources, quotas aside. */
   public static List<Reason> refusals(ObjectRef pod, PodShape admitted, LimitRanges ranges) {
     List<Reason> reasons = new ArrayList<>(ofAmounts(pod, admitted));
-    reasons.addAll(ranges.violations(pod, admitted));
+    for (String violation : ranges.violations(pod.toString(), admitted)) {
+      reasons.add(
+          Code.LIMIT_RANGE_VIOLATED.because(
+              violation,
+              "Keep the VPA's minAllowed and maxAllowed, and the limits in proportion to them,"
+                  + " within the LimitRange."));
+    }
     reasons.addAll(ofPodLevel(pod, admitted));
     return reasons;
   }

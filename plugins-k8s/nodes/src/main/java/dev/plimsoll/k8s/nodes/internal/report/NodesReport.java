@@ -1,12 +1,19 @@
 package dev.plimsoll.k8s.nodes.internal.report;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
+import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummary;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
+import dev.plimsoll.api.k8s.Placement;
+import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.api.k8s.UsageOf;
+import dev.plimsoll.k8s.model.Pools;
 import dev.plimsoll.k8s.model.report.NodeRow;
 import dev.plimsoll.k8s.model.report.NodeSurvey;
+import dev.plimsoll.k8s.model.report.ScenarioFlags;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.report.Arguments;
@@ -16,9 +23,11 @@ import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** {@code plimsoll nodes}: its declaration and its JSON. */
@@ -55,6 +64,11 @@ public final class NodesReport {
           .asks(NodeSummaryOf.class)
           .asks(UsageOf.class)
           .options(NAME, PODS, ORDER, Option.SELECTOR, NodeSurvey.USAGE)
+          .options(
+              ScenarioFlags.WITH_VPA,
+              ScenarioFlags.WITHOUT,
+              ScenarioFlags.LOSE,
+              ScenarioFlags.ADD_NODES)
           .gauge(
               Gauge.of("plimsoll_node_pods", "Pods that have not finished.", "pods", "node")
                   .from("nodes"))
@@ -76,6 +90,27 @@ public final class NodesReport {
   }
 
   private static Result run(Arguments arguments, ReportContext context) {
+    Scenario scenario = ScenarioFlags.of(arguments, context);
+    if (scenario.equals(Scenario.NONE)) {
+      return survey(arguments, context);
+    }
+    Forecast forecast = ScenarioFlags.forecast(scenario, context);
+    boolean troubled =
+        forecast.pods().stream()
+                .anyMatch(
+                    pod -> pod.cause() != Placement.Cause.WAITING && !pod.fits().orElse(false))
+            || forecast.findings().stream()
+                .anyMatch(finding -> finding.severity() != Severity.NONE);
+    return context
+        .given(forecast.objects(), after -> survey(arguments, after))
+        .withWarning(
+            "this is one way in which the pods could be placed"
+                + (troubled
+                    ? ", and not all goes well; `capacity` with the same options says what does not"
+                    : ""));
+  }
+
+  private static Result survey(Arguments arguments, ReportContext context) {
     NodeSurvey survey =
         arguments.all(NAME).size() == 1
             ? NodeSurvey.ofOneNode(arguments, context)
@@ -94,21 +129,29 @@ public final class NodesReport {
     boolean withPods = arguments.get(PODS);
     List<NodeRow> nodes =
         new NodeOrder(arguments.get(ORDER)).sort(survey.summarise(chosen, withPods));
+    Set<String> virtual =
+        chosen.stream()
+            .filter(node -> Pools.isVirtual(node.labels()))
+            .map(KubeObject::name)
+            .collect(toSet());
+    NodeRow total =
+        NodeRow.total(nodes.stream().filter(node -> !virtual.contains(node.name())).toList());
     List<NodeLine> lines = NodeLine.of(nodes);
     Result result =
         Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(lines))
             .withFields(
                 new Fields()
                     .put("nodes", Lists.transform(nodes, node -> json(node, withPods)))
-                    .put("total", figures(NodeRow.total(nodes))))
-            .withView(new NodesView(nodes, withPods)::write)
+                    .put("total", figures(total)))
+            .withView(new NodesView(nodes, total, withPods)::write)
             .withGaugeTable(
                 "nodes",
                 Table.of(nodes)
                     .column("node", Unit.TEXT, NodeRow::name)
                     .column("pods", Unit.COUNT, node -> node.ifKnown(node.podCount())))
             .withGaugeTable("amounts", NodeLine.gauges(lines));
-    return survey.withHints(result);
+    return survey.withHints(
+        virtual.isEmpty() ? result : result.withWarning("virtual nodes are left out of the total"));
   }
 
   private static Fields json(NodeRow node, boolean withPods) {

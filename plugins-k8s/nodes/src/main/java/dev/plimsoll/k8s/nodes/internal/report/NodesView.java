@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code plimsoll nodes}, for a person: a line for each node and each resource that is in play. */
-record NodesView(List<NodeRow> nodes, boolean withPods) {
+record NodesView(List<NodeRow> nodes, NodeRow total, boolean withPods) {
   private static final int BAR = 10;
   private static final int MOST_REASONS = 10;
 
@@ -21,7 +21,7 @@ record NodesView(List<NodeRow> nodes, boolean withPods) {
       view.line("No nodes were found.");
       return;
     }
-    NodeRow total = NodeRow.total(nodes);
+
     List<NodeLine> lines =
         NodeLine.of(
                 Stream.concat(

@@ -1,6 +1,8 @@
 package dev.plimsoll.k8s.vpa.internal.graph;
 
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.RulesOf;
+import dev.plimsoll.api.k8s.SimulationRule;
 import dev.plimsoll.api.k8s.vpa.Audit;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -22,6 +24,7 @@ import dev.plimsoll.k8s.vpa.internal.katalyst.KatalystVpa;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.KubernetesVpa;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.NewPodRule;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.PolicyRule;
+import dev.plimsoll.k8s.vpa.internal.kubernetes.SizingAtAdmission;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.SpecRule;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.TargetRule;
 import dev.plimsoll.k8s.vpa.internal.manifest.ManifestRule;
@@ -32,6 +35,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolver;
 import dev.plimsoll.spi.resolver.ResolverContext;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.spi.resolver.Resolvers;
@@ -78,7 +82,9 @@ public final class VpaGraph {
         provider(
             ProposedRequests.class,
             (graph, question) ->
-                new Proposals(graph.resolvers, graph.pods).of(graph.kubernetes, graph.katalyst)),
+                new Proposals(graph.resolvers, graph.pods)
+                    .requests(graph.kubernetes, graph.katalyst)),
+        ResolverProvider.of(RulesOf.class, VpaGraph::simulationRules),
         provider(
             AuditOf.class,
             (graph, question) ->
@@ -131,6 +137,26 @@ public final class VpaGraph {
                 .withReasonsOf(rest);
           };
         });
+  }
+
+  /** Only a scenario that adopts proposals needs the graph, and so has its fields kept. */
+  private static Resolver<RulesOf, List<SimulationRule>> simulationRules(ResolverContext context) {
+    SizingAtAdmission sizing = new SizingAtAdmission(context);
+    return question -> {
+      boolean adopts = question.scenario().adoptsProposals();
+      Resolution<List<SimulationRule>> own = Resolution.of(List.of());
+      if (adopts) {
+        VpaGraph graph = context.shared(VpaGraph.class, VpaGraph::new);
+        own = new Proposals(graph.resolvers, graph.pods).asRule(graph.kubernetes, graph.katalyst);
+      }
+      Resolution<List<SimulationRule>> rest = context.next(question);
+      return own.map(
+              rules ->
+                  Stream.of(rules, List.of(sizing.rule(adopts)), rest.answer().orElse(List.of()))
+                      .<SimulationRule>flatMap(List::stream)
+                      .toList())
+          .withReasonsOf(rest);
+    };
   }
 
   private Resolution<ObjectRef> autoscalerOf(KubeObject pod) {

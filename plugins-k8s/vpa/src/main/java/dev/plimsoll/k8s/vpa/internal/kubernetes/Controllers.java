@@ -24,12 +24,11 @@ import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
+import dev.plimsoll.toolkit.OwnerWalk;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -151,27 +150,24 @@ final class Controllers {
 
   /** Walks up from an object's controller. The object itself is the top if there is none above. */
   Walk above(KubeObject start, Optional<ObjectRef> self) {
-    Optional<ObjectRef> top = self;
-    Set<Target.Key> seen = new HashSet<>(Set.of(Target.Key.of(start.ref())));
-    for (KubeObject child = start; child.controller().isPresent(); ) {
-      ObjectRef owner = child.controller().orElseThrow();
-      if (!seen.add(Target.Key.of(owner))) {
-        return Walk.failed(OwnersResolver.cycle(owner));
-      }
-      if (!WELL_KNOWN.containsKey(owner.kind())) {
-        return atCustom(child.ref(), owner, top);
-      }
-      Optional<KubeObject> found = wellKnown(Target.Key.of(owner));
-      if (found.isEmpty()) {
-        return Walk.failed(
-            isLookalike(owner.resourceKind())
-                ? ignoresGroup(Code.OWNER_MISSING, child.ref() + " is controlled by", owner)
-                : OwnersResolver.missing(child.ref(), owner, false));
-      }
-      child = found.get();
-      top = Optional.of(child.ref());
+    OwnerWalk<KubeObject> walk =
+        OwnerWalk.from(start, this::wellKnownControllerOf, object -> Target.Key.of(object.ref()));
+    KubeObject last = walk.top().orElse(start);
+    Optional<ObjectRef> top = walk.top().map(KubeObject::ref).or(() -> self);
+    ObjectRef owner = last.controller().orElse(null);
+    if (owner == null) {
+      return new Walk(top, Optional.empty());
     }
-    return new Walk(top, Optional.empty());
+    if (walk.again().isPresent()) {
+      return Walk.failed(OwnersResolver.cycle(owner));
+    }
+    if (!WELL_KNOWN.containsKey(owner.kind())) {
+      return atCustom(last.ref(), owner, top);
+    }
+    return Walk.failed(
+        isLookalike(owner.resourceKind())
+            ? ignoresGroup(Code.OWNER_MISSING, last.ref() + " is controlled by", owner)
+            : OwnersResolver.missing(last.ref(), owner, false));
   }
 
   /** Returns a pod's topmost controller, if it is one or two steps up and all are well known. */

@@ -2,7 +2,8 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.k8s.model.DisruptionBudgets;
+import dev.plimsoll.k8s.model.Budget;
+import dev.plimsoll.k8s.model.Pod;
 import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Findings;
@@ -52,7 +53,7 @@ final class Disruption {
     this.controllers = controllers;
     this.pods = pods;
     this.thresholds = thresholds;
-    budgets = listers.lister(DisruptionBudgets.KIND, DisruptionBudgets.FIELDS);
+    budgets = listers.lister(Budget.KIND, Budget.FIELDS);
   }
 
   /** The updater sees no others. */
@@ -125,14 +126,13 @@ final class Disruption {
     List<KubeObject> covering =
         isPending(pod)
             ? List.of()
-            : budgets.inNamespace(pod.namespace()).stream()
+            : Budget.near(budgets, pod.namespace(), pod.labels()).stream()
                 .filter(
                     budget ->
-                        Lenient.read(budget, DisruptionBudgets::selector)
+                        Lenient.read(budget.object(), same -> budget.covers(pod.labels()))
                             .answer()
-                            .flatMap(selector -> selector)
-                            .filter(selector -> selector.matches(pod.labels()))
-                            .isPresent())
+                            .orElse(false))
+                .map(Budget::object)
                 .toList();
     if (covering.size() > 1) {
       return Optional.of(
@@ -145,7 +145,7 @@ final class Disruption {
     return covering.stream()
         .filter(
             budget ->
-                !Lenient.read(budget, same -> DisruptionBudgets.allows(budget, pod, 0))
+                !Lenient.read(budget, same -> allows(new Budget(budget), pod))
                     .answer()
                     .orElse(true))
         .findFirst()
@@ -156,10 +156,15 @@ final class Disruption {
                     "Loosen the budget, add a replica, or use mode InPlaceOrRecreate."));
   }
 
+  private static boolean allows(Budget budget, KubeObject pod) {
+    return budget
+        .reported()
+        .map(standing -> budget.allows(standing, Pod.readiness(pod).orElse(false)))
+        .orElse(true);
+  }
+
   void findMalformed(Findings findings) {
-    budgets
-        .all()
-        .forEach(budget -> findings.check(budget, () -> DisruptionBudgets.selector(budget)));
+    budgets.all().forEach(budget -> findings.check(budget, () -> new Budget(budget).selector()));
   }
 
   private int count(ObjectRef owner, boolean pending) {

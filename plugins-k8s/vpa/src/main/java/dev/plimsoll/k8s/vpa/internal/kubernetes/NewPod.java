@@ -3,10 +3,11 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.Quota;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Legality;
-import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
@@ -56,7 +57,7 @@ record NewPod(
 
   static NewPod of(
       KubeObject model, Value spec, PodShape before, Proposal proposal, LimitRanges ranges) {
-    PodShape shape = started(ranges.withDefaults(before.with(proposal.changes())));
+    PodShape shape = ranges.withDefaults(before.with(proposal.changes())).started();
     return new NewPod(
         model,
         spec,
@@ -71,16 +72,6 @@ record NewPod(
   /** Returns the new pod for a replica whose resources are those of this one's model. */
   NewPod replacing(KubeObject replica) {
     return new NewPod(replica, replica.field("spec"), shape, sized, charge, modelsCharge);
-  }
-
-  /** Returns the pod once its containers have what their specs ask for. */
-  static PodShape started(PodShape pod) {
-    return new PodShape(
-        pod.containers().stream()
-            .map(c -> new PodShape.Container(c.name(), c.spec(), c.spec(), false))
-            .toList(),
-        pod.initContainers(),
-        pod.podLevel());
   }
 
   /** Returns why the API server would refuse it, quotas aside. */

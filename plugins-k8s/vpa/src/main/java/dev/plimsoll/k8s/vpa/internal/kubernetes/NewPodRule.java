@@ -4,13 +4,13 @@ import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.KubernetesVersion;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.k8s.vpa.internal.AuditRule;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Findings;
 import dev.plimsoll.k8s.vpa.internal.Lenient;
-import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;

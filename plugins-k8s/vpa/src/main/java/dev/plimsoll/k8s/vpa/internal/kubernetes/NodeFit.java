@@ -5,21 +5,23 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.api.k8s.EmptyNodesOf;
+import dev.plimsoll.api.k8s.EmptyNodesOf.EmptyNodes;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.NodeState;
+import dev.plimsoll.k8s.model.Pod;
 import dev.plimsoll.k8s.model.ResourceLists;
-import dev.plimsoll.k8s.simulation.ClusterReader;
-import dev.plimsoll.k8s.simulation.EmptyNodes;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.ObjectRef;
-import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.Resolvers;
 import dev.plimsoll.toolkit.Memo;
 import java.util.HashMap;
 import java.util.List;
@@ -60,16 +62,18 @@ final class NodeFit {
 
   private final Listers listers;
   private final Lister nodes;
-  private final ClusterReader reader;
+  private final Resolvers resolvers;
   private @Nullable Reading last;
 
   /** Whether one replica had room on its node, which stands for all of them for a second. */
   private final Memo<Recent, AtomicBoolean> hadRoom = new Memo<>(64);
 
-  NodeFit(Listers listers) {
+  NodeFit(Listers listers, Resolvers resolvers) {
     this.listers = listers;
-    nodes = listers.lister(Kinds.NODE, Projection.NONE);
-    reader = new ClusterReader(listers);
+    this.resolvers = resolvers;
+    nodes = listers.lister(Kinds.NODE, NodeState.FIELDS);
+    // The simulation is asked only once pods have been read, which would then be listed again.
+    listers.lister(Kinds.POD, Pod.FIELDS);
   }
 
   /** Returns whether the nodes can be read, and there are none. */
@@ -119,10 +123,9 @@ final class NodeFit {
             new Recent(query, NANOSECONDS.toSeconds(System.nanoTime())),
             any -> new AtomicBoolean());
     if (!room.get()) {
-      Code.NODES_UNKNOWN
-          .ifUnreadable(CHECK, () -> reader.emptyNode(node))
+      resolvers
+          .resolve(new EmptyNodesOf(node))
           .answer()
-          .flatMap(found -> found)
           .filter(alone -> mayFit(alone.judge(query.owner, Value.of(query.spec), query.requests)))
           .ifPresent(alone -> room.set(true));
     }
@@ -154,11 +157,18 @@ final class NodeFit {
   private synchronized List<Reason> verdict(Query query) {
     long start = System.nanoTime();
     if (last == null || start - last.expiresAt > 0) {
-      EmptyNodes read = reader.emptyNodes();
+      Resolution<EmptyNodes> read = resolvers.resolve(new EmptyNodesOf(""));
+      if (read.answer().isEmpty()) {
+        return List.of(
+            Code.NODES_UNKNOWN.because(
+                CHECK + " was not checked: " + read.reasons().get(0).message(), ""));
+      }
       long end = System.nanoTime();
       last =
           new Reading(
-              read, new HashMap<>(), end + Math.max(SECONDS.toNanos(1), REST * (end - start)));
+              read.answer().get(),
+              new HashMap<>(),
+              end + Math.max(SECONDS.toNanos(1), REST * (end - start)));
     }
     EmptyNodes empty = last.nodes;
     return last.verdicts.computeIfAbsent(query, same -> judge(query, empty));

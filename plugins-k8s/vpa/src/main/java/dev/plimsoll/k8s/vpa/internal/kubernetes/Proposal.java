@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.model.ResourceLists;
-import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.Vpa.Recommendation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -1,6 +1,10 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
+import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.PodResources;
+import dev.plimsoll.k8s.model.PodShape;
+import dev.plimsoll.k8s.model.Quota;
+import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Findings;
 import dev.plimsoll.k8s.vpa.internal.Lenient;
@@ -9,6 +13,7 @@ import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +21,9 @@ import java.util.function.Function;
 
 /** Puts new pods to the quotas of their namespace. If those cannot be read, it says so instead. */
 final class Quotas {
+  /** Some pods giving way to others: one of each, and more new ones for the missing replicas. */
+  private record Change(List<Quota.Charge> gone, List<NewPod> made, long moreLikeTheFirst) {}
+
   private final Lister quotas;
   private final Lister pods;
   private final Listers listers;
@@ -28,11 +36,11 @@ final class Quotas {
 
   /** Judges the replacement of one pod, while all others stay as they are. */
   List<Reason> ofOne(NewPod pod) {
-    Quota.Change change = new Quota.Change(List.of(pod.modelsCharge()), List.of(pod), 0);
+    Change change = new Change(List.of(pod.modelsCharge()), List.of(pod), 0);
     return check(
         pod,
         quota ->
-            (isCountedIn(quota, pod) ? quota : quota.recounted(change.gone())).breaches(change));
+            breaches(isCountedIn(quota, pod) ? quota : quota.recounted(change.gone()), change));
   }
 
   /** Judges a workload once all its pods have been replaced, and its missing replicas made. */
@@ -48,8 +56,8 @@ final class Quotas {
               counted && !listers.coverage().isExhaustive()
                   ? 0
                   : Math.max(0, replicas - gone.size());
-          return (counted ? quota : recount(quota))
-              .breaches(new Quota.Change(gone, replacements, missing));
+          return breaches(
+              counted ? quota : recount(quota), new Change(gone, replacements, missing));
         });
   }
 
@@ -58,8 +66,8 @@ final class Quotas {
     return check(
         pod,
         quota ->
-            recount(quota)
-                .breaches(new Quota.Change(List.of(), List.of(pod), Math.max(0, replicas - 1))));
+            breaches(
+                recount(quota), new Change(List.of(), List.of(pod), Math.max(0, replicas - 1))));
   }
 
   private List<Reason> check(NewPod pod, Function<Quota, List<Reason>> breaches) {
@@ -95,7 +103,9 @@ final class Quotas {
   }
 
   private static Optional<Quota.Charge> chargeIfUnfinished(KubeObject pod) {
-    return PodResources.isFinished(pod) ? Optional.empty() : Optional.of(Quota.Charge.of(pod));
+    return PodResources.isFinished(pod)
+        ? Optional.empty()
+        : Optional.of(Quota.Charge.of(pod.field("spec"), PodShape.of(pod)));
   }
 
   void findMalformed(Findings findings) {
@@ -104,5 +114,49 @@ final class Quotas {
         .answer()
         .orElse(List.of())
         .forEach(quota -> findings.check(quota, () -> Quota.of(quota)));
+  }
+
+  /** A change that does not add to a resource is admitted even if the quota is over already. */
+  private static List<Reason> breaches(Quota quota, Change change) {
+    List<Reason> reasons = new ArrayList<>();
+    List<Quota.Charge> made = change.made.stream().map(NewPod::charge).toList();
+    NewPod first = change.made.get(0);
+    long count = made.size() + change.moreLikeTheFirst;
+    quota
+        .hard()
+        .forEach(
+            (key, most) -> {
+              Quantity each = quota.total(made.subList(0, 1), key);
+              Quantity wanted =
+                  quota
+                      .total(made, key)
+                      .plus(
+                          each.withAmount(
+                              each.amount().multiply(BigDecimal.valueOf(change.moreLikeTheFirst))));
+              Quantity freed = quota.total(change.gone, key);
+              Quantity after =
+                  ResourceLists.amount(quota.used(), key)
+                      .minus(freed)
+                      .max(Quantity.ZERO)
+                      .plus(wanted);
+              if (first.sized().contains(Quota.resourceOf(key))
+                  && wanted.compareTo(freed) > 0
+                  && after.compareTo(most) > 0) {
+                reasons.add(
+                    Code.QUOTA_EXCEEDED.because(
+                        "%d new %s of %s would take %s to %s, above the %s that %s allows, so the API server refuses %s"
+                            .formatted(
+                                count,
+                                count == 1 ? "pod" : "pods",
+                                first.owner(),
+                                key,
+                                after,
+                                most,
+                                quota.object().ref(),
+                                count == 1 ? "it" : "one or more"),
+                        "Raise the quota, or lower the VPA's minAllowed and maxAllowed."));
+              }
+            });
+    return reasons;
   }
 }

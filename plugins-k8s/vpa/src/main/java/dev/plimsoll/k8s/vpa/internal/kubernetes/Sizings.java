@@ -1,9 +1,9 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.k8s.model.KubernetesVersion;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.model.PodShape;
-import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Value;

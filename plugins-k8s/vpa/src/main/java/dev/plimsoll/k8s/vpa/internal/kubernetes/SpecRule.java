@@ -3,11 +3,11 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.k8s.vpa.internal.AuditRule;
 import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.k8s.vpa.internal.Findings;
-import dev.plimsoll.k8s.vpa.internal.LimitRanges;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
