@@ -21,5 +21,15 @@
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-k8s-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-fixtures</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-sources</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -151,6 +151,8 @@ public final class ApiServer implements AutoCloseable {
                 "--kubeconfig=" + kubeconfig(),
                 "--secure-port=0",
                 "--leader-elect=false",
+                "--kube-api-qps=1000",
+                "--kube-api-burst=1000",
                 "--controllers=*,-nodelifecycle,-podgc,-taint-eviction-controller"),
             scratch.path("controllers.log")));
   }

@@ -67,6 +67,7 @@ public final class Cluster {
   private final List<Listener> listeners = new ArrayList<>();
   private final Map<String, List<Resident>> claimUsers = new HashMap<>();
   private final Map<List<Object>, Integer> domains = new HashMap<>();
+  private final List<Resident> pinned = new ArrayList<>();
   private List<Resident> arrivals = new ArrayList<>();
   private List<Resident> dying = new ArrayList<>();
   private long lowestPriority = Long.MAX_VALUE;
@@ -295,7 +296,7 @@ public final class Cluster {
 
   /**
    * Adds a pod that has been admitted. One that names a node passes the scheduler by, but that
-   * node's kubelet refuses it if it has no room.
+   * node's kubelet refuses it, and each one like it, until it has room.
    */
   public Resident submit(Draft draft, Story story) {
     Resident pod = imagine(draft);
@@ -304,14 +305,23 @@ public final class Cluster {
     follow(story, pod);
     if (draft.node().isEmpty()) {
       arrivals.add(pod);
-    } else {
-      node(draft.node())
-          .filter(
-              node ->
-                  node.hasRoomFor(pod.demand) && draft.pod().constraints().selects(node.state()))
-          .ifPresent(node -> bind(pod, node));
+    } else if (!isTakenByKubelet(pod)) {
+      pinned.add(pod);
     }
     return pod;
+  }
+
+  private boolean isTakenByKubelet(Resident pod) {
+    Optional<Node> node =
+        node(pod.draft.node())
+            .filter(
+                named ->
+                    pod.isActive()
+                        && named.hasRoomFor(pod.demand)
+                        && pod.pod().hostPorts().stream().noneMatch(named::isTaken)
+                        && pod.pod().constraints().selects(named.state()));
+    node.ifPresent(named -> bind(pod, named));
+    return node.isPresent();
   }
 
   /** Returns the pods that have come to need the scheduler since this was last called. */
@@ -440,6 +450,7 @@ public final class Cluster {
         remove(pod);
       }
     }
+    pinned.removeIf(this::isTakenByKubelet);
     return !due.isEmpty();
   }
 

@@ -67,8 +67,14 @@ public final class Story {
     return turn;
   }
 
-  /** Returns its node, unless that is one that it had to leave or that does not work. */
+  /**
+   * Returns its node, unless that is one that it had to leave or that does not work. A DaemonSet's
+   * pod leaves none.
+   */
   public Optional<Node> node() {
+    if (resident != null && resident.belongsToNode()) {
+      return Optional.ofNullable(resident.node);
+    }
     Node node = resident == null ? null : resident.node;
     return node == null
             || node.isClosed()

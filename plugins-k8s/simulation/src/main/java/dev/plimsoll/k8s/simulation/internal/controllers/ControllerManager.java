@@ -44,10 +44,18 @@ public final class ControllerManager implements Cluster.Listener {
   /** The workloads that wait for a quota, by namespace, which any pod that goes may free. */
   private final SetMultimap<String, ObjectRef> refused = LinkedHashMultimap.create();
 
-  public ControllerManager(PodFactory factory) {
+  private final Set<ObjectRef> released = new LinkedHashSet<>();
+
+  public ControllerManager(PodFactory factory, List<WorkloadSpec> manifests) {
     this.factory = factory;
     cluster = factory.cluster;
     picture = factory.picture;
+    manifests.forEach(workload -> released.add(refOf(workload)));
+  }
+
+  /** Returns the workloads of the manifests, as their pods name them. */
+  public Set<ObjectRef> released() {
+    return released;
   }
 
   /** A manifest has no UID until it has been applied, and so a workload is known by its name. */
@@ -91,7 +99,7 @@ public final class ControllerManager implements Cluster.Listener {
    * Gives the nodes that are new their DaemonSets' pods, but not those of the DaemonSets that are
    * released.
    */
-  public void welcome(List<Node> nodes, List<WorkloadSpec> released) {
+  public void welcome(List<Node> nodes) {
     Map<ObjectRef, Optional<WorkloadSpec>> all = new LinkedHashMap<>();
     WorkloadSpec.daemonSets(picture)
         .forEach(daemonSet -> all.put(refOf(daemonSet), Optional.of(daemonSet)));
@@ -107,9 +115,7 @@ public final class ControllerManager implements Cluster.Listener {
         }
       }
     }
-    released.stream()
-        .filter(workload -> workload.is(Kinds.DAEMON_SET))
-        .forEach(workload -> all.remove(refOf(workload)));
+    all.keySet().removeAll(released);
     all.forEach(
         (ref, daemonSet) -> {
           if (daemonSet.isPresent() || !activePodsOf(ref).isEmpty()) {
@@ -199,6 +205,16 @@ public final class ControllerManager implements Cluster.Listener {
 
   @Override
   public void started(Resident pod) {
+    // A StatefulSet's later pods may have been waiting for this one.
+    pod.draft()
+        .controller()
+        .filter(
+            owner ->
+                owner.kind().equals(Kinds.STATEFUL_SET.kind())
+                    && !controllers.containsKey(owner)
+                    && !released.contains(owner))
+        .ifPresent(
+            owner -> start(owner, controllerOf(owner, WorkloadSpec.of(owner, picture), List.of())));
     wake(pod);
   }
 

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.simulation.internal.controllers;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
+import dev.plimsoll.api.k8s.ForecastOf;
 import dev.plimsoll.k8s.simulation.internal.cluster.Chance;
 import dev.plimsoll.k8s.simulation.internal.cluster.Draft;
 import dev.plimsoll.k8s.simulation.internal.cluster.ForecastCode;
@@ -74,7 +75,10 @@ final class StatefulSetController implements Controller {
             outdated.add(ordinal);
           }
         });
-    workload.filter(WorkloadSpec::released).ifPresent(this::scale);
+    // Files may lack some of its pods, which are then not missing from the cluster.
+    workload
+        .filter(known -> known.released() || factory.picture.isExhaustive())
+        .ifPresent(this::scale);
     rolls =
         workload.filter(WorkloadSpec::rollsOut).isPresent()
             && !spec("updateStrategy.type").text().equals("OnDelete");
@@ -98,9 +102,9 @@ final class StatefulSetController implements Controller {
         || (!latest.isEmpty() && !pod.pod().labels().getOrDefault(REVISION, latest).equals(latest));
   }
 
-  private void scale(WorkloadSpec released) {
+  private void scale(WorkloadSpec known) {
     long first = spec("ordinals.start").integer().orElse(0);
-    long end = first + released.replicas();
+    long end = first + Math.min(known.replicas(), ForecastOf.MOST_PODS);
     pods.keySet().stream()
         .filter(ordinal -> ordinal < first || ordinal >= end)
         .forEach(condemned::add);
@@ -144,7 +148,7 @@ final class StatefulSetController implements Controller {
     if (condemned.contains(ordinal)) {
       need.drop();
     } else {
-      needs.put(ordinal, need);
+      Optional.ofNullable(needs.put(ordinal, need)).ifPresent(Story::drop);
     }
   }
 

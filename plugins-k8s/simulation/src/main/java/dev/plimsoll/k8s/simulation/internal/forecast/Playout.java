@@ -49,7 +49,7 @@ final class Playout {
   private final PodFactory factory;
   private final ControllerManager controllers;
   private final Drain drain;
-  private final Set<ObjectRef> released = new LinkedHashSet<>();
+  private final Set<ObjectRef> released;
 
   Playout(Setup setup, Chance chance) {
     this.setup = setup;
@@ -60,8 +60,8 @@ final class Playout {
     quotas = new QuotaAccounts(cluster, claims);
     admission = new AdmissionChain(cluster, quotas);
     factory = new PodFactory(cluster, claims, quotas, admission);
-    controllers = new ControllerManager(factory);
-    setup.released().forEach(workload -> released.add(controllers.refOf(workload)));
+    controllers = new ControllerManager(factory, setup.released());
+    released = controllers.released();
     Budgets budgets = new Budgets(cluster, released);
     scheduler = new Scheduler(cluster, claims, budgets);
     drain = new Drain(cluster, budgets);
@@ -87,7 +87,7 @@ final class Playout {
                 IntStream.range(0, count)
                     .forEach(n -> joined.add(cluster.join(cluster.node(like).orElseThrow()))));
     if (!joined.isEmpty()) {
-      controllers.welcome(joined, setup.released());
+      controllers.welcome(joined);
       settle();
     }
     if (!cluster.chance.waives(Chance.Waiver.EVERYTHING)) {

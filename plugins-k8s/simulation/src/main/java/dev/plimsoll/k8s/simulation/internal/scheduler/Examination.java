@@ -59,9 +59,7 @@ public final class Examination {
     counts = new int[filters.size()];
     closest = new Miss[filters.size()];
     boolean[] caught = new boolean[filters.size()];
-    attempt.nodes().stream()
-        .filter(node -> !node.isClosed())
-        .forEach(node -> examine(node, caught));
+    attempt.nodes().stream().filter(this::isEligible).forEach(node -> examine(node, caught));
   }
 
   /**
@@ -78,6 +76,10 @@ public final class Examination {
   public static Examination lasting(Draft pod, Cluster cluster, Claims claims) {
     return new Examination(
         new Attempt(cluster.imagine(pod), cluster, claims), Attempt::lastingFilters, 1);
+  }
+
+  private boolean isEligible(Node node) {
+    return !node.isClosed() || attempt.resident().belongsToNode();
   }
 
   private void examine(Node node, boolean[] caught) {
@@ -187,7 +189,7 @@ public final class Examination {
     Iterator<Node> nodes = Iterables.concat(List.of(first), attempt.nodes()).iterator();
     for (Node node = nodes.next(); placed < most; ) {
       Attempt next = attempt.with(pod);
-      if (!node.isClosed() && Attempt.passes(node, rules.apply(next))) {
+      if (isEligible(node) && Attempt.passes(node, rules.apply(next))) {
         cluster.attach(next.resident(), node);
         undoing.push(() -> cluster.detach(next.resident()));
         placed++;

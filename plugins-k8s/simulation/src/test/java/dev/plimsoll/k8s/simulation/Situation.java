@@ -1,18 +1,14 @@
-package dev.plimsoll.k8s;
+package dev.plimsoll.k8s.simulation;
 
-import dev.plimsoll.fixtures.Hosts;
-import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.testkit.ApiServer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A few nodes with pods and volumes, generated from a seed. Many share one cluster without touching
@@ -48,20 +44,12 @@ final class Situation {
     }
     for (int n = 1 + random.nextInt(6); n > 0; n--) {
       Pod pod = resident();
-      create(pod, "'nodeName': '" + pick(nodes) + "',", "");
+      create(pod, "'nodeName': '" + pick(nodes) + "',");
       if (chance(12)) {
         // With no kubelet, it stays terminating.
         send("DELETE", pod.path(), "{'gracePeriodSeconds': 3600}");
       }
     }
-  }
-
-  String firstNode() {
-    return nodes.get(0);
-  }
-
-  boolean owns(String pod) {
-    return pods.containsKey(pod);
   }
 
   /** Makes one pod that waits for a node. */
@@ -71,67 +59,7 @@ final class Situation {
             + sometimes(2, "'schedulerName': 'another',")
             + sometimes(2, "'resourceClaims': [{'name': 'gpu', 'resourceClaimName': 'gpu'}],")
             + sometimes(10, "'priorityClassName': '" + pick("urgent", "urgent", "patient") + "',");
-    create(constrained("", unmodelled), "", "");
-  }
-
-  /** Puts a few workloads' replicas on the first node for a drain to move, and adds some room. */
-  void addMovable() {
-    for (int n = random.nextInt(5); n > 0; n--) {
-      addNode(id + "-n" + nodes.size());
-    }
-    for (int n = 1 + random.nextInt(3); n > 0; n--) {
-      Pod pod = constrained(ownedBy("ReplicaSet"), "");
-      for (int replica = 1 + random.nextInt(3); replica > 0; replica--) {
-        Pod copy =
-            new Pod(
-                pod.namespace,
-                pod.name + "-" + replica,
-                pod.metadata,
-                pod.spec,
-                pod.requests,
-                pod.ports);
-        create(copy, "'nodeName': '" + firstNode() + "',", "");
-      }
-    }
-  }
-
-  /** Does what a drain and the node controller would, and removes the pods that are not to stay. */
-  void drain() {
-    String path = "/api/v1/nodes/" + firstNode();
-    List<Object> taints = new ArrayList<>();
-    Hosts.json(api.get(path))
-        .at("spec.taints")
-        .elements()
-        .forEach(taint -> taints.add(taint.json().orElseThrow()));
-    taints.add(Map.of("key", "node.kubernetes.io/unschedulable", "effect", "NoSchedule"));
-    // A pod that tolerates the cordon could come straight back, unless the node has no slot for it.
-    send("PATCH", path + "/status", "{'status': {'allocatable': {'pods': '0'}}}");
-    send(
-        "PATCH",
-        path,
-        "{'spec': {'unschedulable': true, 'taints': %s}}"
-            .formatted(JsonMapper.shared().writeValueAsString(taints)));
-    for (Value pod :
-        Hosts.json(api.get("/api/v1/pods?fieldSelector=spec.nodeName%3D" + firstNode()))
-            .get("items")
-            .elements()) {
-      Pod made = pods.get(pod.at("metadata.name").text());
-      if (!made.metadata.contains("DaemonSet")) {
-        send("DELETE", made.path(), "{'gracePeriodSeconds': 0}");
-      }
-    }
-  }
-
-  /**
-   * Makes an evicted pod again, for the scheduler to place. It is held to a node by a resource that
-   * only that node has, since an affinity would change which domains count for its spread.
-   */
-  void replace(String name, Optional<String> node) {
-    create(pods.get(name), "", node.map(one -> ", '" + pinOf(one) + "': 1").orElse(""));
-  }
-
-  private static String pinOf(String node) {
-    return "example.com/" + node.substring(node.indexOf('-') + 1);
+    create(constrained(unmodelled), "");
   }
 
   private void addNode(String name) {
@@ -155,12 +83,11 @@ final class Situation {
       taints.add("{'key': 'node.kubernetes.io/not-ready', 'effect': 'NoSchedule'}");
     }
     String room =
-        "{'cpu': '%s', 'memory': '%s', 'ephemeral-storage': '4Gi', 'pods': '%s', '%s': '100'%s}"
+        "{'cpu': '%s', 'memory': '%s', 'ephemeral-storage': '4Gi', 'pods': '%s'%s}"
             .formatted(
                 pick("1", "2", "2500m", "4"),
                 pick("2Gi", "3G", "4Gi"),
                 pick("2", "4", "110", "110", "110"),
-                pinOf(name),
                 sometimes(50, ", 'example.com/gpu': '1'"));
     send(
         "POST",
@@ -182,7 +109,7 @@ final class Situation {
         pick("red", "red", "red", "blue"));
   }
 
-  private Pod constrained(String owner, String more) {
+  private Pod constrained(String more) {
     String namespace = pick("red", "red", "red", "blue");
     List<String> affinity = new ArrayList<>();
     if (chance(25)) {
@@ -209,7 +136,7 @@ final class Situation {
             + sometimes(35, "'tolerations': " + some(this::toleration) + ",")
             + sometimes(6, "'initContainers': [" + initContainer() + "],")
             + (chance(18) ? volume(namespace) : "");
-    return pod(owner, spec, namespace);
+    return pod("", spec, namespace);
   }
 
   private Pod pod(String owner, String spec, String namespace) {
@@ -363,7 +290,7 @@ final class Situation {
         .formatted(kind);
   }
 
-  private void create(Pod pod, String moreSpec, String moreRequests) {
+  private void create(Pod pod, String moreSpec) {
     pods.put(pod.name, pod);
     send(
         "POST",
@@ -372,12 +299,7 @@ final class Situation {
         {'metadata': {'name': '%s', %s}, 'spec': {%s 'containers': [{'name': 'app', 'image': 'none',
           'ports': [%s], 'resources': {'requests': {%s}, 'limits': {%5$s}}}]}}
         """
-            .formatted(
-                pod.name,
-                pod.metadata,
-                moreSpec + pod.spec,
-                pod.ports,
-                pod.requests + moreRequests));
+            .formatted(pod.name, pod.metadata, moreSpec + pod.spec, pod.ports, pod.requests));
   }
 
   private void send(String method, String path, String json) {
