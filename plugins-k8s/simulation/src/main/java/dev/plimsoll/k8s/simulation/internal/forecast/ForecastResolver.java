@@ -25,6 +25,7 @@ import dev.plimsoll.spi.resolver.ResolverContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Answers each scenario from a picture of its own. */
 public final class ForecastResolver implements Resolver<ForecastOf, Forecast> {
@@ -43,14 +44,18 @@ public final class ForecastResolver implements Resolver<ForecastOf, Forecast> {
 
   @Override
   public Resolution<Forecast> resolve(ForecastOf question) {
-    Scenario scenario = question.scenario();
+    return withSetup(question.scenario(), setup -> new Forecaster(setup).forecast());
+  }
+
+  /** Reads what a scenario needs, and answers from that. */
+  public <A> Resolution<A> withSetup(Scenario scenario, Function<Setup, A> use) {
     try {
       List<WorkloadSpec> released = WorkloadSpec.released(listers);
       Optional<String> excess = Setup.excess(scenario, released, () -> nodes.all().size());
       if (excess.isPresent()) {
         return Resolution.none(ForecastOf.TOO_LARGE, excess.get());
       }
-      return forecast(scenario, released);
+      return read(scenario, released, use);
     } catch (PlimsollException e) {
       if (e.getCause() instanceof MalformedException) {
         return Resolution.none(Reason.MALFORMED, e.getMessage());
@@ -60,7 +65,8 @@ public final class ForecastResolver implements Resolver<ForecastOf, Forecast> {
   }
 
   /** The rules come first, since they may declare more of a pod's fields. */
-  private Resolution<Forecast> forecast(Scenario scenario, List<WorkloadSpec> released) {
+  private <A> Resolution<A> read(
+      Scenario scenario, List<WorkloadSpec> released, Function<Setup, A> use) {
     Resolution<List<SimulationRule>> rules = context.resolve(new RulesOf(scenario));
     pods.start();
     for (String name :
@@ -84,7 +90,7 @@ public final class ForecastResolver implements Resolver<ForecastOf, Forecast> {
     if (!understood.containsAll(scenario.added().keySet())) {
       return Resolution.none(picture.unreadNodes().get(0));
     }
-    Forecast forecast = new Forecaster(Setup.of(picture, scenario, released)).forecast();
-    return Resolution.of(forecast).withReasons(rules.reasons()).withReasons(picture.gaps());
+    A answer = use.apply(Setup.of(picture, scenario, released));
+    return Resolution.of(answer).withReasons(rules.reasons()).withReasons(picture.gaps());
   }
 }

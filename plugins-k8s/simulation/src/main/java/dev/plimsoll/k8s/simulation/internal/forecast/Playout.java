@@ -37,21 +37,21 @@ import java.util.stream.IntStream;
  * One way in which a scenario could go: the cluster's own loop, run after each change until it
  * rests.
  */
-final class Playout {
-  final Cluster cluster;
-  final Claims claims;
+public final class Playout {
+  public final Cluster cluster;
+  public final Claims claims;
   final QuotaAccounts quotas;
-  final Scheduler scheduler;
+  public final Scheduler scheduler;
 
   private final Setup setup;
   private final Picture picture;
   private final AdmissionChain admission;
   private final PodFactory factory;
   private final ControllerManager controllers;
-  private final Drain drain;
+  public final Drain drain;
   private final Set<ObjectRef> released;
 
-  Playout(Setup setup, Chance chance) {
+  public Playout(Setup setup, Chance chance) {
     this.setup = setup;
     picture = setup.picture();
     boolean admitsNewPods = !chance.waives(Chance.Waiver.EVERYTHING) && !setup.newPods().isEmpty();
@@ -77,7 +77,7 @@ final class Playout {
    *
    * @param surgeless the workloads for which to try a rollout without a surge
    */
-  Playout play(Set<ObjectRef> surgeless) {
+  public Playout play(Set<ObjectRef> surgeless) {
     Scenario scenario = setup.scenario();
     List<Node> joined = new ArrayList<>(nodes(setup.newNodes()));
     scenario
@@ -124,7 +124,7 @@ final class Playout {
    * Goes on past whatever held pods back, so that each is seen to fit or not: it evicts those that
    * budgets keep, and makes again those that no controller would.
    */
-  void overrule() {
+  public void overrule() {
     if (drain.force()) {
       settle();
     }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param newPods the pods of those manifests that have yet to be admitted
  * @param newNodes the names of the nodes of those manifests that the cluster lacks
  */
-record Setup(
+public record Setup(
     Picture picture,
     Scenario scenario,
     List<WorkloadSpec> released,
