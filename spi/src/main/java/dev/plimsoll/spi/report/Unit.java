@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.report;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -25,7 +26,7 @@ public enum Unit {
   SHARE,
   /** A number of seconds: {@code 3h 20m}. */
   SECONDS,
-  /** Any other number: {@code 12.5}. */
+  /** Any other number, to two decimals or else two significant digits: {@code 4.02}. */
   DECIMAL;
 
   private static final String EIGHTHS = " ▏▎▍▌▋▊▉";
@@ -85,10 +86,17 @@ public enum Unit {
               .setScale(3, RoundingMode.UP)
               .stripTrailingZeros()
               .toPlainString();
-      case SHARE -> DECIMAL.amount(100 * amount) + "%";
+      case SHARE -> String.format(Locale.ROOT, "%,.1f%%", 100 * amount);
       case SECONDS -> time(Duration.ofSeconds(number.longValue()));
-      case DECIMAL, TEXT -> String.format(Locale.ROOT, "%,.1f", amount);
+      case DECIMAL, TEXT -> decimal(amount);
     };
+  }
+
+  private static String decimal(double amount) {
+    BigDecimal exact = BigDecimal.valueOf(amount);
+    int places = Math.max(2, exact.scale() - exact.precision() + 2);
+    BigDecimal rounded = exact.setScale(places, RoundingMode.HALF_UP).stripTrailingZeros();
+    return String.format(Locale.ROOT, "%,." + Math.max(1, rounded.scale()) + "f", rounded);
   }
 
   private static String bytes(double bytes) {
