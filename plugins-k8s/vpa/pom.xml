@@ -43,7 +43,7 @@
     <dependency>
       <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-k8s-workloads</artifactId>
-      <scope>test</scope>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>

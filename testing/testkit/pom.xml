@@ -25,6 +25,16 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <!-- For a test that gives the fake cluster fabric8's objects. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- For the project's own tests of the page, which drive a browser. -->
     <dependency>
       <groupId>tools.jackson.core</groupId>

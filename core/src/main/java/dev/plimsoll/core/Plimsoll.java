@@ -14,7 +14,9 @@ import dev.plimsoll.core.internal.settings.SettingLayers;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.Setting;
+import dev.plimsoll.spi.lister.GivenObject;
 import dev.plimsoll.spi.lister.Listers;
+import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.resolver.Question;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +98,40 @@ public final class Plimsoll implements Resolvers, AutoCloseable {
   @Override
   public <A> Resolution<A> resolve(Question<A> question) {
     return assembly.resolvers().resolve(question);
+  }
+
+  /**
+   * Returns what answers as if the cluster had these objects, each in place of any of its kind and
+   * name. Nobody else sees them. If one cannot be understood, each answer is {@link
+   * dev.plimsoll.spi.resolver.Reason#MALFORMED}.
+   *
+   * <pre>{@code
+   * GivenObject pod = KubernetesPlugin.objectOf(json).inNamespace(namespace);
+   * Resolution<ObjectRef> vpa = plimsoll.given(pod).resolve(new AutoscalerOf(pod.ref()));
+   * }</pre>
+   */
+  public Resolvers given(GivenObject... objects) {
+    return assembly.given(List.of(objects));
+  }
+
+  /**
+   * Tells a callback the answer to a question, and then each one whose answer or reasons are not
+   * equal to the last. The question is asked again when an object that it read changes, and at each
+   * {@code watch.resync}, since it may also rest on the time, on usage or on storage.
+   *
+   * <pre>{@code
+   * Subscription watch = plimsoll.watch(new ReplicasOf(web), scale -> queue.add(web));
+   * }</pre>
+   *
+   * <p>The calls come one at a time, on a thread that nothing else needs. So the callback may
+   * block, and then skips to the newest answer. What it throws is logged, and the watch goes on.
+   * Closing this instance interrupts it.
+   *
+   * @return what ends the watch; a call that is under way may finish
+   * @throws PlimsollException if this instance is closed
+   */
+  public <A> Subscription watch(Question<A> question, Consumer<Resolution<A>> callback) {
+    return assembly.watches().watch(requireNonNull(question), requireNonNull(callback));
   }
 
   /** Returns the metadata of each node's pods and of what they belong to. It starts when used. */

@@ -29,6 +29,7 @@ import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.api.k8s.vpa.PatchOf;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
 import dev.plimsoll.api.k8s.vpa.ProposedRequests;
 import dev.plimsoll.core.Plimsoll;
@@ -176,6 +177,7 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
                     .extracting(requests -> requests.get("cpu"))
                     .containsExactly(Quantity.parse("300m"), Quantity.parse("300m"))),
         example(new AutoscalerOf(POD), is("v")),
+        example(new PatchOf(POD), patch -> assertThat(patch).contains("\"cpu\":\"300m\"")),
         example(
             new ExplanationOf(POD),
             explained ->

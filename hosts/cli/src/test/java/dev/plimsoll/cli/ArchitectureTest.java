@@ -76,7 +76,7 @@ class ArchitectureTest {
         ".k8s.model.. | .toolkit .api.. .formats.. tools.jackson.. com.google.common..",
         ".k8s .k8s.internal.. | .toolkit .api.. .formats.. .k8s.model.. io.fabric8.."
             + " com.google.protobuf.. tools.jackson.. org.snakeyaml.. org.apache.hc..",
-        ".testkit.. | org.junit.. tools.jackson..",
+        ".testkit.. | org.junit.. tools.jackson.. org.snakeyaml.. io.fabric8..",
         ".render.. | tools.jackson..",
         ".server.. | .toolkit.. .core .render.. org.bouncycastle.. org.eclipse.jetty.."
             + " io.grpc.. io.netty.. io.prometheus.. com.google..",

@@ -50,6 +50,14 @@ public interface Lister {
   <K> int count(Index<K> index, K key);
 
   /**
+   * Returns whether an index has any object under a key. Unlike with {@link #count}, a watched
+   * answer that rests on this is not worked out again for each object that comes or goes.
+   */
+  default <K> boolean has(Index<K> index, K key) {
+    return count(index, key) > 0;
+  }
+
+  /**
    * Tells the listener of every object there is, on this thread, and then of every change, in order
    * and one at a time, on a thread that no source and no other listener needs. So it may block,
    * read and ask questions; what it reads may be newer than the change that it is hearing of. What

@@ -2,7 +2,9 @@ package dev.plimsoll.spi.report;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,6 +16,25 @@ import java.util.stream.Stream;
  */
 public final class Gauge {
   private static final Pattern NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9_]*");
+
+  /** Four resources on each of Kubernetes' 5,000 nodes make 20,000. */
+  private static final int MOST_SERIES = 100_000;
+
+  /** What a host says of each source. */
+  public static final Gauge SOURCE_SYNCED =
+      of(
+          "plimsoll_source_synced",
+          "1 if the picture from this source is current.",
+          "value",
+          "source");
+
+  /** What a host says of each report whose gauges it has. */
+  public static final Gauge REPORT_COMPLETE =
+      of(
+          "plimsoll_report_complete",
+          "1 if this report's gauges are whole and current.",
+          "value",
+          "report");
 
   private final String name;
   private final String help;
@@ -70,6 +91,39 @@ public final class Gauge {
   /** Returns the columns that become labels. */
   public List<String> labels() {
     return labels;
+  }
+
+  /**
+   * Returns its samples in a table, by the values of their {@link #labels}.
+   *
+   * @throws IllegalArgumentException if the table lacks a column, or has too many series
+   */
+  public <T> Map<List<String>, Double> samplesIn(Table<T> figures) {
+    Column<T> value = columnOf(figures, column);
+    List<Column<T>> columns = labels.stream().map(label -> columnOf(figures, label)).toList();
+    Map<List<String>, Double> samples = new HashMap<>();
+    for (T row : figures.rows()) {
+      Object amount =
+          value.value(row) instanceof Boolean flag ? (Object) (flag ? 1 : 0) : value.value(row);
+      if (amount instanceof Number known) {
+        List<String> texts =
+            columns.stream()
+                .map(label -> label.value(row) == null ? "" : Unit.TEXT.format(label.value(row)))
+                .toList();
+        samples.merge(texts, known.doubleValue(), Double::sum);
+      }
+      if (samples.size() > MOST_SERIES) {
+        throw new IllegalArgumentException(name + " has over " + MOST_SERIES + " series");
+      }
+    }
+    return samples;
+  }
+
+  private static <T> Column<T> columnOf(Table<T> figures, String field) {
+    return figures.columns().stream()
+        .filter(one -> one.field().equals(field))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("its table has no column " + field));
   }
 
   Optional<String> table() {

@@ -16,12 +16,17 @@ public final class ResolverProvider<Q extends Question<A>, A> {
   private final Class<Q> question;
   private final Function<ResolverContext, Resolver<Q, A>> factory;
   private final int priority;
+  private final boolean stateless;
 
   private ResolverProvider(
-      Class<Q> question, Function<ResolverContext, Resolver<Q, A>> factory, int priority) {
+      Class<Q> question,
+      Function<ResolverContext, Resolver<Q, A>> factory,
+      int priority,
+      boolean stateless) {
     this.question = question;
     this.factory = factory;
     this.priority = priority;
+    this.stateless = stateless;
   }
 
   /**
@@ -31,7 +36,7 @@ public final class ResolverProvider<Q extends Question<A>, A> {
    */
   public static <Q extends Question<A>, A> ResolverProvider<Q, A> of(
       Class<Q> question, Function<ResolverContext, Resolver<Q, A>> factory) {
-    return new ResolverProvider<>(question, factory, 0);
+    return new ResolverProvider<>(question, factory, 0, false);
   }
 
   /**
@@ -78,7 +83,23 @@ public final class ResolverProvider<Q extends Question<A>, A> {
 
   /** Returns a copy that is asked before those of lower priority. Ties go by the plugin's name. */
   public ResolverProvider<Q, A> withPriority(int priority) {
-    return new ResolverProvider<>(question, factory, priority);
+    return new ResolverProvider<>(question, factory, priority, stateless);
+  }
+
+  /**
+   * Returns a copy whose one resolver also answers about given objects and for watches. Otherwise
+   * each such question gets a new resolver, which is slower but cannot leak what it was given.
+   *
+   * <p>The resolver, and what it shares, must read listers only on the thread that asks and before
+   * it returns. It may remember a result only under a key that holds all of the result's inputs.
+   */
+  public ResolverProvider<Q, A> stateless() {
+    return new ResolverProvider<>(question, factory, priority, true);
+  }
+
+  /** Returns whether it was declared {@link #stateless}. */
+  public boolean isStateless() {
+    return stateless;
   }
 
   /** Returns the type of question that it answers. */

@@ -2,6 +2,7 @@ package dev.plimsoll.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toMap;
 
 import dev.plimsoll.spi.PlimsollException;
@@ -14,6 +15,7 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +31,12 @@ import java.util.concurrent.atomic.AtomicInteger;
  * A cluster's objects in memory, as a plugin that needs no settings. A change has reached every
  * lister by the time that the method returns, though a listener hears of it later. Nothing is
  * validated or defaulted. Thread-safe.
+ *
+ * <pre>{@code
+ * FakeCluster cluster = new FakeCluster();
+ * cluster.apply("{apiVersion: v1, kind: Pod, metadata: {name: web}}");
+ * Plimsoll plimsoll = Plimsoll.builder().discoverPlugins().plugin(cluster).start();
+ * }</pre>
  */
 public final class FakeCluster implements Plugin {
   private final List<ResourceType> types = new CopyOnWriteArrayList<>();
@@ -68,6 +76,36 @@ public final class FakeCluster implements Plugin {
     object.put("kind", kind.kind());
     object.put("metadata", metadata);
     objectsOf(kind).put(namespace, name, Value.of(object));
+  }
+
+  /**
+   * Creates or replaces each object of some YAML or JSON, status included. A namespaced object that
+   * names no namespace is in {@code default}. A CustomResourceDefinition also defines its type.
+   *
+   * @throws IllegalArgumentException if a document is no object, or lacks its kind or its name
+   */
+  public void apply(String yaml) {
+    FakeManifests.read(yaml).forEach(this::put);
+  }
+
+  /** Like {@link #apply}, for fabric8's objects. The test brings fabric8. */
+  public void add(HasMetadata... objects) {
+    FakeManifests.Fabric8.read(objects).forEach(this::put);
+  }
+
+  private void put(Value object) {
+    ResourceKind kind = FakeManifests.kindOf(object);
+    FakeManifests.typesDefinedBy(object).stream()
+        .filter(not(types::contains))
+        .forEach(this::define);
+    boolean namespaced = typeOf(kind, FakeManifests.isLikelyNamespaced(kind)).namespaced();
+    Map<String, Object> members = new HashMap<>();
+    object.members().forEach((name, member) -> members.put(name, member.json().orElseThrow()));
+    put(
+        kind,
+        namespaced ? object.at("metadata.namespace").scalar().orElse("default") : "",
+        object.at("metadata.name").scalar().orElseThrow(),
+        members);
   }
 
   /** Deletes an object, if it is there. */

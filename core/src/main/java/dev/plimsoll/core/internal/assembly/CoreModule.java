@@ -7,12 +7,13 @@ import com.google.inject.ProvisionException;
 import com.google.inject.spi.Message;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Reports;
+import dev.plimsoll.core.internal.branch.PrivateBranches;
+import dev.plimsoll.core.internal.branch.Watches;
 import dev.plimsoll.core.internal.feed.Feed;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.core.internal.report.BeneathOverlays;
 import dev.plimsoll.core.internal.report.OtherStores;
-import dev.plimsoll.core.internal.report.PrivateBranches;
 import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.core.internal.report.ReportService;
 import dev.plimsoll.core.internal.report.ReportServices;
@@ -73,6 +74,7 @@ public final class CoreModule extends AbstractModule {
     bind(ListerService.class);
     bind(ResolverContext.class).to(ResolverChain.class);
     bind(Questions.class).to(ResolverChain.class);
+    bind(PrivateBranches.class).to(ResolverChain.class);
     bind(ResolverChain.class);
     bind(ReportServices.class);
     bind(Reports.class).to(ReportService.class);
@@ -93,6 +95,12 @@ public final class CoreModule extends AbstractModule {
 
   @Provides
   @Singleton
+  Watches watches(PrivateBranches branches, Settings settings) {
+    return new Watches(branches, settings.get(CoreSettings.WATCH_RESYNC));
+  }
+
+  @Provides
+  @Singleton
   BeneathOverlays beneathOverlays(
       Plugins plugins, Settings settings, ListerService listers, StorageService storage) {
     return new BeneathOverlays(
@@ -107,14 +115,6 @@ public final class CoreModule extends AbstractModule {
   /**
    * Another store is a second assembly of the same plugins, which reads once and has no listers.
    */
-  @Provides
-  PrivateBranches branches(
-      Plugins plugins, Settings settings, ListerService listers, StorageService storage) {
-    return (objects, owner) ->
-        new ResolverChain(
-            plugins, settings, listers.given(objects), storage, blueprint.clock(), owner);
-  }
-
   @Provides
   OtherStores otherStores() {
     return (settings, owner) -> {

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
-import dev.plimsoll.core.internal.objects.GivenObjects;
 import dev.plimsoll.core.internal.objects.ObjectStore;
 import dev.plimsoll.core.internal.objects.StackedListers;
 import dev.plimsoll.core.internal.settings.CoreSettings;
@@ -15,7 +14,6 @@ import dev.plimsoll.spi.lister.ListerSource;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.Value;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -112,17 +110,8 @@ final class ListerService {
         .map(stack -> new ListerService(this, base.orElseThrow()));
   }
 
-  /** Returns a service whose listers have these objects in place, and no forecast. */
-  ListerService given(List<Value> objects) {
-    ObjectStore branch =
-        new ObjectStore(
-            "given",
-            new GivenObjects(objects),
-            settings.get(CoreSettings.LISTER_SYNC_TIMEOUT),
-            false);
-    return new ListerService(
-        this,
-        new StackedListers(branch, listers().withoutForecasts(), StackedListers.Layer.BRANCH));
+  boolean hasForecast() {
+    return listers.isPresent() && !listers.get().withoutForecasts().equals(listers.get());
   }
 
   /** Returns all that the listers of a type have declared so far. */

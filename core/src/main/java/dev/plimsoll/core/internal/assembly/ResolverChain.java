@@ -1,9 +1,13 @@
 package dev.plimsoll.core.internal.assembly;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.core.internal.branch.PrivateBranches;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
 import dev.plimsoll.core.internal.loading.Plugins;
+import dev.plimsoll.core.internal.objects.Scope;
+import dev.plimsoll.core.internal.objects.ScopedListers;
 import dev.plimsoll.core.internal.report.Questions;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -25,6 +29,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +37,13 @@ import org.jspecify.annotations.Nullable;
  * Puts each question to its resolvers in order of priority. One whose plugin fails is passed over,
  * and the failure is among the reasons of whatever the others say. A resolver that this thread is
  * already asking the same question is passed over too, so asking again from within cannot recurse.
+ *
+ * <p>A branch is a chain that sees the cluster through a {@link Scope}. It borrows the host's
+ * stateless resolvers, whose listers and questions go to the branch while this thread asks for it.
+ * Any other resolver may remember what it reads, so a branch makes its own when it needs one.
  */
 @Singleton
-final class ResolverChain implements ResolverContext, Questions {
+final class ResolverChain implements ResolverContext, Questions, PrivateBranches {
   private static final Logger LOG = System.getLogger(ResolverChain.class.getName());
 
   /** A question that a resolver is answering, within those that it was asked for. */
@@ -42,7 +51,17 @@ final class ResolverChain implements ResolverContext, Questions {
 
   private static final ThreadLocal<@Nullable Call> INNERMOST = new ThreadLocal<>();
 
-  private final Map<Class<?>, List<Link<?, ?>>> byQuestion = new HashMap<>();
+  private final Map<Class<?>, List<Link<?, ?>>> byQuestion;
+
+  /** The branch for which this thread is asking one of the host's resolvers. */
+  private final ThreadLocal<@Nullable ResolverChain> borrower;
+
+  /** Null unless this is a branch. */
+  private final @Nullable Scope scope;
+
+  /** What a branch has in place of the host's links. */
+  private final Map<Link<?, ?>, Link<?, ?>> ownLinks = new ConcurrentHashMap<>();
+
   private final Map<Class<?>, Object> shared = new HashMap<>();
   private final Settings settings;
   private final ListerService listers;
@@ -63,6 +82,9 @@ final class ResolverChain implements ResolverContext, Questions {
     this.storage = storage;
     this.clock = clock;
     this.lifecycle = lifecycle;
+    byQuestion = new HashMap<>();
+    borrower = new ThreadLocal<>();
+    scope = null;
     // The sort is stable, and plugins come sorted by name.
     List<ResolverProvider<?, ?>> providers = new ArrayList<>(plugins.resolvers());
     providers.sort(
@@ -74,6 +96,22 @@ final class ResolverChain implements ResolverContext, Questions {
     }
   }
 
+  private ResolverChain(ResolverChain host, Scope scope, Lifecycle owner) {
+    byQuestion = host.byQuestion;
+    borrower = host.borrower;
+    settings = host.settings;
+    listers = host.listers;
+    storage = host.storage;
+    clock = host.clock;
+    this.scope = scope;
+    lifecycle = owner;
+  }
+
+  @Override
+  public ResolverContext open(Scope through, Lifecycle owner) {
+    return new ResolverChain(this, through, owner);
+  }
+
   @Override
   public Settings settings() {
     return settings;
@@ -81,7 +119,18 @@ final class ResolverChain implements ResolverContext, Questions {
 
   @Override
   public Listers listers() {
-    return listers.listers();
+    Listers all = listers.listers();
+    Scope own = scope;
+    if (own == null) {
+      return new ScopedListers(all, this::borrowersScope, subscription -> subscription);
+    }
+    return new ScopedListers(
+        own.hidesForecasts() ? all.withoutForecasts() : all, () -> own, lifecycle::own);
+  }
+
+  private @Nullable Scope borrowersScope() {
+    ResolverChain branch = borrower.get();
+    return branch == null ? null : branch.scope;
   }
 
   @Override
@@ -130,11 +179,12 @@ final class ResolverChain implements ResolverContext, Questions {
 
   @SuppressWarnings("unchecked") // A provider's types tie its answers to its class of question.
   private <A> Resolution<A> askFrom(int first, Question<A> question) {
+    ResolverChain asker = scope != null ? this : requireNonNullElse(borrower.get(), this);
     List<Link<?, ?>> links = byQuestion.getOrDefault(question.getClass(), List.of());
     List<Reason> failures = new ArrayList<>();
     for (int position = first; position < links.size(); position++) {
       try {
-        Resolution<A> resolution = (Resolution<A>) links.get(position).ask(question);
+        Resolution<A> resolution = (Resolution<A>) asker.ask(links.get(position), question);
         if (!resolution.isPass()) {
           return resolution.withReasons(failures);
         }
@@ -147,6 +197,26 @@ final class ResolverChain implements ResolverContext, Questions {
       }
     }
     return Resolution.<A>pass().withReasons(failures);
+  }
+
+  /** Puts a question to one of the host's links, or to what this branch has in its place. */
+  private Resolution<?> ask(Link<?, ?> link, Question<?> question) {
+    if (scope == null) {
+      return link.ask(question);
+    }
+    // The host's listers have the forecast in them.
+    if (!link.provider.isStateless() || (scope.hidesForecasts() && listers.hasForecast())) {
+      return ownLinks
+          .computeIfAbsent(link, first -> new Link<>(link.provider, link.position))
+          .ask(question);
+    }
+    ResolverChain outer = borrower.get();
+    borrower.set(this);
+    try {
+      return link.ask(question);
+    } finally {
+      borrower.set(outer);
+    }
   }
 
   /** One resolver, made on first use. It is also that resolver's context, which knows its place. */

@@ -34,6 +34,11 @@ record GuardedLister(Guard guard, Lister lister, Reads owner, Object source) imp
     return read().count(guarded(index), key);
   }
 
+  @Override
+  public <K> boolean has(Index<K> index, K key) {
+    return read().has(guarded(index), key);
+  }
+
   /** The SPI's own indexes are built once for all plugins, which wrapping would undo. */
   private <K> Index<K> guarded(Index<K> index) {
     return index.getClass().getNestHost() == Index.class ? index : new GuardedIndex<>(guard, index);

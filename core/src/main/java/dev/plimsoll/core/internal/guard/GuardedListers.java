@@ -1,6 +1,6 @@
 package dev.plimsoll.core.internal.guard;
 
-import dev.plimsoll.core.internal.objects.StackedListers;
+import dev.plimsoll.core.internal.objects.ScopedListers;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.Coverage;
@@ -24,7 +24,7 @@ record GuardedListers(Guard guard, Listers listers, Reads owner) implements List
   @Override
   public Lister lister(ResourceKind kind, Projection fields) {
     return new GuardedLister(
-        guard, listers.lister(kind, fields), owner, List.of(StackedListers.lasting(listers), kind));
+        guard, listers.lister(kind, fields), owner, List.of(ScopedListers.lasting(listers), kind));
   }
 
   @Override
@@ -58,7 +58,7 @@ record GuardedListers(Guard guard, Listers listers, Reads owner) implements List
         guard,
         listers.listerOfName(kind, namespace, name, fields),
         owner,
-        List.of(StackedListers.lasting(listers), kind, namespace, name));
+        List.of(ScopedListers.lasting(listers), kind, namespace, name));
   }
 
   @Override

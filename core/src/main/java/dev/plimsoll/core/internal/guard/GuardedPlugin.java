@@ -98,9 +98,11 @@ public final class GuardedPlugin implements LoadedPlugin {
 
   private <Q extends Question<A>, A> ResolverProvider<Q, A> guarded(
       ResolverProvider<Q, A> provider) {
-    return ResolverProvider.of(
-            provider.question(), context -> new GuardedResolver<>(guard, provider, context))
-        .withPriority(provider.priority());
+    ResolverProvider<Q, A> guarded =
+        ResolverProvider.of(
+                provider.question(), context -> new GuardedResolver<>(guard, provider, context))
+            .withPriority(provider.priority());
+    return provider.isStateless() ? guarded.stateless() : guarded;
   }
 
   /** Returns why one of its settings refuses the text, if it does. */

@@ -1,32 +1,45 @@
 package dev.plimsoll.core.internal.objects;
 
-import dev.plimsoll.spi.lister.ListerSink;
-import dev.plimsoll.spi.lister.ListerSource;
-import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ResourceKind;
-import dev.plimsoll.spi.lister.ResourceType;
-import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
+import dev.plimsoll.spi.resolver.Reason;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Objects that a caller gives, as a source that has no thread and nothing to close. */
-public record GivenObjects(List<Value> objects) implements ListerSource {
-  @Override
-  public List<ResourceType> types() {
-    return List.of();
+/**
+ * Objects that one caller lays over the cluster. Each hides the object of its kind and name, and
+ * types of which it has none are read as they are.
+ */
+public final class GivenObjects implements Scope {
+  private final Map<ResourceKind, GivenLister> byKind = new HashMap<>();
+  private final List<Reason> defects = new ArrayList<>();
+
+  public GivenObjects(List<Value> objects) {
+    for (Value json : objects) {
+      TreeObject object = TreeObject.of(json);
+      object.defect().ifPresent(defect -> defects.add(Reason.malformed(object, defect)));
+      byKind
+          .computeIfAbsent(object.ref().resourceKind().anyVersion(), first -> new GivenLister())
+          .add(object);
+    }
+  }
+
+  /** Returns what is wrong with the objects' labels and owners. */
+  public List<Reason> defects() {
+    return defects;
   }
 
   @Override
-  public Subscription watch(ResourceKind kind, Projection fields, ListerSink sink) {
-    ListerSink.Relist relist = sink.relist();
-    for (Value object : objects) {
-      if (ResourceKind.parse(object.get("apiVersion").text(), object.get("kind").text())
-          .anyVersion()
-          .equals(kind.anyVersion())) {
-        relist.add(object);
-      }
-    }
-    relist.commit();
-    return () -> {};
+  public Lister over(Need need, Lister lister) {
+    GivenLister given = byKind.get(need.kind().anyVersion());
+    return given == null ? lister : new StackedLister(given.showing(need), lister);
+  }
+
+  @Override
+  public boolean hidesForecasts() {
+    return true;
   }
 }

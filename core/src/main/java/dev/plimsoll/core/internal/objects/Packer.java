@@ -143,7 +143,7 @@ final class Packer {
     return (written.isEmpty() ? listed : ResourceKind.parse(written, listed.kind())).apiVersion();
   }
 
-  private static List<Owner> owners(Value references, String namespace) {
+  static List<Owner> owners(Value references, String namespace) {
     List<Owner> owners = new ArrayList<>(1);
     for (Value reference : references.elements()) {
       owners.add(

@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** One type of {@link StackedListers}. */
 record StackedLister(Lister upper, Lister lower) implements Lister {
   private static final Index<Boolean> EVERY_OBJECT = object -> List.of(true);
-  private static final String PATCH = "$patch";
+  static final String PATCH = "$patch";
 
   /** What must be kept of the upper source's objects, to know those that only hide another. */
   static final Projection DIRECTIVE = Projection.of(PATCH);
 
   static boolean isVisible(KubeObject above) {
-    return !above.field(PATCH).text().equals("delete");
+    return above instanceof TreeObject given
+        ? !given.deleted()
+        : !above.field(PATCH).text().equals("delete");
   }
 
   @Override

@@ -24,16 +24,7 @@ public record StackedListers(Listers upper, Listers lower, Layer layer) implemen
   /** What the upper source is. */
   public enum Layer {
     OVERLAY,
-    FORECAST,
-    /** Objects that one caller gives, for the length of its call. */
-    BRANCH
-  }
-
-  /** Returns what stands for some listers once any branch of theirs has been closed. */
-  public static Listers lasting(Listers listers) {
-    return listers instanceof StackedListers stack && stack.layer == Layer.BRANCH
-        ? stack.lower
-        : listers;
+    FORECAST
   }
 
   @Override

@@ -106,7 +106,11 @@ final class StoredObject implements KubeObject {
 
   @Override
   public Optional<ObjectRef> controller() {
-    for (Owner owner : owners()) {
+    return controllerAmong(owners());
+  }
+
+  static Optional<ObjectRef> controllerAmong(List<Owner> owners) {
+    for (Owner owner : owners) {
       if (owner.controller()) {
         return Optional.of(owner.ref());
       }

@@ -7,6 +7,7 @@ import dev.plimsoll.core.LoadedPlugin;
 import dev.plimsoll.core.internal.guard.Guard;
 import dev.plimsoll.core.internal.guard.Reads;
 import dev.plimsoll.core.internal.lifecycle.Lifecycle;
+import dev.plimsoll.core.internal.objects.GivenObjects;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
@@ -212,7 +213,8 @@ final class ReportRun implements ReportContext {
   @Override
   public <T> T given(List<Value> objects, Function<ReportContext, T> use) {
     try (Lifecycle owner = new Lifecycle()) {
-      return use.apply(new ReportRun(this, services.branches().open(objects, owner)));
+      return use.apply(
+          new ReportRun(this, services.branches().open(new GivenObjects(objects), owner)));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.core.internal.report;
 
+import dev.plimsoll.core.internal.branch.PrivateBranches;
 import dev.plimsoll.core.internal.loading.Plugins;
 import dev.plimsoll.spi.ClusterRef;
 import dev.plimsoll.spi.PlimsollException;

@@ -37,6 +37,12 @@ public final class CoreSettings {
       Setting.count("feed.max-subscribers", "How many may subscribe to the metadata feed at once")
           .withDefault("20000");
 
+  public static final Setting<Duration> WATCH_RESYNC =
+      Setting.duration(
+              "watch.resync",
+              "How often a watched question is asked again though no object changed")
+          .withDefault("30s");
+
   public static final List<Setting<?>> ALL =
       List.of(
           Settings.FOLLOW,
@@ -46,7 +52,8 @@ public final class CoreSettings {
           STORAGE_SYNC_TIMEOUT,
           LISTER_PROVIDER,
           LISTER_SYNC_TIMEOUT,
-          MOST_SUBSCRIBERS);
+          MOST_SUBSCRIBERS,
+          WATCH_RESYNC);
 
   private CoreSettings() {}
 }

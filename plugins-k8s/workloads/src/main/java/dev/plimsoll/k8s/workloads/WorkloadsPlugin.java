@@ -29,9 +29,9 @@ public final class WorkloadsPlugin implements Feature {
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
     return List.of(
-        ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared),
-        ResolverProvider.of(OwnersOf.class, OwnersResolver::new),
-        ResolverProvider.of(PodsOf.class, PodsResolver::new));
+        ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared).stateless(),
+        ResolverProvider.of(OwnersOf.class, OwnersResolver::new).stateless(),
+        ResolverProvider.of(PodsOf.class, PodsResolver::new).stateless());
   }
 
   @Override

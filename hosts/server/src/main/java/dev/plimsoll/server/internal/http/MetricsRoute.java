@@ -33,19 +33,6 @@ public final class MetricsRoute implements Route {
   /** Prometheus gives up on a scrape after ten seconds by default. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
-  private static final Gauge SOURCE_SYNCED =
-      Gauge.of(
-          "plimsoll_source_synced",
-          "1 if the picture from this source is current.",
-          "value",
-          "source");
-  private static final Gauge REPORT_COMPLETE =
-      Gauge.of(
-          "plimsoll_report_complete",
-          "1 if this report's gauges are whole and current.",
-          "value",
-          "report");
-
   private final Parts parts;
   private final Supplier<List<MetricSnapshot>> others;
   private final Set<Report> warnedOf = ConcurrentHashMap.newKeySet();
@@ -102,7 +89,7 @@ public final class MetricsRoute implements Route {
                     Boolean::logicalAnd));
     Map<String, MetricSnapshot> byName = new HashMap<>();
     Stream.of(
-            List.of(flags(SOURCE_SYNCED, synced), flags(REPORT_COMPLETE, complete)),
+            List.of(flags(Gauge.SOURCE_SYNCED, synced), flags(Gauge.REPORT_COMPLETE, complete)),
             others.get(),
             declared)
         .flatMap(List::stream)

@@ -76,7 +76,7 @@ public final class ApiStorageSource implements StorageSource {
 
   @Override
   public Optional<ListerSource> objects() {
-    return Optional.of(new ServerSource(session));
+    return Optional.of(new ServerSource(session, List.of()));
   }
 
   @Override

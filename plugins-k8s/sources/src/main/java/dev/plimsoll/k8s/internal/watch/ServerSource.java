@@ -6,6 +6,7 @@ import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.ApiSession;
 import dev.plimsoll.k8s.internal.client.Discovery;
 import dev.plimsoll.spi.ClusterRef;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.ListerSource;
@@ -29,8 +30,10 @@ public final class ServerSource implements ListerSource {
   final Watchdog watchdog = new Watchdog(threads);
   private final ApiSession session;
   private final Subscription membership;
+  private final List<SharedInformer> informers;
 
-  public ServerSource(ApiSession session) {
+  public ServerSource(ApiSession session, List<SharedInformer> informers) {
+    this.informers = informers;
     this.session = session;
     settings = session.settings();
     client = session.client();
@@ -86,13 +89,38 @@ public final class ServerSource implements ListerSource {
 
   private Subscription start(WatchTarget selection, Projection fields, ListerSink sink) {
     Decoder decoder = ProtobufDecoder.bestFor(selection.kind(), fields);
+    Reflector reflector = new Reflector(this, selection, decoder, sink);
     Subscription reflecting =
-        threads.start(sink::failed, new Reflector(this, selection, decoder, sink));
+        threads.start(
+            sink::failed,
+            () ->
+                informers.stream()
+                    .filter(shared -> serves(shared, selection.kind()))
+                    .findFirst()
+                    .ifPresentOrElse(
+                        shared ->
+                            new InformerFeed<>(
+                                    shared, shared.informer(), selection.namespace().get(), sink)
+                                .run(),
+                        reflector));
     if (selection.kind().anyVersion().equals(Kinds.POD)) {
       // The rules for pods go by the server's version.
       session.prefetchVersion();
     }
     return reflecting;
+  }
+
+  /** Versions of a type differ in their fields, so an informer stands in only for its own. */
+  private boolean serves(SharedInformer shared, ResourceKind wanted) {
+    if (!wanted.equals(shared.kind().anyVersion())) {
+      return wanted.equals(shared.kind());
+    }
+    try {
+      return type(wanted).map(preferred -> preferred.kind().equals(shared.kind())).orElse(true);
+    } catch (PlimsollException e) {
+      // With the server out of reach, the informer's objects are all that there is.
+      return true;
+    }
   }
 
   @Override

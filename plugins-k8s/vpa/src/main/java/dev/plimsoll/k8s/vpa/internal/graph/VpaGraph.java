@@ -11,6 +11,7 @@ import dev.plimsoll.api.k8s.vpa.Explanation.Action;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
+import dev.plimsoll.api.k8s.vpa.PatchOf;
 import dev.plimsoll.api.k8s.vpa.PodsOfAutoscaler;
 import dev.plimsoll.api.k8s.vpa.ProposedRequests;
 import dev.plimsoll.k8s.model.AnyKind;
@@ -70,15 +71,21 @@ public final class VpaGraph {
     pods.lister(Kinds.POD);
   }
 
+  /** A question that may reach {@code NodeFit}, which keeps its readings, is not stateless. */
   public static List<ResolverProvider<?, ?>> providers() {
     return List.of(
         provider(
-            AutoscalerOf.class,
-            (graph, question) -> graph.pods.with(question.pod(), graph::autoscalerOf)),
+                AutoscalerOf.class,
+                (graph, question) -> graph.pods.with(question.pod(), graph::autoscalerOf))
+            .stateless(),
+        provider(
+                PatchOf.class, (graph, question) -> graph.pods.with(question.pod(), graph::patchOf))
+            .stateless(),
         provider(
             ExplanationOf.class,
             (graph, question) -> graph.pods.with(question.pod(), graph::explain)),
-        provider(PodsOfAutoscaler.class, (graph, question) -> graph.podsOf(question.autoscaler())),
+        provider(PodsOfAutoscaler.class, (graph, question) -> graph.podsOf(question.autoscaler()))
+            .stateless(),
         provider(
             ProposedRequests.class,
             (graph, question) ->
@@ -168,6 +175,11 @@ public final class VpaGraph {
         .map(Resolution::of)
         .orElseGet(Resolution::pass)
         .withReasonsOf(reasons(pod, first, second, first.answer(), second.answer()));
+  }
+
+  private Resolution<String> patchOf(KubeObject pod) {
+    Resolution<String> patch = kubernetes.patchOf(pod);
+    return patch.isPass() ? Resolution.none(noAutoscaler(pod)) : patch;
   }
 
   private Resolution<Explanation> explain(KubeObject pod) {

@@ -108,7 +108,7 @@ final class Links {
 
   /** Searches every owner, controller or not, level by level. It passes if none has a VPA. */
   Resolution<KubeObject> vpaOfPod(KubeObject pod) {
-    if (vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
+    if (!vpas.has(BY_NAMESPACE, pod.namespace())) {
       return Resolution.pass();
     }
     Resolution<KubeObject> misses = Resolution.pass();

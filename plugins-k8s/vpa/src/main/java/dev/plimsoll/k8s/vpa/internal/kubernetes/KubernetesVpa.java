@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Explanation.Action;
 import dev.plimsoll.k8s.model.AnyKind;
@@ -128,6 +129,26 @@ public final class KubernetesVpa implements Autoscaler {
         .map(vpa -> Resolution.of(vpa.ref()))
         .orElseGet(Resolution::pass)
         .withReasonsOf(choice(match));
+  }
+
+  /** Returns what the admission controller would write into a new pod. With no VPA, it passes. */
+  public Resolution<String> patchOf(KubeObject pod) {
+    VpaMatcher.Match match = matcher.match(pod);
+    Resolution<String> none = Resolution.<String>pass().withReasonsOf(choice(match));
+    Vpa vpa = match.shown().filter(shown -> !shown.isOff()).orElse(null);
+    if (vpa == null) {
+      return none;
+    }
+    Sizings.Sizing sizing = sizings.of(pod, vpa, version());
+    Map<String, Requirements> changes = sizing.proposal().changes();
+    List<Reason> refusals = changes.isEmpty() ? List.of() : sizing.next().refusals(sizing.ranges());
+    if (!refusals.isEmpty()) {
+      return none.withReasons(refusals);
+    }
+    return Resolution.of(ResourcesPatch.of(pod, changes))
+        .withReasonsOf(none)
+        .withReasons(Recommender.gaps(vpa, sizing.shape()))
+        .withReasons(sizing.caps());
   }
 
   @Override

@@ -73,7 +73,7 @@ final class VpaMatcher {
    * decides.
    */
   Optional<KubeObject> sole(KubeObject pod) {
-    if (pod.controller().isEmpty() || vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
+    if (pod.controller().isEmpty() || !vpas.has(BY_NAMESPACE, pod.namespace())) {
       return Optional.empty();
     }
     KubeObject top = controllers.builtInTop(pod).orElse(null);
@@ -101,7 +101,7 @@ final class VpaMatcher {
                   pod.ref() + " has no controller, and VPA finds pods only through one",
                   "Run it from a Deployment, or another workload.")));
     }
-    if (vpas.count(BY_NAMESPACE, pod.namespace()) == 0) {
+    if (!vpas.has(BY_NAMESPACE, pod.namespace())) {
       return new Match(List.of(), Resolution.pass());
     }
     Controllers.Walk walk = controllers.above(pod, Optional.empty());
