@@ -39,7 +39,9 @@
     <module>examples/plugin</module>
     <module>hosts/render</module>
     <module>hosts/server</module>
+    <module>hosts/micrometer</module>
     <module>examples/host</module>
+    <module>examples/operator</module>
     <module>hosts/cli</module>
     <module>hosts/distribution</module>
     <module>testing/compatibility/api</module>
@@ -150,6 +152,11 @@
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-toolkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -292,6 +299,11 @@
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-client</artifactId>
         <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

@@ -101,6 +101,11 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-server</artifactId>
         <version>${project.version}</version>
       </dependency>

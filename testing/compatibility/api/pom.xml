@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-micrometer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-server</artifactId>
       <scope>test</scope>
     </dependency>

@@ -8,6 +8,6 @@ import org.junit.jupiter.api.Test;
 class GuideTest {
   @Test
   void theGuideShowsOnlyCodeThatIsHere() throws IOException {
-    Guide.assertQuotes(Path.of("../../docs/embedding.md"), Path.of("src"));
+    Guide.assertQuotes(Path.of("../../docs/embedding.md"), Path.of(".."));
   }
 }
