@@ -16,9 +16,12 @@ import dev.plimsoll.benchmarks.measure.Comparisons;
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.Ratios.Target;
 import dev.plimsoll.benchmarks.objects.FeedBenchmark;
+import dev.plimsoll.benchmarks.objects.GivenBenchmark;
+import dev.plimsoll.benchmarks.objects.InformerFootprint;
 import dev.plimsoll.benchmarks.objects.ReplicasBenchmark;
 import dev.plimsoll.benchmarks.objects.StoreBenchmark;
 import dev.plimsoll.benchmarks.objects.VpaBenchmark;
+import dev.plimsoll.benchmarks.objects.WatchBenchmark;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -50,8 +53,10 @@ final class JmhSuite {
     sizes.keys.both().forEach(count -> suite.writes(count, count == sizes.keys.large));
     suite.reads(sizes.keys);
     suite.objects(sizes.vpas, sizes.pods);
+    suite.embedding(sizes.vpas);
     Ratios table = suite.rows.run();
     suite.memory(table, sizes.keys.large);
+    suite.sharing(table, sizes.pods.large);
     return table;
   }
 
@@ -136,6 +141,32 @@ final class JmhSuite {
         "pods",
         pods,
         atMost(2));
+  }
+
+  private void embedding(Pair vpas) {
+    Case indexed = Case.of(GivenBenchmark.class, "indexed").with("workloads", vpas.large);
+    growth("Given pod to VPA", indexed, "vpas", vpas, atMost(1.5));
+    rows.time(
+        "Given pod to VPA, %,d VPAs; linear scan : ours".formatted(vpas.large),
+        Case.of(GivenBenchmark.class, "scanned")
+            .with("workloads", vpas.large)
+            .with("vpas", vpas.large),
+        indexed.with("vpas", vpas.large),
+        atLeast(30));
+    growth(
+        "Unwatched change",
+        Case.of(WatchBenchmark.class, "unrelated").with("workloads", vpas.large),
+        "watches",
+        new Pair(10, vpas.large),
+        atMost(1.2));
+  }
+
+  private void sharing(Ratios table, int pods) {
+    String what = "Heap a pod, %,d pods; added by sharing : informer".formatted(pods);
+    if (rows.isChosen(what, InformerFootprint.class.getName())) {
+      InformerFootprint each = InformerFootprint.of(pods);
+      table.add(what, "B", each.added(), each.informer(), atMost(0.02));
+    }
   }
 
   /** Adds a row that sets the ledger's rival against the ledger. */

@@ -21,7 +21,7 @@ class SmokeTest {
   @Test
   void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
     assertThat(runOnce(new OptionsBuilder()).rows())
-        .hasSize(26)
+        .hasSize(30)
         .allSatisfy(row -> assertThat(row.second()).isPositive());
   }
 

@@ -35,6 +35,8 @@ import tools.jackson.core.JsonParser;
  * change on the caller's own thread, so that all of its cost is measured.
  */
 public final class MemoryCluster implements ListerSource {
+  public static final int SHOP_REPLICAS = 3;
+
   private record Watch(Projection fields, ListerSink sink) {}
 
   private final Consumer<Generator> recipe;
@@ -61,6 +63,14 @@ public final class MemoryCluster implements ListerSource {
         generator ->
             IntStream.range(0, pods / Generator.PODS_IN_NAMESPACE)
                 .forEach(generator::addNamespace));
+  }
+
+  /** Returns Deployments of three pods, all in namespace {@code shop}. The first few have VPAs. */
+  public static MemoryCluster ofShop(int workloads, int vpas) {
+    return new MemoryCluster(
+        generator ->
+            IntStream.range(0, workloads)
+                .forEach(n -> generator.addWorkload("shop", n, SHOP_REPLICAS, n < vpas)));
   }
 
   /** Returns a builder with the Kubernetes plugin's resolvers over this source. */

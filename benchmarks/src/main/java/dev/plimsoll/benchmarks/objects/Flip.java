@@ -14,7 +14,7 @@ final class Flip<T> {
   private final T second;
   private boolean flipped;
 
-  private Flip(Generator.Draft draft, Function<byte[], T> decoder) {
+  Flip(Generator.Draft draft, Function<byte[], T> decoder) {
     String json = MemoryCluster.json(draft);
     first = decoder.apply(labelled(json, "a"));
     second = decoder.apply(labelled(json, "b"));

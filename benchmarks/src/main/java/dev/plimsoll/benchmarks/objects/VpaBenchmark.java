@@ -10,11 +10,6 @@ import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
@@ -33,14 +28,12 @@ import org.openjdk.jmh.annotations.Warmup;
 public class VpaBenchmark {
   private static final String NAMESPACE = "shop";
 
-  private record Candidate(ObjectRef vpa, Map<String, String> selector) {}
-
   @Param("100")
   public int vpas;
 
   private Plimsoll plimsoll;
   private Lister pods;
-  private List<Candidate> candidates;
+  private LinearScan scan;
   private Shuffled<ObjectRef> subjects;
 
   @Setup
@@ -52,10 +45,7 @@ public class VpaBenchmark {
                     .forEach(n -> generator.addWorkload(NAMESPACE, n, 1, true)));
     plimsoll = cluster.builder().expect(AutoscalerOf.class).start();
     pods = plimsoll.listers().lister(Kinds.POD, Projection.NONE);
-    candidates =
-        plimsoll.listers().lister(AutoscalerOf.VPA, Projection.NONE).all().stream()
-            .map(vpa -> new Candidate(vpa.ref(), Map.of("app", vpa.name())))
-            .toList();
+    scan = new LinearScan(plimsoll.listers());
     subjects = new Shuffled<>(vpas, n -> ObjectRef.of(Kinds.POD, NAMESPACE, Generator.podOf(n, 0)));
     ObjectRef pod = subjects.next();
     Preconditions.checkState(ask(pod).equals(scan(pod)), "the two disagree");
@@ -76,16 +66,8 @@ public class VpaBenchmark {
     return plimsoll.resolve(new AutoscalerOf(pod)).answer().orElseThrow();
   }
 
-  /** Has each selector ready, and stops at the first match without a look at the pod's owners. */
   private ObjectRef scan(ObjectRef pod) {
-    Set<Map.Entry<String, String>> labels =
-        new HashMap<>(pods.get(pod).orElseThrow().labels()).entrySet();
-    for (Candidate candidate : candidates) {
-      if (labels.containsAll(candidate.selector.entrySet())) {
-        return candidate.vpa;
-      }
-    }
-    throw new NoSuchElementException(pod.toString());
+    return scan.vpaOf(pods.get(pod).orElseThrow().labels());
   }
 
   @TearDown
