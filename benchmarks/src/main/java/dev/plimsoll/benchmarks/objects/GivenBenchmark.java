@@ -1,5 +1,7 @@
 package dev.plimsoll.benchmarks.objects;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Preconditions;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -7,7 +9,6 @@ import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.cluster.MemoryCluster;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.k8s.KubernetesPlugin;
 import dev.plimsoll.spi.lister.GivenObject;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
@@ -44,12 +45,15 @@ public class GivenBenchmark {
     plimsoll.listers().lister(Kinds.POD, Projection.NONE).all();
     scan = new LinearScan(plimsoll.listers());
     List<Generator.Draft> pods = cluster.drafts(Kinds.POD);
+    // There are as many given pods whatever the number of VPAs, so each is as cold in both cases.
     subjects =
         new Shuffled<>(
-            vpas,
-            n ->
-                KubernetesPlugin.objectOf(
-                    MemoryCluster.json(pods.get(n * MemoryCluster.SHOP_REPLICAS))));
+            workloads,
+            n -> {
+              String json = MemoryCluster.json(pods.get(n % vpas * MemoryCluster.SHOP_REPLICAS));
+              return GivenObject.readBy(
+                  () -> cluster.decode(Kinds.POD, json.getBytes(UTF_8)).json().orElseThrow());
+            });
     GivenObject pod = subjects.next();
     Preconditions.checkState(ask(pod).equals(scan(pod)), "the two disagree");
     Heap.live();
