@@ -1,6 +1,7 @@
 package dev.plimsoll.api.k8s;
 
 import dev.plimsoll.spi.resolver.Question;
+import dev.plimsoll.spi.resolver.ResolverProvider;
 import java.util.List;
 
 /**
