@@ -35,6 +35,7 @@
     <module>plugins-k8s/simulation</module>
     <module>plugins-k8s/capacity</module>
     <module>plugins-k8s/vpa</module>
+    <module>plugins-k8s/check</module>
     <module>plugins-k8s</module>
     <module>examples/plugin</module>
     <module>hosts/render</module>
@@ -117,6 +118,11 @@
       <dependency>
         <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-k8s-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-check</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -66,6 +66,11 @@
       </dependency>
       <dependency>
         <groupId>dev.plimsoll</groupId>
+        <artifactId>plimsoll-k8s-check</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.plimsoll</groupId>
         <artifactId>plimsoll-k8s-workloads</artifactId>
         <version>${project.version}</version>
       </dependency>

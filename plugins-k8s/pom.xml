@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.plimsoll</groupId>
+      <artifactId>plimsoll-k8s-check</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.plimsoll</groupId>
       <artifactId>plimsoll-k8s-workloads</artifactId>
     </dependency>
     <dependency>

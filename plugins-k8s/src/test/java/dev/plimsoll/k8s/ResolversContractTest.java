@@ -12,8 +12,10 @@ import static dev.plimsoll.fixtures.Scenes.web;
 import static dev.plimsoll.fixtures.Scenes.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.api.k8s.Check;
 import dev.plimsoll.api.k8s.EmptyNodesOf;
 import dev.plimsoll.api.k8s.ForecastOf;
+import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
@@ -176,6 +178,13 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
                 assertThat(byPod.values())
                     .extracting(requests -> requests.get("cpu"))
                     .containsExactly(Quantity.parse("300m"), Quantity.parse("300m"))),
+        example(
+            HealthOf.CLUSTER,
+            checks ->
+                assertThat(checks)
+                    .filteredOn(check -> check.noun().equals("node"))
+                    .extracting(Check::count)
+                    .containsExactly(1)),
         example(new AutoscalerOf(POD), is("v")),
         example(new PatchOf(POD), patch -> assertThat(patch).contains("\"cpu\":\"300m\"")),
         example(

@@ -1,5 +1,6 @@
 package dev.plimsoll.storage;
 
+import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.WasteOf;
 import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
@@ -7,6 +8,7 @@ import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.storage.internal.page.KeyList;
 import dev.plimsoll.storage.internal.page.SavedStorage;
 import dev.plimsoll.storage.internal.usage.DiffReport;
+import dev.plimsoll.storage.internal.usage.StoreCheck;
 import dev.plimsoll.storage.internal.usage.UsageReport;
 import dev.plimsoll.storage.internal.waste.WasteReport;
 import dev.plimsoll.storage.internal.waste.WasteResolver;
@@ -25,7 +27,9 @@ public final class StoragePlugin implements Feature {
 
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
-    return List.of(ResolverProvider.of(WasteOf.class, WasteResolver::new));
+    return List.of(
+        ResolverProvider.of(WasteOf.class, WasteResolver::new),
+        ResolverProvider.rule(HealthOf.class, StoreCheck::new));
   }
 
   @Override

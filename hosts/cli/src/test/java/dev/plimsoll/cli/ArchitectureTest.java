@@ -91,6 +91,7 @@ class ArchitectureTest {
   @ValueSource(
       strings = {
         "storage",
+        "k8s.check",
         "k8s.workloads",
         "k8s.nodes",
         "k8s.simulation",

@@ -64,7 +64,7 @@ class WithoutAFeatureTest {
     JsonNode json = new JsonMapper().readTree(out);
     assertThat(json.get("complete").asBoolean()).isTrue();
     assertThat(String.join(" ", json.propertyNames()))
-        .isEqualTo("complete sources cluster " + stops);
+        .isEqualTo("complete sources cluster check " + stops);
   }
 
   @Test
@@ -90,7 +90,7 @@ class WithoutAFeatureTest {
                 broken);
         Browser browser = Browser.start()) {
       assertThat(served.api("status").get("parts").valueStream().map(JsonNode::asString))
-          .containsExactlyInAnyOrder("broker", "nodes", "storage", "pod-bytes");
+          .containsExactlyInAnyOrder("broker", "check", "nodes", "storage", "pod-bytes");
       assertThat(served.get("metrics", "/metrics"))
           .contains("plimsoll_node_pods")
           .doesNotContain("vpa");
@@ -98,7 +98,7 @@ class WithoutAFeatureTest {
       browser
           .open(served.url("http"))
           .sees(
-              "Overview Storage Waste Nodes Capacity Pending pods Workloads pod-bytes",
+              "Overview Storage Waste Nodes Capacity Pending pods Workloads check pod-bytes",
               "How full is the cluster?",
               "failed: ./views/pod-bytes/main.js");
       browser.click("Capacity").sees("CPU requested");

@@ -55,7 +55,16 @@ public final class Report {
     /** Its results have {@link Diagnostic}s, so it has {@code -o sarif} and {@code -o github}. */
     DIAGNOSTICS,
     /** Its results have a {@linkplain Result#withScript script}, so it has {@code -o script}. */
-    SCRIPT
+    SCRIPT,
+    /**
+     * Its resolvers can do without storage, so its command reads a store only if the user names
+     * one.
+     */
+    OPTIONAL_STORAGE,
+    /**
+     * With {@link #WHOLE_CLUSTER}, it reads one namespace for a user who may list pods in no more.
+     */
+    NARROWS
   }
 
   /** The least severity of a result at which a command exits with status 1. */

@@ -85,7 +85,7 @@ record ReportCommand(Report report) implements Command {
         hasNamespaces ? List.of(Flags.NAMESPACE, Flags.ALL_NAMESPACES) : none,
         readsObjects() ? Flags.FILES : none,
         readsObjects() || readsStorage() ? Flags.API_SERVER : none,
-        readsStorage() ? Flags.ETCD : none,
+        readsStorage() || report.is(Report.Trait.OPTIONAL_STORAGE) ? Flags.ETCD : none,
         readsObjects() ? Flags.SNAPSHOTS : none,
         List.of(Output.FORMAT, Output.NO_HEADERS),
         readsObjects() ? List.of(Output.LABEL_COLUMNS) : none,
@@ -116,12 +116,15 @@ record ReportCommand(Report report) implements Command {
               WatchMode.FLAGS),
           "to -o html, which holds everything at one moment");
     }
+    Sources sources = new Sources(call);
+    boolean withStorage =
+        readsStorage() || (report.is(Report.Trait.OPTIONAL_STORAGE) && sources.namesAStore());
     try (Plimsoll plimsoll =
-        sources(call)
+        choose(sources, withStorage, call)
             .set(Settings.FOLLOW.name(), String.valueOf(watch.isPresent()))
             .builder()
             .startInBackground()) {
-      awaitSources(plimsoll, call);
+      awaitSources(plimsoll, withStorage, call);
       if (watch.isPresent()) {
         return watch.get().run(plimsoll, report, arguments, fails) ? FAILS : 0;
       }
@@ -199,12 +202,17 @@ record ReportCommand(Report report) implements Command {
     };
   }
 
-  private Sources sources(Invocation call) {
-    Sources sources = new Sources(call);
+  private Sources choose(Sources sources, boolean withStorage, Invocation call) {
     if (readsStorage()) {
       sources.readStorage(!readsObjects()).allowStorageThroughApiServer();
+    } else if (withStorage) {
+      sources.readStorageBesideObjects();
     } else {
+      call.refuse(Flags.ETCD_LOGIN, "without --endpoints");
       sources.withoutStorage();
+    }
+    if (report.is(Report.Trait.NARROWS)) {
+      sources.setDefault("kubernetes.narrow", "true");
     }
     if (report.is(Report.Trait.WHOLE_CLUSTER) && readsObjects()) {
       return sources.readObjects(!readsStorage()).inWholeStore();
@@ -216,13 +224,13 @@ record ReportCommand(Report report) implements Command {
         : sources.withObjectsOfTheStore().inWholeStore();
   }
 
-  private void awaitSources(Plimsoll plimsoll, Invocation call) {
+  private void awaitSources(Plimsoll plimsoll, boolean withStorage, Invocation call) {
     Optional<Listers> listers =
         readsObjects()
             ? Optional.of(orSayHow(plimsoll::listers, HOW_TO_GIVE_A_CLUSTER))
             : Optional.empty();
     Optional<Storage> storage =
-        readsStorage()
+        withStorage
             ? Optional.of(orSayHow(plimsoll::storage, HOW_TO_GIVE_A_STORE))
             : Optional.empty();
     Sources.refuseUnused(call, listers, storage.map(Storage::cluster));

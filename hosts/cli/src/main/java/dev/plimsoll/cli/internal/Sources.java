@@ -32,6 +32,7 @@ final class Sources {
   private static final String NAMESPACE = "kubernetes.namespace";
   private static final String OWN_NAMESPACE = "kubernetes.own-namespace";
 
+  private static final String THROUGH_API_SERVER = "kubernetes.storage";
   private static final String FILES = "files.paths";
   private static final String SNAPSHOT_FILE = "etcd.snapshot";
   private static final String ENDPOINTS = "etcd.endpoints";
@@ -250,9 +251,34 @@ final class Sources {
     }
   }
 
+  /**
+   * Returns whether the user asks for storage. Another tool's variable may name another cluster's.
+   */
+  boolean namesAStore() {
+    return origins.has(ENDPOINTS)
+        || hasSnapshotFlag()
+        || call.has(Flags.QUOTA)
+        || bySet.containsKey(THROUGH_API_SERVER);
+  }
+
+  /**
+   * Chooses the store that {@link #namesAStore} found, which is not to stand in for the objects.
+   */
+  Sources readStorageBesideObjects() {
+    if (hasSnapshotFlag()) {
+      call.refuse(Flags.API_SERVER, "to a snapshot");
+    } else if (!origins.has(ENDPOINTS) && !origins.has(SNAPSHOT_FILE)) {
+      if (call.has(Flags.FILENAME) && !isLive()) {
+        call.refuse(List.of(Flags.QUOTA), "to files");
+      }
+      return allowStorageThroughApiServer().set(STORAGE_PROVIDER, API_SERVER);
+    }
+    return readStorage(false);
+  }
+
   /** Lets storage be read through the API server, Secrets included, if no etcd is configured. */
   Sources allowStorageThroughApiServer() {
-    setDefault("kubernetes.storage", "true");
+    setDefault(THROUGH_API_SERVER, "true");
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.nodes;
 
+import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.UsageOf;
@@ -7,6 +8,7 @@ import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.nodes.internal.feed.Relations;
 import dev.plimsoll.k8s.nodes.internal.report.NodesReport;
 import dev.plimsoll.k8s.nodes.internal.summary.NodeSummaryResolver;
+import dev.plimsoll.k8s.nodes.internal.summary.ReadinessCheck;
 import dev.plimsoll.k8s.nodes.internal.summary.UsageSource;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.feed.RelationOf;
@@ -39,7 +41,8 @@ public final class NodesPlugin implements Feature {
         ResolverProvider.of(
             UsageOf.class,
             context -> context.settings().get(UsageSource.SETTING).resolver(context)),
-        ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new));
+        ResolverProvider.of(NodeSummaryOf.class, NodeSummaryResolver::new),
+        ResolverProvider.rule(HealthOf.class, ReadinessCheck::new));
   }
 
   @Override

@@ -73,8 +73,12 @@ public final class KubernetesSettings {
   public static final Setting<String> FALLBACK_NAMESPACE =
       Setting.of(
           "kubernetes.fallback-namespace",
-          "Where storage looks when a type is denied across the cluster; by default the context's",
+          "Where to look when a type is denied across the cluster; by default the context's",
           KubernetesSettings::namespace);
+
+  public static final Setting<Boolean> NARROW =
+      Setting.flag(
+          "kubernetes.narrow", "Read only the fallback namespace if pods may not be listed in all");
 
   public static final List<Setting<?>> ALL =
       List.of(
@@ -93,7 +97,8 @@ public final class KubernetesSettings {
           Polling.INTERVAL,
           STORAGE,
           QUOTA,
-          FALLBACK_NAMESPACE);
+          FALLBACK_NAMESPACE,
+          NARROW);
 
   private KubernetesSettings() {}
 

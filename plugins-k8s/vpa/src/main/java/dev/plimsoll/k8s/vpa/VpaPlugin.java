@@ -1,11 +1,13 @@
 package dev.plimsoll.k8s.vpa;
 
+import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.vpa.internal.graph.VpaGraph;
 import dev.plimsoll.k8s.vpa.internal.katalyst.KatalystResolvers;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.Thresholds;
+import dev.plimsoll.k8s.vpa.internal.report.AuditCheck;
 import dev.plimsoll.k8s.vpa.internal.report.AuditReport;
 import dev.plimsoll.k8s.vpa.internal.report.Autoscalers;
 import dev.plimsoll.k8s.vpa.internal.report.ExplainReport;
@@ -15,8 +17,8 @@ import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Kubernetes' and Katalyst's vertical pod autoscalers: what they would do, and why not. */
 public final class VpaPlugin implements Feature {
@@ -35,8 +37,10 @@ public final class VpaPlugin implements Feature {
 
   @Override
   public List<ResolverProvider<?, ?>> resolvers() {
-    return Stream.concat(VpaGraph.providers().stream(), KatalystResolvers.providers().stream())
-        .toList();
+    List<ResolverProvider<?, ?>> all = new ArrayList<>(VpaGraph.providers());
+    all.addAll(KatalystResolvers.providers());
+    all.add(ResolverProvider.rule(HealthOf.class, AuditCheck::new).withPriority(5));
+    return all;
   }
 
   @Override

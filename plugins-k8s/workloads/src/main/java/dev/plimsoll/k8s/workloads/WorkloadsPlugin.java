@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.workloads;
 
+import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.ReplicasOf;
@@ -7,6 +8,7 @@ import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.model.workload.OwnersResolver;
 import dev.plimsoll.k8s.model.workload.PodsResolver;
 import dev.plimsoll.k8s.model.workload.ReplicasResolver;
+import dev.plimsoll.k8s.workloads.internal.AvailabilityCheck;
 import dev.plimsoll.k8s.workloads.internal.OwnersReport;
 import dev.plimsoll.k8s.workloads.internal.PodList;
 import dev.plimsoll.k8s.workloads.internal.ReplicasReport;
@@ -31,7 +33,8 @@ public final class WorkloadsPlugin implements Feature {
     return List.of(
         ResolverProvider.of(ReplicasOf.class, ReplicasResolver::shared).stateless(),
         ResolverProvider.of(OwnersOf.class, OwnersResolver::new).stateless(),
-        ResolverProvider.of(PodsOf.class, PodsResolver::new).stateless());
+        ResolverProvider.of(PodsOf.class, PodsResolver::new).stateless(),
+        ResolverProvider.rule(HealthOf.class, AvailabilityCheck::new));
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.plimsoll.spi.report.Option;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.report.Result;
-import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.storage.Advice;
@@ -20,7 +19,6 @@ import dev.plimsoll.spi.storage.StorageActivity.Writes;
 import dev.plimsoll.spi.storage.StorageReader;
 import dev.plimsoll.spi.storage.StoreFacts;
 import dev.plimsoll.spi.storage.StoreMember;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -28,7 +26,6 @@ import java.util.function.Predicate;
 /** {@code plimsoll storage}: its declaration and its JSON. */
 public final class UsageReport {
   private static final int BUSIEST_KEYS = 10;
-  private static final double WARNING_SHARE = 0.8;
 
   /** A level may spend 15% of its seats on one request, and workload-low has 245 by default. */
   private static final Option<Integer> MAX_SEATS =
@@ -103,7 +100,9 @@ public final class UsageReport {
         Result.of(activity.map(recent -> withTime(table, recent)).orElse(table))
             .withFields(json(table))
             .withView(new UsageView(query, store, maxSeats, activity, busiestKeys)::write)
-            .withSeverity(severity(store.summary().facts()), unjudged(store.summary().facts()));
+            .withSeverity(
+                StoreCheck.severity(store.summary().facts()),
+                StoreCheck.unjudged(store.summary().facts()));
     boolean noObjects =
         store.summary().isKubernetes()
             && query.resource().isEmpty()
@@ -214,30 +213,5 @@ public final class UsageReport {
         .put("message", advice.message())
         .put("reclaimableBytes", advice.reclaimableBytes())
         .put("commands", advice.commands());
-  }
-
-  private static List<String> unjudged(StoreFacts facts) {
-    List<String> unknown = new ArrayList<>();
-    if (!facts.knowsAlarms()) {
-      unknown.add("etcd's alarms are not known");
-    }
-    if (facts.headroomBytes().isEmpty()) {
-      unknown.add(
-          facts.quotaBytes().isEmpty()
-              ? "the quota is not known without --quota-bytes"
-              : "the database's size is not known");
-    }
-    return unknown;
-  }
-
-  private static Severity severity(StoreFacts facts) {
-    if (!facts.alarms().isEmpty()) {
-      return Severity.ERROR;
-    }
-    boolean nearQuota =
-        facts.headroomBytes().isPresent()
-            && facts.quotaBytes().getAsLong() - facts.headroomBytes().getAsLong()
-                >= WARNING_SHARE * facts.quotaBytes().getAsLong();
-    return nearQuota ? Severity.WARNING : Severity.NONE;
   }
 }

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.internal.client;
 
 import dev.plimsoll.k8s.internal.KubernetesSettings;
+import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Settings;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.Subscription;
@@ -25,6 +26,7 @@ public final class ApiSession {
   private final Threads threads = Threads.pool("kubernetes");
   private final Discovery discovery;
   private final CachedDocument<Value> version;
+  private final CachedDocument<Optional<String>> narrowed;
   private final Set<Object> members = ConcurrentHashMap.newKeySet();
 
   public ApiSession(Access access, Settings settings) {
@@ -32,6 +34,7 @@ public final class ApiSession {
     client = new ApiClient(access, settings.get(Settings.REQUEST_TIMEOUT));
     boolean follow = settings.get(Settings.FOLLOW);
     discovery = new Discovery(client, follow, threads);
+    narrowed = new CachedDocument<>(last -> narrowIfDenied(), false, threads);
     version = new CachedDocument<>(last -> get(VERSION, Projection.ALL), follow, threads);
   }
 
@@ -64,7 +67,26 @@ public final class ApiSession {
     Optional<String> named = settings.find(KubernetesSettings.NAMESPACE);
     return named.isEmpty() && settings.get(KubernetesSettings.OWN_NAMESPACE)
         ? Optional.of(client.ownNamespace())
-        : named;
+        : named.isEmpty() && settings.get(KubernetesSettings.NARROW)
+            ? narrowed.readOrLast()
+            : named;
+  }
+
+  /** Returns the namespace to try for a type that may not be listed in all of them. */
+  public String fallbackNamespace() {
+    return settings.find(KubernetesSettings.FALLBACK_NAMESPACE).orElseGet(client::ownNamespace);
+  }
+
+  /** Any other failure is met again, and reported, by whoever lists the pods. */
+  private Optional<String> narrowIfDenied() {
+    try {
+      get("/api/v1/pods?limit=1", Projection.NONE);
+      return Optional.empty();
+    } catch (PlimsollException e) {
+      return e.code() == PlimsollException.Code.DENIED
+          ? Optional.of(fallbackNamespace())
+          : Optional.empty();
+    }
   }
 
   /** Returns the document at a path. */

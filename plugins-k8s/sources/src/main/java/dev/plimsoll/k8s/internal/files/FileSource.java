@@ -84,6 +84,7 @@ public final class FileSource implements ListerSource {
   @Override
   public String defaultNamespace() {
     return namespace
+        .or(() -> settings.find(KubernetesSettings.FALLBACK_NAMESPACE))
         .or(() -> Optional.ofNullable(beneath).map(Listers::defaultNamespace))
         .orElse("default");
   }

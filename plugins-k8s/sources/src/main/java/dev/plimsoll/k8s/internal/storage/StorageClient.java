@@ -1,6 +1,5 @@
 package dev.plimsoll.k8s.internal.storage;
 
-import dev.plimsoll.k8s.internal.KubernetesSettings;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.ApiSession;
 import dev.plimsoll.spi.Settings;
@@ -37,7 +36,7 @@ final class StorageClient {
 
   /** Returns the namespace to try for a type that may not be listed in all of them. */
   String fallbackNamespace() {
-    return settings().find(KubernetesSettings.FALLBACK_NAMESPACE).orElseGet(client()::ownNamespace);
+    return session.fallbackNamespace();
   }
 
   /** Returns the one namespace that the settings ask for, if they ask for one. */

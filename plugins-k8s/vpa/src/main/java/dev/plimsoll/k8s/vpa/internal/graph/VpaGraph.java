@@ -106,6 +106,11 @@ public final class VpaGraph {
         rule(Katalyst.VPA, graph -> graph.katalyst::audit));
   }
 
+  /** Declares what the audit reads, for a resolver that will ask for one. */
+  public static void declare(ResolverContext context) {
+    context.shared(VpaGraph.class, VpaGraph::new);
+  }
+
   private static <Q extends Question<A>, A> ResolverProvider<Q, A> provider(
       Class<Q> type, BiFunction<VpaGraph, Q, Resolution<A>> answer) {
     return ResolverProvider.of(

@@ -1,14 +1,13 @@
 package dev.plimsoll.k8s.vpa.internal.report;
 
-import com.google.common.collect.Lists;
+import dev.plimsoll.api.k8s.Check;
 import dev.plimsoll.api.k8s.vpa.Audit;
 import dev.plimsoll.api.k8s.vpa.AuditOf;
 import dev.plimsoll.api.k8s.vpa.FindingsOf;
+import dev.plimsoll.k8s.model.report.Review;
 import dev.plimsoll.spi.PlimsollException;
-import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.lister.Coverage;
 import dev.plimsoll.spi.lister.LabelSelector;
-import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.report.Arguments;
 import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Fields;
@@ -23,18 +22,13 @@ import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.report.View;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.Resolvers;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** {@code plimsoll vpa audit}. */
 public final class AuditReport {
-  private static final Option<List<String>> IGNORE =
-      Option.of(
-              Setting.of(
-                  "ignore",
-                  "Leave out findings with this code. Repeatable.",
-                  codes -> List.of(codes.split(","))))
-          .withLabel("CODE");
 
   private static final Option<Boolean> NEW =
       Option.flag("new", "With --live, keep only the findings that the files bring.");
@@ -45,7 +39,7 @@ public final class AuditReport {
           .asks(AuditOf.class)
           .asks(FindingsOf.class)
           .is(Report.Trait.DIAGNOSTICS)
-          .options(IGNORE, NEW, Option.SELECTOR)
+          .options(Review.IGNORE, NEW, Option.SELECTOR)
           .failOn(Report.FailOn.ERROR)
           .gauge(
               Gauge.of("plimsoll_vpa_checked", "VPAs in the last audit.", "checked").from("audit"))
@@ -74,38 +68,21 @@ public final class AuditReport {
       throw PlimsollException.invalidArgument(
           "--new needs -f and --live, so that there is a cluster to compare with");
     }
-    Review review = new Review(context);
+    Review review = new Review(arguments, context);
+    AuditPlaces places = new AuditPlaces(context.listers());
     Audit audit = audit(context, arguments);
-    List<String> ignored =
-        arguments.all(IGNORE).stream().flatMap(List::stream).map(String::strip).toList();
-    List<Audit.Finding> wanted =
+    Set<Check.Key> known = new HashSet<>();
+    unchanged.ifPresent(
+        before -> audit(before, arguments).findings().forEach(old -> known.add(key(old))));
+    List<Diagnostic> wanted =
         audit.findings().stream()
-            .filter(
-                finding -> ignored.stream().noneMatch(finding.reason().code()::equalsIgnoreCase))
-            .filter(
-                unchanged
-                    .map(before -> Review.notAmong(audit(before, arguments)))
-                    .orElse(any -> true))
+            .filter(finding -> !review.isIgnored(finding.reason()) && !known.contains(key(finding)))
+            .map(places::placed)
             .toList();
-    List<Audit.Finding> findings =
-        wanted.stream().filter(finding -> !review.isSilenced(finding)).map(review::placed).toList();
+    List<Diagnostic> findings =
+        wanted.stream().filter(finding -> !review.isSilenced(finding)).toList();
     int silenced = wanted.size() - findings.size();
-    Table<Audit.Finding> table =
-        Table.of(findings)
-            .about(Audit.Finding::object)
-            .column("severity", Unit.TEXT, AuditReport::severity)
-            .column("code", Unit.TEXT, finding -> finding.reason().code())
-            .column("kind", Unit.TEXT, finding -> finding.object().kind())
-            .column(
-                "namespace", Unit.TEXT, finding -> Fields.unlessEmpty(finding.object().namespace()))
-            .column("name", Unit.TEXT, finding -> finding.object().name())
-            .column("file", Unit.TEXT, finding -> finding.origin().map(Origin::file))
-            .wide()
-            .column("line", Unit.TEXT, finding -> finding.origin().map(Origin::line))
-            .wide()
-            .column("message", Unit.TEXT, finding -> finding.reason().message())
-            .column("fix", Unit.TEXT, finding -> Fields.unlessEmpty(finding.reason().fix()))
-            .wide();
+    Table<Diagnostic> table = Review.table(findings, finding -> finding);
     Result result =
         Result.of(table)
             .withFields(
@@ -114,7 +91,7 @@ public final class AuditReport {
                     .put("silenced", silenced)
                     .put("skipped", audit.skipped()))
             .withView(view -> write(view, audit, findings, silenced))
-            .withDiagnostics(Lists.transform(findings, AuditReport::diagnostic))
+            .withDiagnostics(findings)
             .withGaugeTable(
                 "audit", Table.of(List.of(audit)).column("checked", Unit.COUNT, Audit::checked))
             .withGaugeTable("findings", table.column("count", Unit.COUNT, finding -> 1));
@@ -145,21 +122,17 @@ public final class AuditReport {
     return resolution.answer().orElseThrow(() -> resolution.reasons().get(0).toFailure());
   }
 
-  private static Severity severity(Audit.Finding finding) {
-    return finding.isError() ? Severity.ERROR : Severity.WARNING;
+  private static Check.Key key(Audit.Finding finding) {
+    return Check.Key.of(finding.reason().code(), finding.object());
   }
 
-  private static Diagnostic diagnostic(Audit.Finding finding) {
-    return Diagnostic.of(severity(finding), finding.reason(), finding.object(), finding.origin());
-  }
-
-  private static void write(View view, Audit audit, List<Audit.Finding> findings, int silenced) {
-    for (Audit.Finding finding : findings) {
-      view.gap().line(diagnostic(finding).toString()).reason(finding.reason());
+  private static void write(View view, Audit audit, List<Diagnostic> findings, int silenced) {
+    for (Diagnostic finding : findings) {
+      view.gap().line(finding.toString()).reason(finding.reason());
     }
     view.gap();
     audit.skipped().forEach(reason -> view.paragraph("Skipped: " + reason.message()));
-    long errors = findings.stream().filter(Audit.Finding::isError).count();
+    long errors = findings.stream().filter(finding -> finding.severity() == Severity.ERROR).count();
     view.line(
         "VPAs checked: %d. Errors: %d. Warnings: %d."
                 .formatted(audit.checked(), errors, findings.size() - errors)
