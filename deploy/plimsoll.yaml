@@ -40,12 +40,22 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
 
-  # Capacity: quotas, and where a pod's volumes let it run. It reads disruption budgets too.
+  # Capacity: what admission gives a new pod, and where its volumes and devices let it run. It reads
+  # disruption budgets, LimitRanges and VPAs too.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes, resourcequotas]
     verbs: [list, watch]
   - apiGroups: [storage.k8s.io]
-    resources: [csinodes]
+    resources: [csidrivers, csinodes, storageclasses]
+    verbs: [list, watch]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [list, watch]
+  - apiGroups: [node.k8s.io]
+    resources: [runtimeclasses]
+    verbs: [list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses]
     verbs: [list, watch]
 
   # Autoscalers, and what stands in their way.

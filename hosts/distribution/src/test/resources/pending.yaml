@@ -25,3 +25,46 @@ metadata: {name: with-volume, namespace: default}
 spec:
   containers: [{name: app, image: none}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+# A pod whose replacement depends on two classes, a device and a claim that has no volume yet.
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata: {name: batch}
+value: 0
+---
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: sandbox}
+handler: sandbox
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: disk}
+provisioner: example.com
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: scratch, namespace: default}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  storageClassName: disk
+---
+apiVersion: v1
+kind: Node
+metadata: {name: device}
+status: {capacity: {cpu: 1, pods: 110, example.com/tpu: 1}}
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata: {name: train, namespace: default}
+spec:
+  selector: {matchLabels: {app: train}}
+  template:
+    metadata: {labels: {app: train}}
+    spec:
+      priorityClassName: batch
+      runtimeClassName: sandbox
+      containers: [{name: app, image: none, resources: {limits: {example.com/tpu: 1}}}]
+      volumes: [{name: scratch, persistentVolumeClaim: {claimName: scratch}}]

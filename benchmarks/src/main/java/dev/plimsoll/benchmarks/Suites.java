@@ -1,4 +1,5 @@
 package dev.plimsoll.benchmarks;
+import dev.plimsoll.benchmarks.process.PlacementRate;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.partitioningBy;
@@ -18,6 +19,7 @@ import org.openjdk.jmh.runner.options.CommandLineOptions;
 public final class Suites {
   private static final List<Integer> USUAL_PODS = List.of(3_000, 30_000);
   private static final int MOST_PODS = 150_000;
+  private static final int WAITING_PODS = 10_000;
   private static final int CLICKS = 5;
 
   private Suites() {}
@@ -36,11 +38,12 @@ public final class Suites {
       case "largest" ->
           System.out.println(
               LargestCluster.run(rest.isEmpty() ? MOST_PODS : Integer.parseInt(rest.get(0))));
+      case "placement" -> System.out.println(PlacementRate.run(rest.isEmpty() ? WAITING_PODS : Integer.parseInt(rest.get(0))));
       case "page" -> System.out.println(new PageClicks(PageClicks.Size.LARGEST, CLICKS).run());
       default -> {
         System.err.println(
             "usage: run jmh [JMH's arguments] | end-to-end [PATTERN] [PODS [PODS]]"
-                + " | largest [PODS] | page");
+                + " | largest [PODS] | placement [PODS] | page");
         System.exit(2);
       }
     }

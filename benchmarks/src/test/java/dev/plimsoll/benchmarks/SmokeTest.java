@@ -1,4 +1,6 @@
 package dev.plimsoll.benchmarks;
+import dev.plimsoll.benchmarks.process.PlacementRate;
+import dev.plimsoll.testkit.RealServers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +54,12 @@ class SmokeTest {
     assertThat(LargestCluster.run(300).rows())
         .hasSize(3)
         .allSatisfy(row -> assertThat(row.first()).isPositive());
+  }
+
+  @Test
+  @RealServers({"etcd", "kube-apiserver", "kube-scheduler"})
+  void bothSidesPlaceEveryWaitingPod() throws Exception {
+    assertThat(PlacementRate.run(20).rows()).singleElement().satisfies(row -> assertThat(row.ratio()).isPositive());
   }
 
   @Test

@@ -1,4 +1,5 @@
 package dev.plimsoll.cli;
+import dev.plimsoll.testkit.tools.Jar;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -290,6 +291,17 @@ class CapacityCommandTest {
     assertThat(runWith("capacity pending --add-nodes a=1", NO_QUOTA).column("pods", "node"))
         .containsExactly("a-new-1");
     assertThat(run("nodes -o json").column("nodes", "name")).hasSize(5);
+  }
+
+  @Test
+  void aPluginsRuleGivesThePodsOfItsSchedulerAVerdict() throws IOException {
+    Path plugins = Files.createDirectory(folder.resolve("plugins"));
+    Jar.of(Path.of("../../examples/plugin/target/classes")).writeTo(plugins.resolve("example.jar"));
+    String pod = pod("report", "schedulerName: licensed-scheduler");
+    String line = "capacity pending --plugin-dir " + plugins;
+    assertThat(codes(runWith(line, pod).json().at("/pods/0"))).contains("Unlicensed");
+    String licensed = object("Node", "name: e, labels: {example.com/licence: x}", "status: {capacity: {cpu: 1}}");
+    assertThat(runWith(line, pod, licensed).column("pods", "node")).containsExactly("e");
   }
 
   @Test

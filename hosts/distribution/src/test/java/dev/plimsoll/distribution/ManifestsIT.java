@@ -125,9 +125,12 @@ class ManifestsIT {
       for (JsonNode probe : container().findValues("httpGet")) {
         assertThat(served.get("health", probe.required("path").asString())).contains("ok");
       }
-      assertThat(served.api("nodes").required("nodes")).hasSize(3);
+      assertThat(served.api("nodes").required("nodes")).hasSize(4);
       assertThat(served.api("capacity?by=namespace").required("complete").asBoolean()).isTrue();
       assertThat(served.api("capacity/pending").findValuesAsString("name")).contains("with-volume");
+      served
+          .patiently()
+          .untilAsserted(() -> assertThat(served.api("capacity?lose=device").findValuesAsString("name")).contains("train"));
       assertThat(served.api("replicas").required("complete").asBoolean()).isFalse();
 
       allowRollouts();

@@ -49,10 +49,10 @@ public interface Placement {
   /** Returns whether its priority is below the default, as that of a placeholder is. */
   boolean isExpendable();
 
-  /** Returns what it requests of each resource that its nearest miss lacks. */
+  /** Returns what it adds to the shortfall: its request of each resource that the nearest node lacks. */
   Map<String, Quantity> lacking();
 
-  /** Returns the pool of its nearest miss, if that is in one. */
+  /** Returns the pool of that node, if that is in one. */
   Optional<String> pool();
 
   /** Returns its labels. */

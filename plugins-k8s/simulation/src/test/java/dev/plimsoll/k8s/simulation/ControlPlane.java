@@ -230,6 +230,21 @@ final class ControlPlane implements AutoCloseable {
     }
   }
 
+  /** Has a node's kubelet work again. */
+  void revive(String node) {
+    failed.remove(node);
+    send("PATCH", "/api/v1/nodes/" + node + "/status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
+    pods.by(Index.NODE, node).forEach(this::tend);
+  }
+
+  /** Has each quota counted afresh, as it is every five minutes. Only then does an overdue pod stop counting. */
+  void recountQuotas() {
+    forEach(
+        send("GET", collection("v1", "ResourceQuota", ""), "").get("items").elements(),
+        quota ->
+            send("PATCH", collection("v1", "ResourceQuota", quota.at("metadata.namespace").text()) + "/" + quota.at("metadata.name").text(), "{'spec': {'hard': {'services': 1}}}"));
+  }
+
   void cordon(String node) {
     if (cordoned.add(node)) {
       taint(node, true, "node.kubernetes.io/unschedulable", "NoSchedule");
@@ -285,11 +300,10 @@ final class ControlPlane implements AutoCloseable {
     long seen;
     do {
       seen = changes.get();
+      await().atMost(Duration.ofMinutes(5)).until(() -> chores.get() == 0 && !isAJobBackingOff());
       wakeControllers();
       passBarrier();
-      Uninterruptibles.sleepUninterruptibly(
-          drains.stream().anyMatch(Process::isAlive) ? DRAIN_RETRY.plus(QUIET) : QUIET);
-      await().atMost(Duration.ofMinutes(5)).until(() -> chores.get() == 0 && !isAJobBackingOff());
+      Uninterruptibles.sleepUninterruptibly(drains.stream().anyMatch(Process::isAlive) ? DRAIN_RETRY.plus(QUIET) : QUIET);
     } while (changes.get() != seen);
   }
 

@@ -140,7 +140,9 @@ class DifferentialTest {
     plane.settle();
     plane.forEach(worlds, world -> world.scenario.lost().forEach(plane::fail));
     plane.evictFromFailedNodes();
-    plane.settle();
+ plane.settle();
+ plane.recountQuotas();
+ plane.settle();
     plane.forEach(worlds, world -> world.scenario.drained().forEach(plane::cordon));
     Map<World, Process> drains = new HashMap<>();
     worlds.stream()

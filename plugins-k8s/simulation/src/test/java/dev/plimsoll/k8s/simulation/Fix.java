@@ -225,10 +225,7 @@ record Fix(String words, Consumer<ControlPlane> action, Predicate<Reality> worke
     assertThat(parts.matches()).as("a fix that this test can carry out: " + words).isTrue();
     String name = parts.group(1).startsWith("Add") ? parts.group(2) + "-more" : parts.group(2);
     plane.apply(real.world().node(name, parts.group(3)));
-    plane.send(
-        "PATCH",
-        "/api/v1/nodes/" + name + "/status",
-        "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
+    plane.revive(name);
     plane.open(name);
   }
 }

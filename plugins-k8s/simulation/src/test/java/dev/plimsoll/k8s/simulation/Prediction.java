@@ -57,8 +57,9 @@ record Prediction(World world, Forecast forecast) {
               .toList();
       List<Placement> failing = pods.stream().filter(pod -> !pod.fits().orElse(true)).toList();
       // A pod that something holds back is judged as if nothing did, and so does not really wait.
-      if (!hindered
-          && !pods.isEmpty()
+      // Nor does a StatefulSet's, while its old pod is on a node that has failed.
+      boolean lingers = workload.kind().equals("StatefulSet") && !world.scenario.lost().isEmpty();
+      if (!hindered && !lingers && !pods.isEmpty()
           && pods.stream().allMatch(pod -> pod.fits().isPresent())
           && failing.stream().allMatch(pod -> pod.nearestMiss().isPresent())) {
         claims.put(

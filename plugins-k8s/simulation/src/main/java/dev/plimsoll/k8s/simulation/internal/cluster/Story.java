@@ -35,6 +35,7 @@ public final class Story {
   private final List<Reason> notes = new ArrayList<>(0);
   private final List<Reason> doubts = new ArrayList<>(0);
   private boolean abandoned;
+  private boolean narrow;
   private boolean mayFail;
   private boolean mayFit;
 
@@ -120,6 +121,15 @@ public final class Story {
   /** Returns whether the opposite of what this run did with it could happen too. */
   public boolean isOpen() {
     return node().isPresent() ? mayFail : mayFit;
+  }
+
+  /** Notes that other pods decided its fate by a margin too narrow for a few runs to judge. */
+  public void markNarrow() {
+    narrow = true;
+  }
+
+  public boolean isNarrow() {
+    return narrow;
   }
 
   /** Notes why no pod is made for it. */

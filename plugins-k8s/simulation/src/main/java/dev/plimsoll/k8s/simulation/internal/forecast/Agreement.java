@@ -1,4 +1,6 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
+import java.util.function.BooleanSupplier;
+import dev.plimsoll.k8s.simulation.internal.scheduler.Margins;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
@@ -106,8 +108,12 @@ final class Agreement {
     return cluster;
   }
 
-  /** Takes in a run that has been played, and overrules it. */
-  void add(Playout run) {
+  /**
+   * Takes in a run that has been played, and overrules it.
+   *
+   * @param few says afterwards whether too few runs will follow to show what is down to luck
+   */
+  void add(Playout run, BooleanSupplier few) {
     Map<ObjectRef, WorkloadCount> own = run.counts();
     counts.replaceAll(
         (workload, count) ->
@@ -120,6 +126,12 @@ final class Agreement {
             counts.putIfAbsent(
                 workload, runs == 0 ? count : count.and(OptionalInt.of(count.surviving()))));
     run.overrule();
+    if (few.getAsBoolean()) {
+      for (Story story : Margins.narrowIn(run.cluster, run.claims)) {
+        story.markNarrow();
+        counts.computeIfPresent(story.workload, (workload, count) -> count.and(OptionalInt.empty()));
+      }
+    }
     run.cluster.incidents().forEach(this::note);
     Map<Kind, List<Story>> byKind = new LinkedHashMap<>();
     for (Story story : run.cluster.stories()) {
@@ -152,11 +164,13 @@ final class Agreement {
 
   /** Returns how many of them certainly fail in this run, placeholders aside. */
   private int add(Alike alike, List<Story> stories) {
+    int failing = 0;
     int certain = 0;
     int possible = 0;
     for (Story story : stories) {
-      certain += story.node().isEmpty() && !story.isOpen() ? 1 : 0;
-      possible += story.node().isEmpty() || story.isOpen() ? 1 : 0;
+      failing += story.node().isEmpty() && !story.isOpen() ? 1 : 0;
+      certain += story.node().isEmpty() && !isInDoubt(story) ? 1 : 0;
+      possible += story.node().isEmpty() || isInDoubt(story) ? 1 : 0;
       alike.doubts.addAll(story.doubts());
     }
     alike.runs++;
@@ -165,7 +179,11 @@ final class Agreement {
     if (runs == 0 || alike.shown.size() < possible) {
       alike.shown = stories;
     }
-    return stories.get(0).original.constraints().priority().orElse(0) < 0 ? 0 : certain;
+    return stories.get(0).original.constraints().priority().orElse(0) < 0 ? 0 : failing;
+  }
+
+  private static boolean isInDoubt(Story story) {
+    return story.isOpen() || story.isNarrow();
   }
 
   private void note(ObjectRef workload, Reason reason) {
@@ -227,13 +245,14 @@ final class Agreement {
 
   /** Returns a verdict for each pod, but not for a new one that fits on a node that was there. */
   List<Placement> verdicts(UnaryOperator<Reason> withFix) {
+    boolean crowded = unnamedFailures() > 0;
     List<Placement> verdicts = new ArrayList<>();
     Map<List<Object>, Misfit> examined = new HashMap<>();
     for (Alike alike : kinds.values()) {
       List<Story> stories = new ArrayList<>(alike.shown);
       stories.sort(
           comparing((Story story) -> story.node().isEmpty())
-              .thenComparing(story -> story.node().isPresent() == story.isOpen())
+              .thenComparing(story -> story.node().isPresent() == isInDoubt(story))
               .thenComparingInt(Story::turn));
       int failing = certainFailures(alike);
       for (int i = 0; i < stories.size(); i++) {
@@ -248,7 +267,7 @@ final class Agreement {
             || first.isOnNewNode(story)) {
           Misfit misfit =
               fits.isEmpty()
-                  ? Misfit.NONE.with(doubtsOf(alike))
+                  ? (crowded ? shortageOf(story) : Misfit.NONE).with(doubtsOf(alike))
                   : fits.get() ? Misfit.NONE : misfitOf(story, failing, examined, withFix);
           verdicts.add(
               Verdict.of(
@@ -274,6 +293,11 @@ final class Agreement {
     return !alike.doubts.isEmpty()
         ? alike.doubts
         : anyDoubt ? List.of(BY_CHOICE, BY_OTHERS) : List.of(BY_CHOICE);
+  }
+
+  /** Where some pods are sure to fail, those that do in the run that is shown stand for them in the sums. */
+  private Misfit shortageOf(Story story) {
+    return story.node().isEmpty() && story.resident().isPresent() ? Examination.of(story.draft(), 1, first.cluster, first.claims).shortage() : Misfit.NONE;
   }
 
   private Misfit misfitOf(

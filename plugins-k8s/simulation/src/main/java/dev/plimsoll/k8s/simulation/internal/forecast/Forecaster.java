@@ -1,4 +1,5 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
+import static java.util.Comparator.naturalOrder;
 
 
 import static java.util.Comparator.comparing;
@@ -37,6 +38,9 @@ import java.util.stream.Stream;
 /** Runs a scenario in many ways, tries the fixes, and gives what holds in all. */
 final class Forecaster {
   private static final int MOST_RUNS = 64;
+
+  /** With fewer, that all agree on a pod does not show that it was not luck. */
+  private static final int ENOUGH_RUNS = 16;
 
   /** These are the hopeful run, the fearful one, and one with large pods first. */
   private static final int FEWEST_RUNS = 3;
@@ -91,17 +95,12 @@ final class Forecaster {
     Playout first = play(0, Chance.Waiver.NONE, Set.of());
     ChangedObjects changed = ChangedObjects.of(first.cluster);
     Agreement agreement = new Agreement(first);
-    agreement.add(first);
+    agreement.add(first, () -> runsAfter(first) < ENOUGH_RUNS);
     if (!agreement.isEasy() || !setup.released().isEmpty() || setup.scenario().adoptsProposals()) {
-      long cost =
-          first.scheduler.work()
-              + 10L * first.cluster.residents().size()
-              + 50L * first.cluster.stories().size()
-              + 1;
-      runs = (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, EFFORT / cost));
+      runs = runsAfter(first);
     }
     for (int number = 1; number < runs; number++) {
-      agreement.add(play(number, Chance.Waiver.NONE, Set.of()));
+      agreement.add(play(number, Chance.Waiver.NONE, Set.of()), () -> false);
     }
     List<Placement> pods = agreement.verdicts(this::withQuotaFix);
     return new Prediction(
@@ -110,6 +109,11 @@ final class Forecaster {
         findings(agreement, pods),
         () -> Lists.transform(changed.all(), ChangedObjects.Change::json),
         KubernetesVersion.of(setup.picture().listers));
+  }
+
+  private static int runsAfter(Playout first) {
+    long cost = first.scheduler.work() + 10L * first.cluster.residents().size() + 50L * first.cluster.stories().size() + 1;
+    return (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, EFFORT / cost));
   }
 
   private List<Forecast.Finding> findings(Agreement agreement, List<Placement> pods) {
@@ -191,7 +195,7 @@ final class Forecaster {
           number++) {
         Playout run = play(number, Chance.Waiver.NONE, Set.of(workload));
         trial = trial == null ? new Agreement(run) : trial;
-        trial.add(run);
+        trial.add(run, () -> false);
       }
       if (trial != null
           && !blockedIn(trial).contains(workload)

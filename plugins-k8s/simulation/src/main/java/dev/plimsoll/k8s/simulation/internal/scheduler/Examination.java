@@ -112,6 +112,13 @@ public final class Examination {
     return passesSome;
   }
 
+  /** Returns only what it lacks on the nearest node, and tries no change. */
+  public Misfit shortage() {
+    return (passesSome || nearest.isEmpty())
+        ? Misfit.NONE
+        : new Misfit(List.of(), Optional.empty(), Pools.of(nearest.get(0).node.state().labels()), List.of(), lackingOn(nearest.get(0).node));
+  }
+
   public Misfit misfit() {
     if (passesSome) {
       return Misfit.NONE;
@@ -143,6 +150,10 @@ public final class Examination {
   }
 
   private Misfit misfit(Node node, List<String> change) {
+    return new Misfit(obstacles(), Optional.of(node.name()), Pools.of(node.state().labels()), List.copyOf(change), lackingOn(node));
+  }
+
+  private Map<String, Quantity> lackingOn(Node node) {
     Resources resources = attempt.cluster().picture.resources;
     Demand demand = attempt.resident().demand();
     Map<String, Quantity> lacking = new TreeMap<>();
@@ -156,12 +167,7 @@ public final class Examination {
     if (node.freeSlots() < 1) {
       lacking.put(Resources.PODS, Quantity.of(BigDecimal.ONE));
     }
-    return new Misfit(
-        obstacles(),
-        Optional.of(node.name()),
-        Pools.of(node.state().labels()),
-        List.copyOf(change),
-        lacking);
+    return lacking;
   }
 
   /** Returns a change for each filter that catches a node, or none if one of them has none. */

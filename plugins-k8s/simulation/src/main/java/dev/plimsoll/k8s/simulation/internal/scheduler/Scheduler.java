@@ -1,4 +1,5 @@
 package dev.plimsoll.k8s.simulation.internal.scheduler;
+import dev.plimsoll.k8s.model.Taint;
 
 import static java.util.Comparator.comparingLong;
 
@@ -203,16 +204,25 @@ public final class Scheduler {
     int start =
         samples ? (nextNode + (nextNode == 0 ? chance.pick(nodes.size()) : 0)) % nodes.size() : 0;
     List<Node> feasible = new ArrayList<>();
+    Demand demand = attempt.resident().demand();
+    boolean heedsCordons = !attempt.constraints().tolerations().cover(Taint.UNSCHEDULABLE);
     int tried = 0;
     while (tried < nodes.size() && !(samples && feasible.size() == SAMPLE)) {
       Node node = nodes.get((start + tried++) % nodes.size());
-      if (Attempt.passes(node, filters)) {
+      if (mayTake(node, demand, heedsCordons) && Attempt.passes(node, filters)) {
         feasible.add(node);
       }
     }
     nextNode = samples ? start + tried : nextNode;
     work += tried + 2L * feasible.size();
     return feasible;
+  }
+
+  /** Spares the filters the nodes that the commonest of them would exclude. */
+  private static boolean mayTake(Node node, Demand demand, boolean heedsCordons) {
+    return demand.of(Resources.CPU) <= Math.max(0, node.free(Resources.CPU))
+        && demand.of(Resources.MEMORY) <= Math.max(0, node.free(Resources.MEMORY))
+        && !(heedsCordons && node.state().cordoned());
   }
 
   private Node choose(Attempt attempt, List<Node> nodes) {
