@@ -1,5 +1,4 @@
 package dev.plimsoll.benchmarks;
-import dev.plimsoll.benchmarks.process.PlacementRate;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.partitioningBy;
@@ -7,6 +6,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.plimsoll.benchmarks.page.PageClicks;
 import dev.plimsoll.benchmarks.process.EndToEnd;
 import dev.plimsoll.benchmarks.process.LargestCluster;
+import dev.plimsoll.benchmarks.process.PlacementRate;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +38,9 @@ public final class Suites {
       case "largest" ->
           System.out.println(
               LargestCluster.run(rest.isEmpty() ? MOST_PODS : Integer.parseInt(rest.get(0))));
-      case "placement" -> System.out.println(PlacementRate.run(rest.isEmpty() ? WAITING_PODS : Integer.parseInt(rest.get(0))));
+      case "placement" ->
+          System.out.println(
+              PlacementRate.run(rest.isEmpty() ? WAITING_PODS : Integer.parseInt(rest.get(0))));
       case "page" -> System.out.println(new PageClicks(PageClicks.Size.LARGEST, CLICKS).run());
       default -> {
         System.err.println(

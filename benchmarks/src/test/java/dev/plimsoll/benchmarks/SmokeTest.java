@@ -1,12 +1,12 @@
 package dev.plimsoll.benchmarks;
-import dev.plimsoll.benchmarks.process.PlacementRate;
-import dev.plimsoll.testkit.RealServers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.Samples;
 import dev.plimsoll.benchmarks.process.LargestCluster;
+import dev.plimsoll.benchmarks.process.PlacementRate;
+import dev.plimsoll.testkit.RealServers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.runner.RunnerException;
@@ -59,7 +59,9 @@ class SmokeTest {
   @Test
   @RealServers({"etcd", "kube-apiserver", "kube-scheduler"})
   void bothSidesPlaceEveryWaitingPod() throws Exception {
-    assertThat(PlacementRate.run(20).rows()).singleElement().satisfies(row -> assertThat(row.ratio()).isPositive());
+    assertThat(PlacementRate.run(20).rows())
+        .singleElement()
+        .satisfies(row -> assertThat(row.ratio()).isPositive());
   }
 
   @Test

@@ -1,23 +1,25 @@
 package dev.plimsoll.benchmarks.process;
-import dev.plimsoll.testkit.ApiServer;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CountDownLatch;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import com.google.common.math.Quantiles;
 import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.ForecastOf;
-import java.util.stream.IntStream;
-import java.util.stream.DoubleStream;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.plimsoll.api.k8s.Kinds;
-import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.k8s.KubernetesPlugin;
-import dev.plimsoll.spi.lister.Lister;
-import dev.plimsoll.core.Plimsoll;
-import dev.plimsoll.spi.lister.Projection;
-import com.google.common.math.Quantiles;
-import dev.plimsoll.benchmarks.measure.Ratios;
-import dev.plimsoll.benchmarks.cluster.RealCluster;
 import dev.plimsoll.api.k8s.Scenario;
-import static com.google.common.base.Preconditions.checkState;
+import dev.plimsoll.benchmarks.cluster.RealCluster;
+import dev.plimsoll.benchmarks.measure.Ratios;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.k8s.KubernetesPlugin;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.testkit.ApiServer;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** Has a forecast and then the real kube-scheduler place the same waiting pods. */
 public final class PlacementRate {
@@ -41,17 +43,39 @@ public final class PlacementRate {
 
   private PlacementRate() {}
 
-  /** A forecast's time is that of the whole question, with all its runs, once the pods have been listed. */
+  /**
+   * A forecast's time is that of the whole question, with all its runs, once the pods have been
+   * listed.
+   */
   public static Ratios run(int pods) throws InterruptedException {
     try (RealCluster cluster = RealCluster.start()) {
       ApiServer api = cluster.api();
-      IntStream.range(0, Math.max(2 * REPLICAS, pods / PODS_ON_NODE)).parallel().forEach(n -> api.send("POST", "/api/v1/nodes", NODE.formatted(n, n % 3)));
-      IntStream.range(0, pods).parallel().forEach(n -> api.send("POST", "/api/v1/namespaces/default/pods", POD.formatted(n, n / REPLICAS, 50 + n % 450)));
-      try (Plimsoll plimsoll = Plimsoll.builder().plugin(new KubernetesPlugin()).set("kubernetes.kubeconfig", api.kubeconfig().toString()).start()) {
-        double[] seconds = DoubleStream.generate(() -> forecast(plimsoll, pods)).limit(FORECASTS).toArray();
+      IntStream.range(0, Math.max(2 * REPLICAS, pods / PODS_ON_NODE))
+          .parallel()
+          .forEach(n -> api.send("POST", "/api/v1/nodes", NODE.formatted(n, n % 3)));
+      IntStream.range(0, pods)
+          .parallel()
+          .forEach(
+              n ->
+                  api.send(
+                      "POST",
+                      "/api/v1/namespaces/default/pods",
+                      POD.formatted(n, n / REPLICAS, 50 + n % 450)));
+      try (Plimsoll plimsoll =
+          Plimsoll.builder()
+              .plugin(new KubernetesPlugin())
+              .set("kubernetes.kubeconfig", api.kubeconfig().toString())
+              .start()) {
+        double[] seconds =
+            DoubleStream.generate(() -> forecast(plimsoll, pods)).limit(FORECASTS).toArray();
         double theirs = pods / schedule(api, plimsoll, pods);
         Ratios ratios = new Ratios();
-        ratios.add("Pods placed a second; a forecast : kube-scheduler", "/s", pods / Quantiles.median().compute(seconds), theirs, Ratios.Target.atLeast(50));
+        ratios.add(
+            "Pods placed a second; a forecast : kube-scheduler",
+            "/s",
+            pods / Quantiles.median().compute(seconds),
+            theirs,
+            Ratios.Target.atLeast(50));
         return ratios;
       }
     }
@@ -61,12 +85,17 @@ public final class PlacementRate {
     long start = System.nanoTime();
     Forecast forecast = plimsoll.resolve(new ForecastOf(Scenario.NONE)).answer().orElseThrow();
     double seconds = (System.nanoTime() - start) / 1e9;
-    checkState(forecast.pods().stream().filter(pod -> pod.fits().orElse(false)).count() == pods, "not every pod was placed");
+    checkState(
+        forecast.pods().stream().filter(pod -> pod.fits().orElse(false)).count() == pods,
+        "not every pod was placed");
     return seconds;
   }
 
-  /** Returns the seconds from the first binding to the last, which leaves the scheduler's start out. */
-  private static double schedule(ApiServer api, Plimsoll plimsoll, int pods) throws InterruptedException {
+  /**
+   * Returns the seconds from the first binding to the last, which leaves the scheduler's start out.
+   */
+  private static double schedule(ApiServer api, Plimsoll plimsoll, int pods)
+      throws InterruptedException {
     CountDownLatch unbound = new CountDownLatch(pods);
     AtomicLong first = new AtomicLong();
     plimsoll
@@ -76,7 +105,8 @@ public final class PlacementRate {
             new Lister.Listener() {
               @Override
               public void updated(KubeObject before, KubeObject after) {
-                if (!before.field("spec.nodeName").isPresent() && after.field("spec.nodeName").isPresent()) {
+                if (!before.field("spec.nodeName").isPresent()
+                    && after.field("spec.nodeName").isPresent()) {
                   first.compareAndSet(0, System.nanoTime());
                   unbound.countDown();
                 }

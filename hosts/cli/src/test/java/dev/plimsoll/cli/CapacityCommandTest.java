@@ -1,5 +1,4 @@
 package dev.plimsoll.cli;
-import dev.plimsoll.testkit.tools.Jar;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
+import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -300,7 +300,8 @@ class CapacityCommandTest {
     String pod = pod("report", "schedulerName: licensed-scheduler");
     String line = "capacity pending --plugin-dir " + plugins;
     assertThat(codes(runWith(line, pod).json().at("/pods/0"))).contains("Unlicensed");
-    String licensed = object("Node", "name: e, labels: {example.com/licence: x}", "status: {capacity: {cpu: 1}}");
+    String licensed =
+        object("Node", "name: e, labels: {example.com/licence: x}", "status: {capacity: {cpu: 1}}");
     assertThat(runWith(line, pod, licensed).column("pods", "node")).containsExactly("e");
   }
 

@@ -130,7 +130,10 @@ class ManifestsIT {
       assertThat(served.api("capacity/pending").findValuesAsString("name")).contains("with-volume");
       served
           .patiently()
-          .untilAsserted(() -> assertThat(served.api("capacity?lose=device").findValuesAsString("name")).contains("train"));
+          .untilAsserted(
+              () ->
+                  assertThat(served.api("capacity?lose=device").findValuesAsString("name"))
+                      .contains("train"));
       assertThat(served.api("replicas").required("complete").asBoolean()).isFalse();
 
       allowRollouts();

@@ -49,7 +49,10 @@ public interface Placement {
   /** Returns whether its priority is below the default, as that of a placeholder is. */
   boolean isExpendable();
 
-  /** Returns what it adds to the shortfall: its request of each resource that the nearest node lacks. */
+  /**
+   * Returns what it adds to the shortfall: its request of each resource that the nearest node
+   * lacks.
+   */
   Map<String, Quantity> lacking();
 
   /** Returns the pool of that node, if that is in one. */

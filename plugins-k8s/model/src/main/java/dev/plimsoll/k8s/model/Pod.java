@@ -79,7 +79,8 @@ public record Pod(
   /** Pods that differ nearly always do so in these, which are quick to go through. */
   @Override
   public int hashCode() {
-    return (31 * labels.hashCode() + requests.hashCode()) * 31 + constraints.nodeAffinity().hashCode();
+    return (31 * labels.hashCode() + requests.hashCode()) * 31
+        + constraints.nodeAffinity().hashCode();
   }
 
   public Pod withShape(PodShape other) {

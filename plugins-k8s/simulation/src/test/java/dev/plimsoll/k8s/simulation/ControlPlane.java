@@ -233,16 +233,27 @@ final class ControlPlane implements AutoCloseable {
   /** Has a node's kubelet work again. */
   void revive(String node) {
     failed.remove(node);
-    send("PATCH", "/api/v1/nodes/" + node + "/status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
+    send(
+        "PATCH",
+        "/api/v1/nodes/" + node + "/status",
+        "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
     pods.by(Index.NODE, node).forEach(this::tend);
   }
 
-  /** Has each quota counted afresh, as it is every five minutes. Only then does an overdue pod stop counting. */
+  /**
+   * Has each quota counted afresh, as it is every five minutes. Only then does an overdue pod stop
+   * counting.
+   */
   void recountQuotas() {
     forEach(
         send("GET", collection("v1", "ResourceQuota", ""), "").get("items").elements(),
         quota ->
-            send("PATCH", collection("v1", "ResourceQuota", quota.at("metadata.namespace").text()) + "/" + quota.at("metadata.name").text(), "{'spec': {'hard': {'services': 1}}}"));
+            send(
+                "PATCH",
+                collection("v1", "ResourceQuota", quota.at("metadata.namespace").text())
+                    + "/"
+                    + quota.at("metadata.name").text(),
+                "{'spec': {'hard': {'services': 1}}}"));
   }
 
   void cordon(String node) {
@@ -300,11 +311,17 @@ final class ControlPlane implements AutoCloseable {
     long seen;
     do {
       seen = changes.get();
-      await().atMost(Duration.ofMinutes(5)).until(() -> chores.get() == 0 && !isAJobBackingOff());
+      await().pollDelay(Duration.ZERO).pollInterval(QUIET).atMost(Duration.ofMinutes(5)).until(() -> chores.get() == 0 && !isAPodGoing() && !isAJobBackingOff());
       wakeControllers();
       passBarrier();
-      Uninterruptibles.sleepUninterruptibly(drains.stream().anyMatch(Process::isAlive) ? DRAIN_RETRY.plus(QUIET) : QUIET);
-    } while (changes.get() != seen);
+      Uninterruptibles.sleepUninterruptibly(
+          drains.stream().anyMatch(Process::isAlive) ? DRAIN_RETRY.plus(QUIET) : QUIET);
+    } while (changes.get() != seen || isAPodGoing());
+  }
+
+  private boolean isAPodGoing() {
+    return pods.all().stream()
+        .anyMatch(pod -> pod.field("metadata.deletionTimestamp").isPresent() && !pod.namespace().equals("default") && !failed.contains(pod.field("spec.nodeName").text()));
   }
 
   /** A Job waits ten seconds or more before it replaces a pod. */

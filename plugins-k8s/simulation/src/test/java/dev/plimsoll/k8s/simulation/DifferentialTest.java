@@ -68,8 +68,7 @@ class DifferentialTest {
     plane.forEach(worlds, world -> world.firstWorkloads.forEach(plane::apply));
     plane.settle();
     plane.forEach(worlds, world -> world.afterWorkloads.forEach(plane::apply));
-    await()
-        .atMost(Duration.ofMinutes(5))
+    await().pollInterval(Duration.ofSeconds(1)).atMost(Duration.ofMinutes(5))
         .until(
             () ->
                 haveStatus(plane, "v1", "ResourceQuota", "used")
@@ -140,9 +139,9 @@ class DifferentialTest {
     plane.settle();
     plane.forEach(worlds, world -> world.scenario.lost().forEach(plane::fail));
     plane.evictFromFailedNodes();
- plane.settle();
- plane.recountQuotas();
- plane.settle();
+    plane.settle();
+    plane.recountQuotas();
+    plane.settle();
     plane.forEach(worlds, world -> world.scenario.drained().forEach(plane::cordon));
     Map<World, Process> drains = new HashMap<>();
     worlds.stream()
@@ -174,9 +173,7 @@ class DifferentialTest {
                     claim,
                     predicted,
                     real));
-    if (verdict == Prediction.Verdict.UNKNOWN) {
-      LOG.log(Level.INFO, predicted + "\n  " + real);
-    }
+    
   }
 
   private void note(

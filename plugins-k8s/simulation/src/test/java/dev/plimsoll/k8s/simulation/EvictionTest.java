@@ -1,31 +1,32 @@
 package dev.plimsoll.k8s.simulation;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.plimsoll.api.k8s.Forecast;
-import dev.plimsoll.spi.lister.KubeObject;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.plimsoll.spi.Plugin;
-import dev.plimsoll.spi.resolver.Reason;
-import dev.plimsoll.api.k8s.Requirements;
-import dev.plimsoll.spi.resolver.Resolution;
-import dev.plimsoll.spi.resolver.ResolverProvider;
-import dev.plimsoll.api.k8s.RulesOf;
-import dev.plimsoll.api.k8s.Scenario;
-import dev.plimsoll.api.k8s.SimulationRule;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.plimsoll.k8s.simulation.Stage.cpu;
 import static dev.plimsoll.k8s.simulation.Stage.findings;
 import static dev.plimsoll.k8s.simulation.Stage.pods;
 import static dev.plimsoll.k8s.simulation.Stage.workloads;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.api.k8s.Forecast;
+import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.api.k8s.RulesOf;
+import dev.plimsoll.api.k8s.Scenario;
+import dev.plimsoll.api.k8s.SimulationRule;
+import dev.plimsoll.spi.Plugin;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.resolver.Reason;
+import dev.plimsoll.spi.resolver.Resolution;
+import dev.plimsoll.spi.resolver.ResolverProvider;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a drain or an outage does to the pods of its nodes. */
 class EvictionTest {
@@ -37,7 +38,11 @@ class EvictionTest {
   }
 
   private void budget(String bound) {
-    stage.with("policy/v1", "PodDisruptionBudget", "shop/web", "spec: {selector: {matchLabels: {app: web}}, " + bound + "}");
+    stage.with(
+        "policy/v1",
+        "PodDisruptionBudget",
+        "shop/web",
+        "spec: {selector: {matchLabels: {app: web}}, " + bound + "}");
   }
 
   @ParameterizedTest
@@ -49,10 +54,13 @@ class EvictionTest {
         "ReplicaSet | | nodeName: a | web-0 fails PinnedByTemplate",
         "Job | backoffLimit: 0 | priority: 0 | web-0 fits JobFails",
         "Job | backoffLimit: 1 | priority: 0 | web-0 fits",
-        "Job | backoffLimit: 0, podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]} | priority: 0 | web-0 fits"
+        "Job | backoffLimit: 0, podFailurePolicy: {rules: [{action: Ignore, onPodConditions:"
+            + " [{type: DisruptionTarget}]}]} | priority: 0 | web-0 fits"
       })
   void aDrainNamesWhatItWouldCost(String kind, String spec, String podSpec, String outcome) {
-    stage.nodes(4, "a", "b").running(kind, "web", Objects.toString(spec, ""), podSpec + ", " + cpu("1"), "a");
+    stage
+        .nodes(4, "a", "b")
+        .running(kind, "web", Objects.toString(spec, ""), podSpec + ", " + cpu("1"), "a");
     assertThat(pods(stage.draining("a"))).containsExactly(outcome);
   }
 
@@ -65,7 +73,9 @@ class EvictionTest {
         "deletionTimestamp: '2020-01-01T00:00:00Z' | StuckTerminating"
       })
   void aPodsMetadataCanStandInTheWay(String metadata, String code) {
-    stage.nodes(4, "a", "b").with("v1", "Pod", "shop/p", "metadata: {" + metadata + "}, spec: {nodeName: a}");
+    stage
+        .nodes(4, "a", "b")
+        .with("v1", "Pod", "shop/p", "metadata: {" + metadata + "}, spec: {nodeName: a}");
     assertThat(findings(stage.draining("a"))).contains("p " + code);
   }
 
@@ -76,27 +86,37 @@ class EvictionTest {
     assertThat(stage.draining("a").findings()).isEmpty();
     Forecast tight = stage.nodes(1, "b").draining("a");
     assertThat(findings(tight)).containsExactly("web DisruptionBudget");
-    assertThat(tight.findings().get(0).reason().fix()).as("a looser budget makes no room").isEmpty();
+    assertThat(tight.findings().get(0).reason().fix())
+        .as("a looser budget makes no room")
+        .isEmpty();
     assertThat(workloads(tight)).containsExactly("web 2/3");
   }
 
   @Test
   void aBudgetStillBlocksOnceTheImageHasChanged() {
     budget("minAvailable: 1");
-    stage.nodes(4, "a", "b").running("Deployment", "web", "", cpu("1"), "a").releasing("Deployment", "web", "", cpu("1").replace("image: a", "image: b"));
+    stage
+        .nodes(4, "a", "b")
+        .running("Deployment", "web", "", cpu("1"), "a")
+        .releasing("Deployment", "web", "", cpu("1").replace("image: a", "image: b"));
     Forecast forecast = stage.draining("a");
     assertThat(pods(forecast)).containsExactly("web-new-0 fits DisruptionBudget");
-    assertThat(forecast.findings().get(0).reason().fix()).isEqualTo("Give PodDisruptionBudget shop/web minAvailable: 0 as its only bound.");
+    assertThat(forecast.findings().get(0).reason().fix())
+        .isEqualTo("Give PodDisruptionBudget shop/web minAvailable: 0 as its only bound.");
   }
 
   @Test
   void anOutageHeedsNoBudgetAndAStatefulSetWaitsForItsNodeToGo() {
     budget("maxUnavailable: 0");
-    stage.nodes(4, "a", "b").running("ReplicaSet", "web", "", cpu("1"), "a", "a", "b").running("StatefulSet", "db", "", cpu("0"), "a");
+    stage
+        .nodes(4, "a", "b")
+        .running("ReplicaSet", "web", "", cpu("1"), "a", "a", "b")
+        .running("StatefulSet", "db", "", cpu("0"), "a");
     Forecast forecast = stage.forecast(Scenario.NONE.losing(List.of("a")));
     assertThat(workloads(forecast)).containsExactly("db ?/1", "web 3/3");
     assertThat(forecast.workloads()).extracting(Forecast.Workload::surviving).containsExactly(0, 1);
-    assertThat(pods(forecast)).containsExactly("db-0 unknown AwaitsNodeRemoval", "web-0 fits", "web-1 fits");
+    assertThat(pods(forecast))
+        .containsExactly("db-0 unknown AwaitsNodeRemoval", "web-0 fits", "web-1 fits");
   }
 
   @Test
@@ -124,21 +144,26 @@ class EvictionTest {
             return Optional.of(no).filter(any -> pod.name().startsWith("picky"));
           }
         };
-    stage.nodes(4, "a", "b").with(
-        new Plugin() {
-          @Override
-          public String name() {
-            return "policy";
-          }
+    stage
+        .nodes(4, "a", "b")
+        .with(
+            new Plugin() {
+              @Override
+              public String name() {
+                return "policy";
+              }
 
-          @Override
-          public List<ResolverProvider<?, ?>> resolvers() {
-            return List.of(ResolverProvider.rule(RulesOf.class, context -> question -> List.of(rule)));
-          }
-        });
-    Stream.of("refused", "last", "held", "picky").forEach(name -> stage.running("ReplicaSet", name, "", cpu("0"), "a"));
+              @Override
+              public List<ResolverProvider<?, ?>> resolvers() {
+                return List.of(
+                    ResolverProvider.rule(RulesOf.class, context -> question -> List.of(rule)));
+              }
+            });
+    Stream.of("refused", "last", "held", "picky")
+        .forEach(name -> stage.running("ReplicaSet", name, "", cpu("0"), "a"));
     Forecast forecast = stage.draining("a");
-    assertThat(workloads(forecast)).containsExactly("held 1/1", "last 0/1", "picky 0/1", "refused 0/1");
+    assertThat(workloads(forecast))
+        .containsExactly("held 1/1", "last 0/1", "picky 0/1", "refused 0/1");
     assertThat(pods(forecast)).allMatch(pod -> pod.contains("Policy"));
   }
 }

@@ -57,9 +57,11 @@ record Prediction(World world, Forecast forecast) {
               .toList();
       List<Placement> failing = pods.stream().filter(pod -> !pod.fits().orElse(true)).toList();
       // A pod that something holds back is judged as if nothing did, and so does not really wait.
-      // Nor does a StatefulSet's, while its old pod is on a node that has failed.
+      // Nor does a StatefulSet's, while its old pod is on a node that has failed, nor one that comes back.
       boolean lingers = workload.kind().equals("StatefulSet") && !world.scenario.lost().isEmpty();
-      if (!hindered && !lingers && !pods.isEmpty()
+      boolean comesBack = findings("ToleratesCordon").stream().anyMatch(finding -> finding.workload().name().equals(workload.name()));
+      if (!hindered && !lingers && !comesBack
+          && !pods.isEmpty()
           && pods.stream().allMatch(pod -> pod.fits().isPresent())
           && failing.stream().allMatch(pod -> pod.nearestMiss().isPresent())) {
         claims.put(

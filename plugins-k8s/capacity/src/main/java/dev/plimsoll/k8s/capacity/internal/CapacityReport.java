@@ -101,7 +101,7 @@ public final class CapacityReport {
               + " own");
     }
     Scenario scenario = ScenarioFlags.of(arguments, context);
-    if (scenario.equals(Scenario.NONE) && context.beneathOverlays().isEmpty()) {
+    if (scenario.equals(Scenario.NONE) && !ScenarioFlags.hasRelease(context)) {
       return groups(arguments, context);
     }
     NodeSurvey.requireNodes(arguments, context);

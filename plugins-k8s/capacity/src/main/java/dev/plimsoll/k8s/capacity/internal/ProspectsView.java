@@ -4,11 +4,11 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.k8s.model.report.ResourceUnit;
-import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
@@ -32,9 +32,15 @@ record ProspectsView(Prospects prospects) {
 
   private static final int MOST_NAMED = 5;
 
-  /** Pods of one workload that have no node, or may not, for the same reasons. */
+  /** What pods have in common that have no node, or may not, for the same reasons. */
   private record Trouble(
-      ObjectRef workload, Optional<Boolean> fits, List<Placement.Obstacle> obstacles) {}
+      Optional<Boolean> fits,
+      List<Placement.Obstacle> obstacles,
+      Optional<String> nearestMiss,
+      List<String> change) {}
+
+  /** One paragraph, and what ranks it. */
+  private record Cause(Severity severity, int size, Runnable writing) {}
 
   /** Writes the report on some nodes that are drained or lost. */
   void writeEvacuation(View view, Scenario scenario) {
@@ -155,7 +161,10 @@ record ProspectsView(Prospects prospects) {
     }
   }
 
-  /** What is said of a workload among the findings is not said again of its pods. */
+  /**
+   * What is sure to go wrong comes first. What the findings say of a workload is not said again of
+   * its pods.
+   */
   private void writeCauses(View view) {
     Set<List<Object>> found = new HashSet<>();
     Map<Reason, List<Forecast.Finding>> findings = new LinkedHashMap<>();
@@ -165,29 +174,39 @@ record ProspectsView(Prospects prospects) {
     }
     Map<Trouble, List<Placement>> troubles = new LinkedHashMap<>();
     for (Placement pod : prospects.pods()) {
-      if (!pod.fits().orElse(false)) {
-        List<Placement.Obstacle> own =
-            pod.obstacles().stream()
-                .filter(one -> !found.contains(List.of(pod.workload(), one.reason().code())))
-                .toList();
+      List<Placement.Obstacle> own =
+          pod.obstacles().stream()
+              .filter(one -> !found.contains(List.of(pod.workload(), one.reason().code())))
+              .toList();
+      if (!pod.fits().orElse(false) && !own.isEmpty()) {
         troubles
             .computeIfAbsent(
-                new Trouble(pod.workload(), pod.fits(), own), first -> new ArrayList<>())
+                new Trouble(pod.fits(), own, pod.nearestMiss(), pod.smallestChange()),
+                first -> new ArrayList<>())
             .add(pod);
       }
     }
-    long shown = view.isWide() ? Long.MAX_VALUE : SCREENFUL;
-    troubles.entrySet().stream()
-        .sorted(
-            comparing((Map.Entry<Trouble, List<Placement>> one) -> one.getKey().fits.isEmpty())
-                .thenComparing(one -> -one.getValue().size()))
-        .limit(shown)
-        .forEach(one -> explain(view, one.getKey(), one.getValue()));
-    findings.entrySet().stream()
-        .limit(shown)
-        .forEach(same -> view.gap().paragraph(name(same.getValue()) + ":").reason(same.getKey()));
-    if (Math.max(troubles.size(), findings.size()) > shown) {
-      view.gap().line("-o wide explains the other workloads too.");
+    List<Cause> causes = new ArrayList<>();
+    findings.forEach(
+        (reason, same) ->
+            causes.add(
+                new Cause(
+                    same.get(0).severity(),
+                    same.size(),
+                    () -> view.gap().paragraph(name(same) + ":").reason(reason))));
+    troubles.forEach(
+        (trouble, pods) ->
+            causes.add(
+                new Cause(
+                    trouble.fits.isEmpty() ? Severity.WARNING : Severity.ERROR,
+                    pods.size(),
+                    () -> explain(view, trouble, pods))));
+    causes.sort(comparing(Cause::severity).thenComparing(Cause::size).reversed());
+    causes.stream()
+        .limit(view.isWide() ? causes.size() : SCREENFUL)
+        .forEach(cause -> cause.writing.run());
+    if (!view.isWide() && causes.size() > SCREENFUL) {
+      view.gap().line("-o wide gives " + count(causes.size() - SCREENFUL, "more cause") + ".");
     }
     if (prospects.isOutdated()) {
       view.gap().line("The cluster runs Kubernetes " + prospects.rules() + ".");
@@ -195,30 +214,34 @@ record ProspectsView(Prospects prospects) {
   }
 
   private static String name(List<Forecast.Finding> findings) {
-    String named =
-        findings.stream()
-            .limit(MOST_NAMED)
-            .map(finding -> finding.workload() + (finding.isCertain() ? "" : " (possibly)"))
-            .collect(joining(", "));
-    return findings.size() > MOST_NAMED
-        ? named + " and " + Unit.COUNT.format(findings.size() - MOST_NAMED) + " more"
+    return some(
+        Lists.transform(
+            findings, finding -> finding.workload() + (finding.isCertain() ? "" : " (possibly)")));
+  }
+
+  private static String some(List<String> names) {
+    String named = names.stream().limit(MOST_NAMED).collect(joining(", "));
+    return names.size() > MOST_NAMED
+        ? named + " and " + Unit.COUNT.format(names.size() - MOST_NAMED) + " more"
         : named;
   }
 
   private static void explain(View view, Trouble trouble, List<Placement> pods) {
     Placement first = pods.get(0);
     String which =
-        trouble.workload.equals(first.pod())
-            ? "it"
-            : pods.size() == 1 ? "pod " + first.pod().name() : count(pods.size(), "pod");
+        pods.size() > 1
+            ? count(pods.size(), "pod")
+            : first.workload().equals(first.pod()) ? "it" : "pod " + first.pod().name();
+    String verdict =
+        trouble.fits.isEmpty()
+            ? " may not fit."
+            : pods.size() == 1 ? " does not fit." : " do not fit.";
     view.gap()
-        .line(
-            trouble.workload
+        .paragraph(
+            some(pods.stream().map(pod -> pod.workload().toString()).distinct().toList())
                 + ": "
                 + which
-                + (trouble.fits.isEmpty()
-                    ? " may not fit."
-                    : pods.size() == 1 ? " does not fit." : " do not fit."));
+                + verdict);
     for (Placement.Obstacle obstacle : trouble.obstacles) {
       Reason reason = obstacle.reason();
       view.reason(
@@ -229,16 +252,10 @@ record ProspectsView(Prospects prospects) {
                   "")
               : reason);
     }
-    first
-        .nearestMiss()
-        .ifPresent(
-            node ->
-                view.paragraph(
-                    ("The nearest miss is "
-                            + node
-                            + ". "
-                            + String.join(" ", first.smallestChange()))
-                        .strip()));
+    trouble.nearestMiss.ifPresent(
+        node ->
+            view.paragraph(
+                ("The nearest miss is " + node + ". " + String.join(" ", trouble.change)).strip()));
   }
 
   private void writePods(View view, boolean withOrigin) {

@@ -100,6 +100,13 @@ public final class ScenarioFlags {
     return arguments.get(WITH_VPA) ? scenario.adoptingProposals() : scenario;
   }
 
+  /** Returns whether manifests lie over the cluster that bring pods, or room for them. */
+  public static boolean hasRelease(ReportContext context) {
+    return Stream.of(Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET, Kinds.REPLICA_SET, Kinds.REPLICATION_CONTROLLER, Kinds.JOB, Kinds.POD, Kinds.NODE)
+        .flatMap(kind -> context.listers().overlaid(kind, Projection.NONE).stream())
+        .anyMatch(object -> object.origin().isPresent());
+  }
+
   /**
    * Asks for a forecast that the report cannot do without, and notes what could not be read for it.
    */

@@ -1,4 +1,6 @@
 package dev.plimsoll.k8s.simulation.internal.admission;
+import java.util.HashMap;
+import com.google.common.collect.Iterables;
 
 import static java.util.Comparator.comparingLong;
 
@@ -48,19 +50,21 @@ public final class AdmissionChain {
     Resolution<Pod> apply(AdmissionChain chain, Draft draft);
   }
 
-  private static final List<Step> STEPS =
+  /** These go by the pod alone, and so give the same for all replicas. */
+  private static final List<Step> DEFAULTS =
       List.of(
           AdmissionChain::limitRangeDefaults,
           AdmissionChain::priority,
           AdmissionChain::defaultTolerations,
           (chain, draft) -> ExtendedResourceToleration.apply(draft, chain.cluster),
-          AdmissionChain::runtimeClass,
-          AdmissionChain::ofPlugins,
-          AdmissionChain::validation);
+          AdmissionChain::runtimeClass);
+
+  private static final List<Step> STEPS = List.of(AdmissionChain::defaults, AdmissionChain::ofPlugins, AdmissionChain::validation);
 
   private final Cluster cluster;
   private final Picture picture;
   private final QuotaAccounts quotas;
+  private final Map<Pod, Resolution<Pod>> defaultedTemplates = new HashMap<>();
 
   public AdmissionChain(Cluster cluster, QuotaAccounts quotas) {
     this.cluster = cluster;
@@ -70,17 +74,13 @@ public final class AdmissionChain {
 
   /** Creates a pod for a story, or notes there why it is refused. */
   public Optional<Resident> create(Draft draft, Story story) {
-    Draft admitted = draft;
-    for (Step step : STEPS) {
-      Resolution<Pod> verdict = step.apply(this, admitted);
-      if (verdict.answer().isPresent()) {
-        verdict.reasons().forEach(story::doubt);
-        admitted = admitted.with(verdict.answer().get());
-      } else if (!cluster.chance.waives(Chance.Waiver.EVERYTHING)) {
-        story.refuse(verdict.reasons().get(0));
-        return Optional.empty();
-      }
+    Resolution<Pod> verdict = through(STEPS, draft);
+    if (verdict.answer().isEmpty()) {
+      story.refuse(Iterables.getLast(verdict.reasons()));
+      return Optional.empty();
     }
+    verdict.reasons().forEach(story::doubt);
+    Draft admitted = draft.with(verdict.answer().get());
     Optional<Reason> refusal = quotas.whyNot(admitted, story);
     if (refusal.isPresent()) {
       story.refuse(refusal.get());
@@ -89,6 +89,19 @@ public final class AdmissionChain {
     Resident pod = cluster.submit(admitted, story);
     quotas.charge(pod);
     return Optional.of(pod);
+  }
+
+  private Resolution<Pod> through(List<Step> steps, Draft draft) {
+    Resolution<Pod> verdict = Resolution.of(draft.pod());
+    for (Step step : steps) {
+      Resolution<Pod> next = verdict.then(pod -> step.apply(this, draft.with(pod)));
+      verdict = (next.answer().isEmpty() && cluster.chance.waives(Chance.Waiver.EVERYTHING)) ? verdict : next;
+    }
+    return verdict;
+  }
+
+  private Resolution<Pod> defaults(Draft draft) {
+    return draft.admitted() ? through(DEFAULTS, draft) : defaultedTemplates.computeIfAbsent(draft.pod(), first -> through(DEFAULTS, draft));
   }
 
   /** A copy of a pod that was admitted once is taken to pass what cannot be read. */

@@ -136,9 +136,13 @@ public final class Cluster {
     reap();
   }
 
-  /** Returns whether a pod that was read as terminating is overdue, has long to go, or has no kubelet. */
+  /**
+   * Returns whether a pod that was read as terminating is overdue, has long to go, or has no
+   * kubelet.
+   */
   private boolean lingers(Resident pod) {
-    return untilDeadline(pod).abs().compareTo(GRACE) > 0 || (pod.node != null && pod.node.state().isNotReady());
+    return untilDeadline(pod).abs().compareTo(GRACE) > 0
+        || (pod.node != null && pod.node.state().isNotReady());
   }
 
   /** Returns whether a pod that was read as terminating should have gone some time ago. */

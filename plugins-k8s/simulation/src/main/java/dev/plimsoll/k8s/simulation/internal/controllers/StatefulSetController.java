@@ -52,6 +52,10 @@ final class StatefulSetController implements Controller {
   private final NavigableMap<Long, Story> needs = new TreeMap<>();
   private final NavigableSet<Long> outdated = new TreeSet<>();
   private final NavigableSet<Long> condemned = new TreeSet<>();
+  
+  /** The ordinals of the pods that have not been seen to be ready, which spares going through all. */
+  private final NavigableSet<Long> starting = new TreeSet<>();
+
   private final long toUpdate;
   private final boolean rolls;
 
@@ -68,6 +72,7 @@ final class StatefulSetController implements Controller {
         spec("ordinals.start").integer().orElse(0)
             + spec("updateStrategy.rollingUpdate.partition").integer().orElse(0);
     present.forEach(pod -> pods.put(ordinalOf(pod), pod));
+    starting.addAll(pods.keySet());
     pods.forEach(
         (ordinal, pod) -> {
           if (ordinal >= partition
@@ -167,7 +172,7 @@ final class StatefulSetController implements Controller {
         need.getValue().refuse(LINGERS);
       } else if (ordered
           && (needs.firstKey() < ordinal
-              || !areReady(pods.headMap(ordinal, false).descendingMap(), need.getValue()))) {
+              || !areReady(starting.headSet(ordinal, false).descendingSet(), need.getValue()))) {
         need.getValue().refuse(WAITS);
       } else if (create(ordinal, need.getValue())) {
         each.remove();
@@ -199,14 +204,18 @@ final class StatefulSetController implements Controller {
         pod -> {
           pods.put(ordinal, pod);
           outdated.remove(ordinal);
+ starting.add(ordinal);
         });
     return made.isPresent();
   }
 
-  private boolean areReady(Map<Long, Resident> some, @Nullable Story waiting) {
-    for (Map.Entry<Long, Resident> one : some.entrySet()) {
-      Resident pod = one.getValue();
-      if (!pod.isReady() && !condemned.contains(one.getKey())) {
+  private boolean areReady(Set<Long> ordinals, @Nullable Story waiting) {
+    for (Iterator<Long> each = ordinals.iterator(); each.hasNext(); ) {
+      long ordinal = each.next();
+      Resident pod = pods.get(ordinal);
+      if (pod == null || pod.isReady() || condemned.contains(ordinal)) {
+        each.remove();
+      } else {
         if (!pod.isRunning()) {
           return false;
         }
@@ -220,7 +229,7 @@ final class StatefulSetController implements Controller {
   }
 
   private boolean isSteady() {
-    return needs.isEmpty() && areReady(pods, null);
+    return needs.isEmpty() && areReady(starting, null);
   }
 
   private boolean scaleDown() {
@@ -245,7 +254,7 @@ final class StatefulSetController implements Controller {
         atOnce
             || (ordered
                 ? isSteady()
-                : needs.tailMap(next, true).isEmpty() && areReady(pods.tailMap(next, false), null));
+                : needs.tailMap(next, true).isEmpty() && areReady(starting.tailSet(next, false), null));
     boolean changed = false;
     for (long ordinal : atOnce ? outdated : may ? Set.of(next) : Set.<Long>of()) {
       Resident pod = requireNonNull(pods.get(ordinal));

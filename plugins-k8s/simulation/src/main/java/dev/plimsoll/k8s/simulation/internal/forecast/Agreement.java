@@ -1,6 +1,4 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
-import java.util.function.BooleanSupplier;
-import dev.plimsoll.k8s.simulation.internal.scheduler.Margins;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
@@ -16,6 +14,7 @@ import dev.plimsoll.k8s.simulation.internal.cluster.ForecastCode;
 import dev.plimsoll.k8s.simulation.internal.cluster.Resident;
 import dev.plimsoll.k8s.simulation.internal.cluster.Story;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Examination;
+import dev.plimsoll.k8s.simulation.internal.scheduler.Margins;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Misfit;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
@@ -29,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -115,21 +115,14 @@ final class Agreement {
    */
   void add(Playout run, BooleanSupplier few) {
     Map<ObjectRef, WorkloadCount> own = run.counts();
-    counts.replaceAll(
-        (workload, count) ->
-            count.and(
-                own.containsKey(workload)
-                    ? own.get(workload).afterwards()
-                    : OptionalInt.of(count.surviving())));
-    own.forEach(
-        (workload, count) ->
-            counts.putIfAbsent(
-                workload, runs == 0 ? count : count.and(OptionalInt.of(count.surviving()))));
+    counts.replaceAll((workload, count) -> count.and(own.getOrDefault(workload, count.untouched())));
+    own.forEach((workload, count) -> counts.putIfAbsent(workload, runs == 0 ? count : count.and(count.untouched())));
     run.overrule();
     if (few.getAsBoolean()) {
       for (Story story : Margins.narrowIn(run.cluster, run.claims)) {
         story.markNarrow();
-        counts.computeIfPresent(story.workload, (workload, count) -> count.and(OptionalInt.empty()));
+        counts.computeIfPresent(
+            story.workload, (workload, count) -> count.inDoubt());
       }
     }
     run.cluster.incidents().forEach(this::note);
@@ -202,7 +195,7 @@ final class Agreement {
   }
 
   List<Forecast.Workload> workloads() {
-    return counts.values().stream()
+    return counts.values().stream().filter(WorkloadCount::changed)
         .<Forecast.Workload>map(count -> count)
         .sorted(
             comparing((Forecast.Workload count) -> count.ref().namespace())
@@ -295,9 +288,14 @@ final class Agreement {
         : anyDoubt ? List.of(BY_CHOICE, BY_OTHERS) : List.of(BY_CHOICE);
   }
 
-  /** Where some pods are sure to fail, those that do in the run that is shown stand for them in the sums. */
+  /**
+   * Where some pods are sure to fail, those that do in the run that is shown stand for them in the
+   * sums.
+   */
   private Misfit shortageOf(Story story) {
-    return story.node().isEmpty() && story.resident().isPresent() ? Examination.of(story.draft(), 1, first.cluster, first.claims).shortage() : Misfit.NONE;
+    return story.node().isEmpty() && story.resident().isPresent()
+        ? Examination.of(story.draft(), 1, first.cluster, first.claims).shortage()
+        : Misfit.NONE;
   }
 
   private Misfit misfitOf(

@@ -112,7 +112,11 @@ final class Forecaster {
   }
 
   private static int runsAfter(Playout first) {
-    long cost = first.scheduler.work() + 10L * first.cluster.residents().size() + 50L * first.cluster.stories().size() + 1;
+    long cost =
+        first.scheduler.work()
+            + 10L * first.cluster.residents().size()
+            + 50L * first.cluster.stories().size()
+            + 1;
     return (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, EFFORT / cost));
   }
 
@@ -153,7 +157,7 @@ final class Forecaster {
     int unnamed = agreement.unnamedFailures();
     Reason crowded =
         ForecastCode.NO_ROOM_FOR_ALL.because(
-            "at least %,d of the pods whose fate is unknown get no node, whichever way it goes"
+            "in every order that was tried, at least %,d of the pods whose fate is unknown got no node"
                 .formatted(unnamed));
     pods.stream()
         .filter(pod -> unnamed > 0 && pod.fits().isEmpty() && !pod.isExpendable())

@@ -183,13 +183,15 @@ public final class Playout {
     }
   }
 
-  /** Returns how each workload stands that the scenario has changed or taken pods from. */
+  /** Returns how each workload stands that has been released, or has had a pod in need of a node. */
   Map<ObjectRef, WorkloadCount> counts() {
     Set<ObjectRef> touched = new LinkedHashSet<>(released);
+    Set<ObjectRef> changed = new HashSet<>(released);
     Set<ObjectRef> open = new HashSet<>();
     for (Story story : cluster.stories()) {
+      touched.add(story.workload);
       if (story.cause() != Placement.Cause.WAITING) {
-        touched.add(story.workload);
+        changed.add(story.workload);
       }
       if (story.node().isEmpty() && story.isOpen()) {
         open.add(story.workload);
@@ -207,11 +209,11 @@ public final class Playout {
         workload ->
             new WorkloadCount(
                 workload,
-                controllers.replicasOf(workload),
+                changed.contains(workload) ? controllers.replicasOf(workload) : 0,
                 surviving.count(workload),
                 open.contains(workload)
                     ? OptionalInt.empty()
-                    : OptionalInt.of(running.count(workload))));
+                    : OptionalInt.of(running.count(workload)), changed.contains(workload)));
   }
 
   private boolean survives(Resident pod) {

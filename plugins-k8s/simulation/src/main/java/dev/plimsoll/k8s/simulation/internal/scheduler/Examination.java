@@ -116,7 +116,12 @@ public final class Examination {
   public Misfit shortage() {
     return (passesSome || nearest.isEmpty())
         ? Misfit.NONE
-        : new Misfit(List.of(), Optional.empty(), Pools.of(nearest.get(0).node.state().labels()), List.of(), lackingOn(nearest.get(0).node));
+        : new Misfit(
+            List.of(),
+            Optional.empty(),
+            Pools.of(nearest.get(0).node.state().labels()),
+            List.of(),
+            lackingOn(nearest.get(0).node));
   }
 
   public Misfit misfit() {
@@ -150,7 +155,12 @@ public final class Examination {
   }
 
   private Misfit misfit(Node node, List<String> change) {
-    return new Misfit(obstacles(), Optional.of(node.name()), Pools.of(node.state().labels()), List.copyOf(change), lackingOn(node));
+    return new Misfit(
+        obstacles(),
+        Optional.of(node.name()),
+        Pools.of(node.state().labels()),
+        List.copyOf(change),
+        lackingOn(node));
   }
 
   private Map<String, Quantity> lackingOn(Node node) {

@@ -1,11 +1,11 @@
 package dev.plimsoll.k8s.simulation.internal.scheduler;
-import dev.plimsoll.k8s.model.Taint;
 
 import static java.util.Comparator.comparingLong;
 
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.k8s.model.Constraints;
 import dev.plimsoll.k8s.model.Pod;
+import dev.plimsoll.k8s.model.Taint;
 import dev.plimsoll.k8s.simulation.internal.cluster.Budgets;
 import dev.plimsoll.k8s.simulation.internal.cluster.Chance;
 import dev.plimsoll.k8s.simulation.internal.cluster.Claims;
