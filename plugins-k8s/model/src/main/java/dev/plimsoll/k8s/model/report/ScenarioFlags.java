@@ -1,4 +1,5 @@
 package dev.plimsoll.k8s.model.report;
+import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.toSet;
 
