@@ -1,5 +1,4 @@
 package dev.plimsoll.spi.report;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;

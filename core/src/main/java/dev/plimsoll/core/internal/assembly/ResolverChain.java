@@ -1,5 +1,5 @@
 package dev.plimsoll.core.internal.assembly;
-import static java.util.Comparator.comparingInt;
+
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -311,7 +311,11 @@ final class ControlPlane implements AutoCloseable {
     long seen;
     do {
       seen = changes.get();
-      await().pollDelay(Duration.ZERO).pollInterval(QUIET).atMost(Duration.ofMinutes(5)).until(() -> chores.get() == 0 && !isAPodGoing() && !isAJobBackingOff());
+      await()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(QUIET)
+          .atMost(Duration.ofMinutes(5))
+          .until(() -> chores.get() == 0 && !isAPodGoing() && !isAJobBackingOff());
       wakeControllers();
       passBarrier();
       Uninterruptibles.sleepUninterruptibly(
@@ -321,7 +325,11 @@ final class ControlPlane implements AutoCloseable {
 
   private boolean isAPodGoing() {
     return pods.all().stream()
-        .anyMatch(pod -> pod.field("metadata.deletionTimestamp").isPresent() && !pod.namespace().equals("default") && !failed.contains(pod.field("spec.nodeName").text()));
+        .anyMatch(
+            pod ->
+                pod.field("metadata.deletionTimestamp").isPresent()
+                    && !pod.namespace().equals("default")
+                    && !failed.contains(pod.field("spec.nodeName").text()));
   }
 
   /** A Job waits ten seconds or more before it replaces a pod. */

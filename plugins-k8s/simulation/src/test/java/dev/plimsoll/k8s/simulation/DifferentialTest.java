@@ -68,7 +68,9 @@ class DifferentialTest {
     plane.forEach(worlds, world -> world.firstWorkloads.forEach(plane::apply));
     plane.settle();
     plane.forEach(worlds, world -> world.afterWorkloads.forEach(plane::apply));
-    await().pollInterval(Duration.ofSeconds(1)).atMost(Duration.ofMinutes(5))
+    await()
+        .pollInterval(Duration.ofSeconds(1))
+        .atMost(Duration.ofMinutes(5))
         .until(
             () ->
                 haveStatus(plane, "v1", "ResourceQuota", "used")
@@ -173,7 +175,6 @@ class DifferentialTest {
                     claim,
                     predicted,
                     real));
-    
   }
 
   private void note(

@@ -57,10 +57,15 @@ record Prediction(World world, Forecast forecast) {
               .toList();
       List<Placement> failing = pods.stream().filter(pod -> !pod.fits().orElse(true)).toList();
       // A pod that something holds back is judged as if nothing did, and so does not really wait.
-      // Nor does a StatefulSet's, while its old pod is on a node that has failed, nor one that comes back.
+      // Nor does a StatefulSet's, while its old pod is on a node that has failed, nor one that
+      // comes back.
       boolean lingers = workload.kind().equals("StatefulSet") && !world.scenario.lost().isEmpty();
-      boolean comesBack = findings("ToleratesCordon").stream().anyMatch(finding -> finding.workload().name().equals(workload.name()));
-      if (!hindered && !lingers && !comesBack
+      boolean comesBack =
+          findings("ToleratesCordon").stream()
+              .anyMatch(finding -> finding.workload().name().equals(workload.name()));
+      if (!hindered
+          && !lingers
+          && !comesBack
           && !pods.isEmpty()
           && pods.stream().allMatch(pod -> pod.fits().isPresent())
           && failing.stream().allMatch(pod -> pod.nearestMiss().isPresent())) {

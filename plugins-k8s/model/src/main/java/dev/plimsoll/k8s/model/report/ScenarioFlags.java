@@ -1,5 +1,4 @@
 package dev.plimsoll.k8s.model.report;
-import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The options by which a report is asked about the cluster after a change. They all combine. */
 public final class ScenarioFlags {
@@ -103,7 +103,15 @@ public final class ScenarioFlags {
 
   /** Returns whether manifests lie over the cluster that bring pods, or room for them. */
   public static boolean hasRelease(ReportContext context) {
-    return Stream.of(Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.DAEMON_SET, Kinds.REPLICA_SET, Kinds.REPLICATION_CONTROLLER, Kinds.JOB, Kinds.POD, Kinds.NODE)
+    return Stream.of(
+            Kinds.DEPLOYMENT,
+            Kinds.STATEFUL_SET,
+            Kinds.DAEMON_SET,
+            Kinds.REPLICA_SET,
+            Kinds.REPLICATION_CONTROLLER,
+            Kinds.JOB,
+            Kinds.POD,
+            Kinds.NODE)
         .flatMap(kind -> context.listers().overlaid(kind, Projection.NONE).stream())
         .anyMatch(object -> object.origin().isPresent());
   }

@@ -1,9 +1,8 @@
 package dev.plimsoll.k8s.simulation.internal.admission;
-import java.util.HashMap;
-import com.google.common.collect.Iterables;
 
 import static java.util.Comparator.comparingLong;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
@@ -24,6 +23,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +59,8 @@ public final class AdmissionChain {
           (chain, draft) -> ExtendedResourceToleration.apply(draft, chain.cluster),
           AdmissionChain::runtimeClass);
 
-  private static final List<Step> STEPS = List.of(AdmissionChain::defaults, AdmissionChain::ofPlugins, AdmissionChain::validation);
+  private static final List<Step> STEPS =
+      List.of(AdmissionChain::defaults, AdmissionChain::ofPlugins, AdmissionChain::validation);
 
   private final Cluster cluster;
   private final Picture picture;
@@ -95,13 +96,18 @@ public final class AdmissionChain {
     Resolution<Pod> verdict = Resolution.of(draft.pod());
     for (Step step : steps) {
       Resolution<Pod> next = verdict.then(pod -> step.apply(this, draft.with(pod)));
-      verdict = (next.answer().isEmpty() && cluster.chance.waives(Chance.Waiver.EVERYTHING)) ? verdict : next;
+      verdict =
+          (next.answer().isEmpty() && cluster.chance.waives(Chance.Waiver.EVERYTHING))
+              ? verdict
+              : next;
     }
     return verdict;
   }
 
   private Resolution<Pod> defaults(Draft draft) {
-    return draft.admitted() ? through(DEFAULTS, draft) : defaultedTemplates.computeIfAbsent(draft.pod(), first -> through(DEFAULTS, draft));
+    return draft.admitted()
+        ? through(DEFAULTS, draft)
+        : defaultedTemplates.computeIfAbsent(draft.pod(), first -> through(DEFAULTS, draft));
   }
 
   /** A copy of a pod that was admitted once is taken to pass what cannot be read. */

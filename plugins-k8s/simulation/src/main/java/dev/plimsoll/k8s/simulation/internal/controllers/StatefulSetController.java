@@ -52,8 +52,10 @@ final class StatefulSetController implements Controller {
   private final NavigableMap<Long, Story> needs = new TreeMap<>();
   private final NavigableSet<Long> outdated = new TreeSet<>();
   private final NavigableSet<Long> condemned = new TreeSet<>();
-  
-  /** The ordinals of the pods that have not been seen to be ready, which spares going through all. */
+
+  /**
+   * The ordinals of the pods that have not been seen to be ready, which spares going through all.
+   */
   private final NavigableSet<Long> starting = new TreeSet<>();
 
   private final long toUpdate;
@@ -204,7 +206,7 @@ final class StatefulSetController implements Controller {
         pod -> {
           pods.put(ordinal, pod);
           outdated.remove(ordinal);
- starting.add(ordinal);
+          starting.add(ordinal);
         });
     return made.isPresent();
   }
@@ -254,7 +256,8 @@ final class StatefulSetController implements Controller {
         atOnce
             || (ordered
                 ? isSteady()
-                : needs.tailMap(next, true).isEmpty() && areReady(starting.tailSet(next, false), null));
+                : needs.tailMap(next, true).isEmpty()
+                    && areReady(starting.tailSet(next, false), null));
     boolean changed = false;
     for (long ordinal : atOnce ? outdated : may ? Set.of(next) : Set.<Long>of()) {
       Resident pod = requireNonNull(pods.get(ordinal));

@@ -26,7 +26,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -115,14 +114,16 @@ final class Agreement {
    */
   void add(Playout run, BooleanSupplier few) {
     Map<ObjectRef, WorkloadCount> own = run.counts();
-    counts.replaceAll((workload, count) -> count.and(own.getOrDefault(workload, count.untouched())));
-    own.forEach((workload, count) -> counts.putIfAbsent(workload, runs == 0 ? count : count.and(count.untouched())));
+    counts.replaceAll(
+        (workload, count) -> count.and(own.getOrDefault(workload, count.untouched())));
+    own.forEach(
+        (workload, count) ->
+            counts.putIfAbsent(workload, runs == 0 ? count : count.and(count.untouched())));
     run.overrule();
     if (few.getAsBoolean()) {
       for (Story story : Margins.narrowIn(run.cluster, run.claims)) {
         story.markNarrow();
-        counts.computeIfPresent(
-            story.workload, (workload, count) -> count.inDoubt());
+        counts.computeIfPresent(story.workload, (workload, count) -> count.inDoubt());
       }
     }
     run.cluster.incidents().forEach(this::note);
@@ -195,7 +196,8 @@ final class Agreement {
   }
 
   List<Forecast.Workload> workloads() {
-    return counts.values().stream().filter(WorkloadCount::changed)
+    return counts.values().stream()
+        .filter(WorkloadCount::changed)
         .<Forecast.Workload>map(count -> count)
         .sorted(
             comparing((Forecast.Workload count) -> count.ref().namespace())

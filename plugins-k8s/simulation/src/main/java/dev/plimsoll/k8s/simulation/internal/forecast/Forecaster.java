@@ -1,5 +1,4 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
-import static java.util.Comparator.naturalOrder;
 
 
 import static java.util.Comparator.comparing;

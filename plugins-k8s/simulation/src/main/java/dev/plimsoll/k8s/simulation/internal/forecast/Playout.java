@@ -183,7 +183,9 @@ public final class Playout {
     }
   }
 
-  /** Returns how each workload stands that has been released, or has had a pod in need of a node. */
+  /**
+   * Returns how each workload stands that has been released, or has had a pod in need of a node.
+   */
   Map<ObjectRef, WorkloadCount> counts() {
     Set<ObjectRef> touched = new LinkedHashSet<>(released);
     Set<ObjectRef> changed = new HashSet<>(released);
@@ -213,7 +215,8 @@ public final class Playout {
                 surviving.count(workload),
                 open.contains(workload)
                     ? OptionalInt.empty()
-                    : OptionalInt.of(running.count(workload)), changed.contains(workload)));
+                    : OptionalInt.of(running.count(workload)),
+                changed.contains(workload)));
   }
 
   private boolean survives(Resident pod) {
