@@ -190,6 +190,8 @@ class PreviewTest {
         .singleElement()
         .asString()
         .matches("::error file=.*chart.yaml,line=7,title=HpaConflict::.*");
+    assertThat(preview("check --new -o github", HPA).out())
+        .matches("::error file=.*chart.yaml,line=2,title=HpaConflict::.*\\s");
     Run.line(Map.of(), "vpa audit --new -f " + folder.resolve("chart.yaml"))
         .assertFailed(2, "--new needs");
   }

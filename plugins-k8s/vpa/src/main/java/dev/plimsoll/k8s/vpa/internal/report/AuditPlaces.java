@@ -4,6 +4,7 @@ import dev.plimsoll.api.k8s.vpa.Audit;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.k8s.model.report.Review;
+import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Listers;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -15,11 +16,13 @@ import dev.plimsoll.spi.report.Diagnostic;
 import dev.plimsoll.spi.report.Severity;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says where in the files each of an audit's findings belongs. */
 record AuditPlaces(Listers listers) {
   static final List<ResourceKind> VPAS = List.of(AutoscalerOf.VPA, Katalyst.VPA);
 
+  private static final ResourceKind HPA = ResourceKind.of("autoscaling", "HorizontalPodAutoscaler");
   private static final Projection FIELDS = Review.FIELDS.and(Projection.of("spec.targetRef"));
 
   /**
@@ -31,22 +34,29 @@ record AuditPlaces(Listers listers) {
 
   /**
    * A change to a workload can break a VPA that is only in the cluster. Then the workload is the
-   * place.
+   * place, or else the HPA that is in its way.
    */
   Diagnostic placed(Audit.Finding finding) {
     return Diagnostic.of(
         finding.isError() ? Severity.ERROR : Severity.WARNING,
         finding.reason(),
         finding.object(),
-        finding.origin().or(() -> Review.ifReadable(() -> originOfTarget(finding.object()))));
+        finding.origin().or(() -> Review.ifReadable(() -> originOfCause(finding))));
   }
 
-  private Optional<Origin> originOfTarget(ObjectRef object) {
+  private Optional<Origin> originOfCause(Audit.Finding finding) {
+    ObjectRef object = finding.object();
     return isVpa(object)
         ? listers
             .lister(object.resourceKind().anyVersion(), FIELDS)
             .get(object)
-            .flatMap(this::targetInFiles)
+            .flatMap(
+                vpa ->
+                    targetInFiles(vpa)
+                        .or(
+                            () ->
+                                hpaInFiles(vpa)
+                                    .filter(any -> Code.HPA_CONFLICT.is(finding.reason()))))
             .flatMap(KubeObject::origin)
         : Optional.empty();
   }
@@ -59,6 +69,20 @@ record AuditPlaces(Listers listers) {
     String name = target.get("name").text();
     return listers.overlaid(kind.anyVersion(), Projection.NONE).stream()
         .filter(object -> object.namespace().equals(vpa.namespace()) && object.name().equals(name))
+        .findFirst();
+  }
+
+  private Optional<KubeObject> hpaInFiles(KubeObject vpa) {
+    return listers.overlaid(HPA, Projection.of("spec.scaleTargetRef")).stream()
+        .filter(hpa -> hpa.namespace().equals(vpa.namespace()))
+        .filter(
+            hpa ->
+                Stream.of("kind", "name")
+                    .allMatch(
+                        part ->
+                            hpa.field("spec.scaleTargetRef." + part)
+                                .json()
+                                .equals(vpa.field("spec.targetRef." + part).json())))
         .findFirst();
   }
 
