@@ -6,40 +6,83 @@
 ---
 apiVersion: v1
 kind: Node
-metadata: {name: node-a}
+metadata:
+  name: node-a
+  labels: {nodepool: general, kubernetes.io/hostname: node-a, topology.kubernetes.io/zone: zone-a}
 status:
   capacity: {cpu: 4, memory: 16Gi, ephemeral-storage: 100Gi, pods: 110}
+  conditions: [{type: Ready, status: "True"}]
 ---
 apiVersion: v1
 kind: Node
-metadata: {name: node-b}
+metadata:
+  name: node-b
+  labels: {nodepool: general, kubernetes.io/hostname: node-b, topology.kubernetes.io/zone: zone-b}
 status:
   capacity: {cpu: 4, memory: 16Gi, ephemeral-storage: 100Gi, pods: 110}
+  conditions: [{type: Ready, status: "True"}]
 ---
 apiVersion: v1
 kind: Node
-metadata: {name: node-gpu}
+metadata:
+  name: node-c
+  labels: {nodepool: general, kubernetes.io/hostname: node-c, topology.kubernetes.io/zone: zone-a}
+status:
+  capacity: {cpu: 4, memory: 16Gi, ephemeral-storage: 100Gi, pods: 110}
+  conditions: [{type: Ready, status: "True"}]
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-d
+  labels: {nodepool: general, kubernetes.io/hostname: node-d, topology.kubernetes.io/zone: zone-b}
+status:
+  capacity: {cpu: 4, memory: 16Gi, ephemeral-storage: 100Gi, pods: 110}
+  conditions: [{type: Ready, status: "True"}]
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-e
+  labels: {nodepool: general, kubernetes.io/hostname: node-e, topology.kubernetes.io/zone: zone-a}
+status:
+  capacity: {cpu: 4, memory: 16Gi, ephemeral-storage: 100Gi, pods: 110}
+  conditions: [{type: Ready, status: "True"}]
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-gpu
+  labels: {nodepool: gpu, kubernetes.io/hostname: node-gpu, topology.kubernetes.io/zone: zone-a}
+spec:
+  taints: [{key: nvidia.com/gpu, effect: NoSchedule}]
 status:
   capacity: {cpu: 8, memory: 32Gi, ephemeral-storage: 100Gi, pods: 110, nvidia.com/gpu: 2}
+  conditions: [{type: Ready, status: "True"}]
 ---
 {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-a, namespace: kube-node-lease}}
 ---
 {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-b, namespace: kube-node-lease}}
 ---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-c, namespace: kube-node-lease}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-d, namespace: kube-node-lease}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-e, namespace: kube-node-lease}}
+---
 {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: node-gpu, namespace: kube-node-lease}}
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: checkout, namespace: shop}
+metadata: {name: checkout, namespace: shop, labels: {team: payments}}
 spec:
   replicas: 3
   selector: {matchLabels: {app: checkout}}
   template:
     metadata:
-      labels: {app: checkout}
+      labels: {app: checkout, team: payments}
       annotations: {kwok.x-k8s.io/usage-cpu: 650m, kwok.x-k8s.io/usage-memory: 900Mi}
     spec:
-      nodeName: node-a
       containers:
         - name: app
           image: checkout
@@ -49,36 +92,34 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: storefront, namespace: shop}
+metadata: {name: storefront, namespace: shop, labels: {team: web}}
 spec:
   replicas: 4
   selector: {matchLabels: {app: storefront}}
   template:
     metadata:
-      labels: {app: storefront}
+      labels: {app: storefront, team: web}
       annotations: {kwok.x-k8s.io/usage-cpu: 120m, kwok.x-k8s.io/usage-memory: 700Mi}
     spec:
-      nodeName: node-a
       containers:
         - name: app
           image: storefront
           resources:
-            requests: {cpu: 500m, memory: 1Gi}
-            limits: {cpu: 1, memory: 2Gi}
+            requests: {cpu: 1, memory: 1Gi}
+            limits: {cpu: 2, memory: 2Gi}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
-metadata: {name: orders-db, namespace: shop}
+metadata: {name: orders-db, namespace: shop, labels: {team: payments}}
 spec:
-  replicas: 2
+  replicas: 3
   podManagementPolicy: Parallel
   selector: {matchLabels: {app: orders-db}}
   template:
     metadata:
-      labels: {app: orders-db}
+      labels: {app: orders-db, team: payments}
       annotations: {kwok.x-k8s.io/usage-cpu: 400m, kwok.x-k8s.io/usage-memory: 5Gi}
     spec:
-      nodeName: node-b
       containers:
         - name: app
           image: orders-db
@@ -88,16 +129,16 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: prometheus, namespace: monitoring}
+metadata: {name: prometheus, namespace: monitoring, labels: {team: platform}}
 spec:
   replicas: 1
   selector: {matchLabels: {app: prometheus}}
   template:
     metadata:
-      labels: {app: prometheus}
+      labels: {app: prometheus, team: platform}
       annotations: {kwok.x-k8s.io/usage-cpu: 300m, kwok.x-k8s.io/usage-memory: 1800Mi}
     spec:
-      nodeName: node-b
+      volumes: [{name: data, emptyDir: {}}]
       containers:
         - name: app
           image: prometheus
@@ -105,24 +146,25 @@ spec:
             requests: {cpu: 250m, memory: 2Gi}
             limits: {memory: 3Gi}
 ---
+# Its second pod finds no GPUs.
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: trainer, namespace: ci}
+metadata: {name: trainer, namespace: ci, labels: {team: ml}}
 spec:
-  replicas: 1
+  replicas: 2
   selector: {matchLabels: {app: trainer}}
   template:
     metadata:
-      labels: {app: trainer}
+      labels: {app: trainer, team: ml}
       annotations: {kwok.x-k8s.io/usage-cpu: 1500m, kwok.x-k8s.io/usage-memory: 9Gi}
     spec:
-      nodeName: node-gpu
+      tolerations: [{key: nvidia.com/gpu, operator: Exists}]
       containers:
         - name: app
           image: trainer
           resources:
             requests: {cpu: 2, memory: 12Gi}
-            limits: {memory: 12Gi, nvidia.com/gpu: 1}
+            limits: {memory: 12Gi, nvidia.com/gpu: 2}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Rollout
@@ -164,3 +206,26 @@ status:
         target: {cpu: 400m, memory: 2Gi}
         lowerBound: {cpu: 350m, memory: 1800Mi}
         upperBound: {cpu: 600m, memory: 3Gi}
+---
+# Only recommends, and would save three cores.
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata: {name: storefront, namespace: shop}
+spec:
+  targetRef: {apiVersion: apps/v1, kind: Deployment, name: storefront}
+  updatePolicy: {updateMode: "Off"}
+status:
+  recommendation:
+    containerRecommendations:
+      - containerName: app
+        target: {cpu: 250m, memory: 768Mi}
+        lowerBound: {cpu: 150m, memory: 700Mi}
+        upperBound: {cpu: 400m, memory: 1Gi}
+---
+# Allows no eviction, and so keeps three nodes.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: orders-db, namespace: shop}
+spec:
+  minAvailable: 3
+  selector: {matchLabels: {app: orders-db}}

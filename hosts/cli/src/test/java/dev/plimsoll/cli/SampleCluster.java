@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 
@@ -21,7 +22,16 @@ import java.util.zip.GZIPOutputStream;
 final class SampleCluster {
   private static final String DUMPED =
       "nodes,pods,deployments,replicasets,statefulsets,daemonsets,crd,rollouts,vpa,hpa,pdb";
-  private static final int PODS = 11;
+  private static final int PODS = 13;
+
+  /** The nodes of each workload's pods. A pod for which none is left stays pending. */
+  private static final Map<String, List<String>> NODES =
+      Map.of(
+          "checkout", List.of("node-a", "node-b", "node-c"),
+          "storefront", List.of("node-a", "node-b", "node-d", "node-e"),
+          "orders-db", List.of("node-b", "node-c", "node-d"),
+          "prometheus", List.of("node-e"),
+          "trainer", List.of("node-gpu"));
 
   private SampleCluster() {}
 
@@ -49,7 +59,7 @@ final class SampleCluster {
     }
   }
 
-  /** The manifests name each pod's node; this plays the part of the kubelets. */
+  /** Plays the parts of the scheduler and the kubelets, and waits for the budget's controller. */
   private static void runPods(ApiServer api) {
     Supplier<List<String>> paths =
         () ->
@@ -67,15 +77,27 @@ final class SampleCluster {
         throw new IllegalStateException("the controllers made only " + paths.get());
       }
     }
-    paths
-        .get()
-        .forEach(
-            path ->
-                api.send(
-                    "PATCH",
-                    "/api/v1/namespaces/" + path + "/status",
-                    "{\"status\": {\"phase\": \"Running\", \"conditions\": [{\"type\": \"Ready\","
-                        + " \"status\": \"True\"}]}}"));
+    NODES.forEach(
+        (workload, nodes) -> {
+          List<String> pods =
+              paths.get().stream()
+                  .filter(path -> path.contains("/pods/" + workload + "-"))
+                  .toList();
+          for (int i = 0; i < nodes.size(); i++) {
+            String pod = "/api/v1/namespaces/" + pods.get(i);
+            api.send(
+                "POST",
+                pod + "/binding",
+                "{\"metadata\": {\"name\": \"%s\"}, \"target\": {\"name\": \"%s\"}}"
+                    .formatted(pod.substring(pod.lastIndexOf('/') + 1), nodes.get(i)));
+            api.send(
+                "PATCH",
+                pod + "/status",
+                "{\"status\": {\"phase\": \"Running\", \"conditions\": [{\"type\": \"Ready\","
+                    + " \"status\": \"True\"}]}}");
+          }
+        });
+    api.kubectl("wait", "-n", "shop", "pdb/orders-db", "--for=jsonpath={.status.currentHealthy}=3");
   }
 
   private static void fillEtcd(ApiServer api, Etcd etcd) {
