@@ -9,6 +9,7 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Runs reports. Thread-safe. Core implements it; methods may be added. */
@@ -39,7 +40,12 @@ public interface Reports {
    *
    * @throws PlimsollException if there can be no answer
    */
-  Result run(Report report, Arguments arguments);
+  default Result run(Report report, Arguments arguments) {
+    return run(report, arguments, step -> {});
+  }
+
+  /** Like {@link #run(Report, Arguments)}, with what hears how far a long report has come. */
+  Result run(Report report, Arguments arguments, Consumer<String> progress);
 
   /** Returns what a shell should offer for one of a report's options, given what has been typed. */
   List<String> complete(Report report, Option<?> option, Arguments earlier, String typed);

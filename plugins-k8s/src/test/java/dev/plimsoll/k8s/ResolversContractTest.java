@@ -20,6 +20,7 @@ import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.OwnersOf;
 import dev.plimsoll.api.k8s.Placement;
+import dev.plimsoll.api.k8s.PlanOf;
 import dev.plimsoll.api.k8s.PodsOf;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.ReplicasOf;
@@ -172,6 +173,7 @@ class ResolversContractTest extends ResolverContract<Plimsoll> {
                 assertThat(moved.pods())
                     .extracting(Placement::fits)
                     .containsExactly(Optional.of(false), Optional.of(false))),
+        example(new PlanOf(Scenario.NONE), plan -> assertThat(plan.kept()).containsOnlyKeys("a")),
         example(
             new ProposedRequests(),
             byPod ->

@@ -22,6 +22,8 @@ class CommandLineTest {
     assertThat(demo.at("/vpaAudit/findings").findValuesAsString("code"))
         .containsExactly("TargetMissing", "TooFewReplicas");
     assertThat(demo.at("/vpaExplain/pods/0/action").asString()).isEqualTo("evict");
+    assertThat(demo.at("/plan/remove")).hasToString("[\"node-a\"]");
+    assertThat(demo.at("/plan/add/0/like").asString()).isEqualTo("node-gpu");
     assertThat(Run.of("demo").out()).contains("secrets", "Compact (", "Defragment (");
   }
 

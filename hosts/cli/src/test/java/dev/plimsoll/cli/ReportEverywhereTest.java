@@ -72,6 +72,8 @@ class ReportEverywhereTest {
         "capacity?by=workload&withVpa | capacity --by workload --with-vpa -f DUMP",
         "capacity?without=node-a | capacity --without node-a -f DUMP",
         "capacity/pending | capacity pending -f DUMP",
+        "plan?survive=node&headroom=10 | plan --survive node --headroom 10 -f DUMP",
+        "vpa/savings | vpa savings -f DUMP",
         "check | check --fail-on never --snapshot DB -f DUMP",
         "replicas?object=deploy,sts&pods=true | replicas deploy,sts --pods -f DUMP",
         "vpa/explain?namespace=shop | vpa explain -n shop -f DUMP",

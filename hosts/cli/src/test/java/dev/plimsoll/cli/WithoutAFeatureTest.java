@@ -39,10 +39,10 @@ class WithoutAFeatureTest {
   @ParameterizedTest
   @CsvSource({
     "kubernetes-vpa, storage storageByNamespace storageByKey storageByFamily storageWaste nodes"
-        + " replicas owners",
+        + " replicas owners plan",
     "kubernetes-nodes, storage storageByNamespace storageByKey storageByFamily storageWaste"
-        + " replicas owners vpaExplain vpaAudit",
-    "plimsoll-storage, nodes replicas owners vpaExplain vpaAudit"
+        + " replicas owners vpaExplain vpaAudit vpaSavings plan",
+    "plimsoll-storage, nodes replicas owners vpaExplain vpaAudit vpaSavings plan"
   })
   void theDemoRunsEveryOtherCommand(String feature, String stops) throws Exception {
     ProcessBuilder command =

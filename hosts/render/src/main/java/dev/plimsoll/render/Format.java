@@ -1,6 +1,6 @@
 package dev.plimsoll.render;
 
-/** The formats of a report. All but the last three suit any. */
+/** The formats of a report. All but the last four suit any. */
 public enum Format {
   TABLE,
   WIDE,
@@ -11,7 +11,8 @@ public enum Format {
   CSV,
   SARIF,
   GITHUB,
-  SCRIPT;
+  SCRIPT,
+  PATCH;
 
   /** Returns whether it shows a report's view, which is for people. */
   public boolean isView() {

@@ -47,6 +47,7 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
         out.println();
       }
       case SCRIPT -> printScript(result, out);
+      case PATCH -> printPatches(result, out);
       case GITHUB -> GitHubAnnotations.write(result, out);
       case YAML -> Yaml.write(Document.of(result), out);
       case CSV -> Csv.write(labels.addTo(result.table()), csvHeader, out);
@@ -78,12 +79,22 @@ public record Printer(Format format, boolean headers, LabelColumns labels) {
   /** A script is run far from the command's stderr too. */
   private static void printScript(Result result, PrintWriter out) {
     out.println("#!/bin/sh");
+    commentOnGaps(result, out);
+    result.script().forEach(line -> out.println(Text.printable(line)));
+  }
+
+  private static void printPatches(Result result, PrintWriter out) {
+    commentOnGaps(result, out);
+    result.unpatched().forEach(why -> out.println(Text.printable("# " + why)));
+    result.patches().forEach(patch -> Yaml.write(patch, out));
+  }
+
+  private static void commentOnGaps(Result result, PrintWriter out) {
     for (SourceStatus source : result.sources()) {
       if (source.state() != SourceStatus.State.SYNCED) {
         out.println(Text.printable("# Incomplete: " + source.name() + ": " + source.message()));
       }
     }
-    result.script().forEach(line -> out.println(Text.printable(line)));
   }
 
   private void write(Result result, View view) {

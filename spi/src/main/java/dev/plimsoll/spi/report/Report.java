@@ -56,6 +56,8 @@ public final class Report {
     DIAGNOSTICS,
     /** Its results have a {@linkplain Result#withScript script}, so it has {@code -o script}. */
     SCRIPT,
+    /** Its results have {@linkplain Result#withPatches patches}, so it has {@code -o patch}. */
+    PATCHES,
     /**
      * Its resolvers can do without storage, so its command reads a store only if the user names
      * one.

@@ -72,6 +72,9 @@ public interface ReportContext extends Resolvers {
   /** Returns the names of the plugins that have a resolver of a type of question. */
   List<String> pluginsAnswering(Class<? extends Question<?>> question);
 
+  /** Says how far a long run has come, to a person who waits for it, if there is one. */
+  void progress(String step);
+
   /** Marks the result as incomplete, for a reason that the host would not know of by itself. */
   void incomplete(Reason why);
 

@@ -32,6 +32,8 @@ public final class Result {
   private List<SourceStatus> sources = List.of();
   private ClusterRef cluster = ClusterRef.UNKNOWN;
   private List<String> script = List.of();
+  private List<Fields> patches = List.of();
+  private List<String> unpatched = List.of();
 
   private Result(Table<?> table, Fields fields, Consumer<View> view) {
     this.table = table;
@@ -63,6 +65,8 @@ public final class Result {
     copy.sources = sources;
     copy.cluster = cluster;
     copy.script = script;
+    copy.patches = patches;
+    copy.unpatched = unpatched;
     change.accept(copy);
     return copy;
   }
@@ -132,6 +136,30 @@ public final class Result {
   /** Returns a copy with the lines of a POSIX shell script. See {@link Report.Trait#SCRIPT}. */
   public Result withScript(List<String> lines) {
     return with(copy -> copy.script = List.copyOf(lines));
+  }
+
+  /**
+   * Returns a copy with strategic-merge patches, each of which names its object. See {@link
+   * Report.Trait#PATCHES}.
+   *
+   * @param omissions a sentence on each part of its advice that no patch carries out
+   */
+  public Result withPatches(List<Fields> documents, List<String> omissions) {
+    return with(
+        copy -> {
+          copy.patches = List.copyOf(documents);
+          copy.unpatched = List.copyOf(omissions);
+        });
+  }
+
+  /** Returns the patches that carry out its advice. */
+  public List<Fields> patches() {
+    return patches;
+  }
+
+  /** Returns what the patches leave out. */
+  public List<String> unpatched() {
+    return unpatched;
   }
 
   /** Returns the cluster that it is about. */

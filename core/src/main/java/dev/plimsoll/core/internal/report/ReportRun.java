@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,10 +44,17 @@ final class ReportRun implements ReportContext {
 
   private final Guard guard;
   private final ReportServices services;
+  private final Consumer<String> progress;
   private final Gaps gaps;
   private final Reads reads;
 
-  ReportRun(Report report, Arguments arguments, Guard guard, ReportServices services) {
+  ReportRun(
+      Report report,
+      Arguments arguments,
+      Guard guard,
+      ReportServices services,
+      Consumer<String> progress) {
+    this.progress = progress;
     this.report = report;
     this.arguments = arguments;
     this.guard = guard;
@@ -61,6 +69,7 @@ final class ReportRun implements ReportContext {
     arguments = outer.arguments;
     guard = outer.guard;
     services = outer.services;
+    progress = outer.progress;
     core = branch;
     gaps = outer.gaps;
     reads = outer.reads;
@@ -154,6 +163,11 @@ final class ReportRun implements ReportContext {
       }
     }
     return resolution;
+  }
+
+  @Override
+  public void progress(String step) {
+    progress.accept(step);
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Runs each report behind the guard of the plugin that declared it. */
@@ -60,15 +61,15 @@ public final class ReportService implements Reports {
   }
 
   @Override
-  public Result run(Report report, Arguments arguments) {
+  public Result run(Report report, Arguments arguments, Consumer<String> progress) {
     prepare(report);
-    return new ReportRun(report, arguments, guardOf(report), services).run();
+    return new ReportRun(report, arguments, guardOf(report), services, progress).run();
   }
 
   @Override
   public List<String> complete(Report report, Option<?> option, Arguments earlier, String typed) {
     Guard guard = guardOf(report);
-    ReportRun run = new ReportRun(report, earlier, guard, services);
+    ReportRun run = new ReportRun(report, earlier, guard, services, step -> {});
     List<String> given = earlier.all(option).stream().map(Object::toString).toList();
     return guard.call(
         "complete " + option.name(), () -> new ObjectNames(run).complete(option, given, typed));

@@ -29,7 +29,7 @@ final class Output {
       Flag.of(
               "-o --output FORMAT",
               "table (the default), wide, name, markdown, json, jsonpath=TEMPLATE, yaml or csv;"
-                  + " html, sarif, github or script where a command has it.")
+                  + " html, sarif, github, script or patch where a command has it.")
           .offering(Names.all(Format.class));
   static final Flag NO_HEADERS =
       Flag.of("--no-headers", "Print only the rows of a table or of CSV.");
@@ -71,11 +71,15 @@ final class Output {
     if (format == Format.SCRIPT) {
       require(report, "reports that give commands", one -> one.is(Report.Trait.SCRIPT));
     }
+    if (format == Format.PATCH) {
+      require(report, "reports that give patches", one -> one.is(Report.Trait.PATCHES));
+    }
     String when = "to -o " + name.replaceFirst("(?s)=.*", "");
     if (format == Format.JSON
         || format == Format.YAML
         || format == Format.MARKDOWN
         || format == Format.SCRIPT
+        || format == Format.PATCH
         || format.isReview()) {
       call.refuse(List.of(NO_HEADERS), when);
     }

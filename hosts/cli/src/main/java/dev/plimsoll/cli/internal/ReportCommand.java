@@ -128,7 +128,7 @@ record ReportCommand(Report report) implements Command {
       if (watch.isPresent()) {
         return watch.get().run(plimsoll, report, arguments, fails) ? FAILS : 0;
       }
-      Result result = plimsoll.reports().run(report, arguments);
+      Result result = plimsoll.reports().run(report, arguments, call.terminal()::progress);
       if (output.isPage()) {
         printPage(SavedPage.of(plimsoll, report), call.terminal());
       } else {

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.capacity;
 import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.k8s.capacity.internal.CapacityReport;
 import dev.plimsoll.k8s.capacity.internal.PendingReport;
+import dev.plimsoll.k8s.capacity.internal.PlanReport;
 import dev.plimsoll.k8s.capacity.internal.health.BudgetCheck;
 import dev.plimsoll.k8s.capacity.internal.health.QuotaCheck;
 import dev.plimsoll.k8s.capacity.internal.health.RoomCheck;
@@ -33,7 +34,7 @@ public final class CapacityPlugin implements Feature {
 
   @Override
   public List<Report> reports() {
-    return List.of(CapacityReport.REPORT, PendingReport.REPORT);
+    return List.of(CapacityReport.REPORT, PendingReport.REPORT, PlanReport.REPORT);
   }
 
   @Override

@@ -34,6 +34,9 @@ public final class Pools {
           "hypershift.openshift.io/nodePool",
           "nodepool");
 
+  public static final List<String> ZONE_LABELS =
+      List.of("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone");
+
   private Pools() {}
 
   public static Optional<String> of(Map<String, String> labels) {
@@ -44,5 +47,9 @@ public final class Pools {
   public static boolean isVirtual(Map<String, String> labels) {
     return "virtual-kubelet".equals(labels.get("type"))
         || "virtual-node".equals(labels.get("liqo.io/type"));
+  }
+
+  public static Optional<String> zoneOf(Map<String, String> labels) {
+    return ZONE_LABELS.stream().map(labels::get).filter(Objects::nonNull).findFirst();
   }
 }

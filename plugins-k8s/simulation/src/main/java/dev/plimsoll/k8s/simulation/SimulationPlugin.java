@@ -2,10 +2,12 @@ package dev.plimsoll.k8s.simulation;
 
 import dev.plimsoll.api.k8s.EmptyNodesOf;
 import dev.plimsoll.api.k8s.ForecastOf;
+import dev.plimsoll.api.k8s.PlanOf;
 import dev.plimsoll.api.k8s.RulesOf;
 import dev.plimsoll.k8s.simulation.internal.forecast.EmptyNodesResolver;
 import dev.plimsoll.k8s.simulation.internal.forecast.ForecastResolver;
 import dev.plimsoll.k8s.simulation.internal.forecast.IntendedPods;
+import dev.plimsoll.k8s.simulation.internal.plan.PlanResolver;
 import dev.plimsoll.spi.lister.ListerProvider;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.toolkit.Feature;
@@ -26,6 +28,7 @@ public final class SimulationPlugin implements Feature {
   public List<ResolverProvider<?, ?>> resolvers() {
     return List.of(
         ResolverProvider.of(ForecastOf.class, ForecastResolver::new),
+        ResolverProvider.of(PlanOf.class, PlanResolver::new),
         ResolverProvider.of(EmptyNodesOf.class, EmptyNodesResolver::new),
         ResolverProvider.rule(RulesOf.class, context -> question -> List.of()));
   }

@@ -63,7 +63,8 @@ class DifferentialTest {
     assertThat(tally.count("fix worked")).isPositive();
   }
 
-  private void judge(List<World> worlds, ControlPlane plane) {
+  /** Makes the worlds as they are before their scenarios. */
+  static Inventory build(List<World> worlds, ControlPlane plane) {
     plane.forEach(worlds, world -> world.beforeWorkloads.forEach(plane::apply));
     plane.forEach(worlds, world -> world.firstWorkloads.forEach(plane::apply));
     plane.settle();
@@ -76,7 +77,11 @@ class DifferentialTest {
                 haveStatus(plane, "v1", "ResourceQuota", "used")
                     && haveStatus(plane, "policy/v1", "PodDisruptionBudget", "observedGeneration"));
 
-    Inventory before = new Inventory(plane);
+    return new Inventory(plane);
+  }
+
+  private void judge(List<World> worlds, ControlPlane plane) {
+    Inventory before = build(worlds, plane);
     List<Prediction> predictions =
         worlds.stream()
             .map(

@@ -71,18 +71,23 @@ final class World {
   final List<String> firstWorkloads = new ArrayList<>();
   final List<String> afterWorkloads = new ArrayList<>();
   final List<String> release = new ArrayList<>();
-  final Scenario scenario;
+  Scenario scenario;
 
   private final SplittableRandom random;
 
   World(int seed) {
+    this(seed, 0);
+  }
+
+  /** Takes how many more nodes it has than usual, each of which brings three more workloads. */
+  World(int seed, int larger) {
     id = "w" + seed;
     random = new SplittableRandom(seed).split();
     beforeWorkloads.add(object("v1", "Namespace", "'name': '" + id + "'", "'spec': {}"));
-    for (int n = 0, count = 3 + random.nextInt(3); n < count; n++) {
+    for (int n = 0, count = 3 + larger + random.nextInt(3); n < count; n++) {
       addNode(id + "-n" + n);
     }
-    for (int n = 0, count = 2 + random.nextInt(3); n < count; n++) {
+    for (int n = 0, count = 2 + 3 * larger + random.nextInt(3); n < count; n++) {
       Workload workload = workload("app" + n);
       workloads.put(workload.name, workload);
       firstWorkloads.add(manifest(workload));

@@ -11,6 +11,7 @@ import dev.plimsoll.k8s.vpa.internal.report.AuditCheck;
 import dev.plimsoll.k8s.vpa.internal.report.AuditReport;
 import dev.plimsoll.k8s.vpa.internal.report.Autoscalers;
 import dev.plimsoll.k8s.vpa.internal.report.ExplainReport;
+import dev.plimsoll.k8s.vpa.internal.report.SavingsReport;
 import dev.plimsoll.k8s.vpa.internal.report.VpaPodsReport;
 import dev.plimsoll.spi.Setting;
 import dev.plimsoll.spi.report.PageView;
@@ -45,7 +46,8 @@ public final class VpaPlugin implements Feature {
 
   @Override
   public List<Report> reports() {
-    return List.of(ExplainReport.REPORT, VpaPodsReport.REPORT, AuditReport.REPORT);
+    return List.of(
+        ExplainReport.REPORT, VpaPodsReport.REPORT, AuditReport.REPORT, SavingsReport.REPORT);
   }
 
   @Override

@@ -22,6 +22,8 @@ import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.fixtures.Hosts;
+import dev.plimsoll.fixtures.Printed;
+import dev.plimsoll.render.Format;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.testkit.ApiServer;
@@ -282,5 +284,40 @@ class LiveAutoscalersTest {
           .until(() -> story.apply(plimsoll), ("v EVICT [" + old + "]")::equals);
       assertThat(findings(plimsoll)).isEmpty();
     }
+  }
+
+  @Test
+  void kubectlPatchAndKustomizeBothTakeThePatchOfASaving(@TempDir Path folder) {
+    applyWeb(
+        "saving",
+        pod("a", SIZED)
+            + vpa("v", "updatePolicy: {updateMode: 'Off'}", "cpu: 100m, memory: 128Mi"));
+    String patch =
+        Printed.by(
+                Hosts.live(api.kubeconfig()).set("kubernetes.namespace", "saving"), "vpa savings")
+            .as(Format.PATCH);
+    Path file = Hosts.write(folder.resolve("patch.yaml"), patch);
+    Hosts.write(
+        folder.resolve("web.yaml"), api.kubectl("get", "deploy/web", "-n", "saving", "-o", "yaml"));
+    Hosts.write(
+        folder.resolve("kustomization.yaml"),
+        "resources: [web.yaml]\npatches: [{path: patch.yaml}]\n");
+    String container = "jsonpath={.spec.template.spec.containers[*]['image','resources']}";
+    String expected =
+        "a {\"limits\":{\"cpu\":\"200m\",\"memory\":\"256Mi\"},\"requests\":{\"cpu\":\"100m\",\"memory\":\"128Mi\"}}";
+
+    assertThat(api.kubectl("create", "--dry-run=client", "-k", folder.toString(), "-o", container))
+        .isEqualTo(expected);
+    assertThat(
+            api.kubectl(
+                "patch",
+                "deploy/web",
+                "-n",
+                "saving",
+                "--patch-file",
+                file.toString(),
+                "-o",
+                container))
+        .isEqualTo(expected);
   }
 }

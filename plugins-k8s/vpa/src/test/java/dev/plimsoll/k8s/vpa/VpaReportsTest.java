@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.fixtures.Printed;
+import dev.plimsoll.fixtures.Scenes;
 import dev.plimsoll.render.Format;
 import dev.plimsoll.spi.report.Severity;
 import java.nio.file.Path;
@@ -111,5 +112,40 @@ class VpaReportsTest {
     assertThat(error.column("findings", "line")).containsExactly("8");
     assertThat(vpa("audit --ignore=TargetMissing", broken).column("findings", "code")).isEmpty();
     assertThat(vpa("audit", MANIFESTS).column("findings", "severity")).containsExactly("warning");
+  }
+
+  @Test
+  void savingsSumOverReplicasThatDifferAndShowGrowthAsNegative() {
+    String off = Scenes.vpa("v", "updatePolicy: {updateMode: 'Off'}", "cpu: 100m, memory: 1Gi");
+    String pods =
+        Scenes.web(Scenes.SIZED)
+            + Scenes.pod("c", Scenes.SIZED.replace("200m", "350m"))
+            + Scenes.pod("done", Scenes.SIZED).replace("Running", "Succeeded");
+
+    Printed savings = vpa("savings", pods + off);
+
+    assertThat(savings.column("containers", "replicas")).containsExactly("3");
+    assertThat(savings.json().at("/containers/0/workload/kind").asString()).isEqualTo("Deployment");
+    assertThat(savings.json().at("/containers/0/resources/cpu"))
+        .hasToString(
+            "{\"unit\":\"nanocores\",\"requests\":250000000,\"proposed\":100000000,\"saved\":450000000}");
+    assertThat(savings.text()).contains("saves 0.45", "needs 2.3 GiB");
+    assertThat(savings.as(Format.CSV))
+        .contains("default,Deployment,web,app,3,0.25,0.1,0.45,0.25,1,-2.25");
+  }
+
+  @Test
+  void aVpaWithoutARecommendationSavesNothingKnown() {
+    Printed savings = vpa("savings", MANIFESTS.replaceFirst("status: .*", "") + POD);
+
+    assertThat(savings.json().get("containers")).isEmpty();
+    assertThat(savings.column("withoutRecommendation", "name")).containsExactly("web");
+  }
+
+  @Test
+  void aContainerThatTheTemplateLacksGetsNoPatch() {
+    assertThat(vpa("savings", MANIFESTS + POD).as(Format.PATCH).lines())
+        .containsExactly(
+            "# Container app is left out, since the template of Deployment default/web lacks it.");
   }
 }

@@ -19,8 +19,6 @@ record Grouping(String text, Kind kind, List<String> keys) {
   static final List<String> CHOICES =
       List.of("pool", "zone", "node-label:", "namespace", "workload", "label:");
 
-  private static final List<String> ZONE_LABELS =
-      List.of("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone");
   private static final Pattern BY_LABEL = Pattern.compile("(node-)?label:([\\w./-]+)");
 
   enum Kind {
@@ -38,7 +36,7 @@ record Grouping(String text, Kind kind, List<String> keys) {
     }
     return switch (text) {
       case "pool" -> new Grouping(text, Kind.NODE_LABEL, Pools.LABELS);
-      case "zone" -> new Grouping(text, Kind.NODE_LABEL, ZONE_LABELS);
+      case "zone" -> new Grouping(text, Kind.NODE_LABEL, Pools.ZONE_LABELS);
       case "namespace" -> new Grouping(text, Kind.NAMESPACE, List.of());
       case "workload" -> new Grouping(text, Kind.WORKLOAD, List.of());
       default ->

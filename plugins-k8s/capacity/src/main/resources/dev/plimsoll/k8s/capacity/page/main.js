@@ -5,7 +5,7 @@ import {DrainView, PendingView, pendingPanel} from './placement-views.js';
 export default {
   rank: 30,
   views: {
-    capacity: {title: 'Capacity', draw: CapacityView, reports: ['capacity']},
+    capacity: {title: 'Capacity', draw: CapacityView, reports: ['capacity', 'plan']},
     pending: {title: 'Pending pods', draw: PendingView, reports: ['capacity pending']},
     drain: {title: 'Drain', draw: DrainView},
   },

@@ -4,7 +4,7 @@ import {ProposalsPanel} from './proposals.js';
 /** @type {import('plimsoll').Extension} */
 export default {
   rank: 50,
-  views: {autoscalers: {title: 'Autoscalers', draw: AutoscalersView, reports: ['vpa audit', 'vpa explain', 'vpa pods']}},
+  views: {autoscalers: {title: 'Autoscalers', draw: AutoscalersView, reports: ['vpa audit', 'vpa explain', 'vpa pods', 'vpa savings']}},
   panels: {
     overviewBelow: () => findingsPanel({limit: 5}),
     objectFacts: ({autoscaler}) => autoscaler && autoscalerFacts(autoscaler),

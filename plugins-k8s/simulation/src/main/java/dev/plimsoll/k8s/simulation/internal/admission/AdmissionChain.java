@@ -110,6 +110,13 @@ public final class AdmissionChain {
         : defaultedTemplates.computeIfAbsent(draft.pod(), first -> through(DEFAULTS, draft));
   }
 
+  /** Returns a copy of a pod with the resources that it would be given, and creates nothing. */
+  public Pod sized(Draft draft) {
+    Pod fresh = draft.pod().withShape(draft.pod().shape().started());
+    Pod defaulted = limitRangeDefaults(draft.with(fresh)).answer().orElse(fresh);
+    return ofPlugins(draft.with(defaulted)).answer().orElse(defaulted);
+  }
+
   /** A copy of a pod that was admitted once is taken to pass what cannot be read. */
   private Resolution<Pod> unread(Draft draft, String what) {
     if (draft.admitted()) {

@@ -66,7 +66,7 @@ public record WorkloadSpec(KubeObject object, boolean released) {
   }
 
   /** Returns a pod's controller, if it is of one of these kinds and can be read. */
-  static Optional<WorkloadSpec> of(ObjectRef controller, Picture picture) {
+  public static Optional<WorkloadSpec> of(ObjectRef controller, Picture picture) {
     ResourceKind kind = controller.resourceKind().anyVersion();
     if (!KINDS.contains(kind)) {
       return Optional.empty();
@@ -109,7 +109,7 @@ public record WorkloadSpec(KubeObject object, boolean released) {
     return spec("template");
   }
 
-  String nodeName() {
+  public String nodeName() {
     return spec("template.spec.nodeName").scalar().orElse("");
   }
 

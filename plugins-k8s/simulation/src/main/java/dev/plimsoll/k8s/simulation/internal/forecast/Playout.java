@@ -45,7 +45,7 @@ public final class Playout {
 
   private final Setup setup;
   private final Picture picture;
-  private final AdmissionChain admission;
+  public final AdmissionChain admission;
   private final PodFactory factory;
   private final ControllerManager controllers;
   public final Drain drain;

@@ -82,4 +82,8 @@ public record Setup(
                     && object.defect().isEmpty()
                     && Applied.of(object).isEmpty());
   }
+
+  public Setup with(Scenario other) {
+    return new Setup(picture, other, released, newPods, newNodes);
+  }
 }

@@ -90,7 +90,7 @@ public final class Autoscalers {
         : mode.scalar().orElse(katalyst ? "Off" : "Recreate");
   }
 
-  private static Optional<ObjectRef> targetOf(KubeObject vpa) {
+  static Optional<ObjectRef> targetOf(KubeObject vpa) {
     Value target = vpa.field("spec.targetRef");
     return Fields.unlessEmpty(target.get("name").text())
         .map(
