@@ -93,6 +93,16 @@ class EvictionTest {
   }
 
   @Test
+  void aDrainThatIsBlockedOnOneNodeMayNeverGetToTheNext() {
+    budget("maxUnavailable: 0");
+    stage
+        .nodes(4, "a", "b")
+        .running("ReplicaSet", "web", "", cpu("1"), "a")
+        .running("ReplicaSet", "other", "", cpu("1"), "b");
+    assertThat(workloads(stage.draining("a", "b"))).containsExactly("other ?/1", "web 1/1");
+  }
+
+  @Test
   void aBudgetStillBlocksOnceTheImageHasChanged() {
     budget("minAvailable: 1");
     stage

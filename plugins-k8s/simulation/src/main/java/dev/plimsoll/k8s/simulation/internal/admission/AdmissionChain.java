@@ -2,7 +2,6 @@ package dev.plimsoll.k8s.simulation.internal.admission;
 
 import static java.util.Comparator.comparingLong;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
@@ -77,7 +76,7 @@ public final class AdmissionChain {
   public Optional<Resident> create(Draft draft, Story story) {
     Resolution<Pod> verdict = through(STEPS, draft);
     if (verdict.answer().isEmpty()) {
-      story.refuse(Iterables.getLast(verdict.reasons()));
+      story.refuse(verdict.reasons().get(verdict.reasons().size() - 1));
       return Optional.empty();
     }
     verdict.reasons().forEach(story::doubt);

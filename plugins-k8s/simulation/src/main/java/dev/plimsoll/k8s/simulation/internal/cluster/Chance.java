@@ -73,6 +73,11 @@ public final class Chance {
     return run % 6 == 1 ? 1 : run % 6 == 2 ? -1 : 0;
   }
 
+  /** Returns whether, in this run, what could be done side by side is done in turn. */
+  public boolean goesInTurn() {
+    return run % 4 >= 2;
+  }
+
   /** Returns an index below a bound: the first in the first run. */
   public int pick(int bound) {
     return isFirst() ? 0 : random.nextInt(bound);

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.simulation.internal.eviction;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -42,10 +43,17 @@ public final class Drain {
       ForecastCode.TOLERATES_CORDON.because(
           "it tolerates the cordon, so it may come back to a drained node");
 
+  /**
+   * Some runs drain up to this many nodes one after another, as kubectl does, and the others all at
+   * once.
+   */
+  private static final int MOST_IN_TURN = 16;
+
   private final Cluster cluster;
   private final Picture picture;
   private final Budgets budgets;
   private List<Resident> waiting = new ArrayList<>();
+  private boolean inTurn;
 
   public Drain(Cluster cluster, Budgets budgets) {
     this.cluster = cluster;
@@ -55,6 +63,7 @@ public final class Drain {
 
   /** Cordons all the nodes, before it evicts any pod. */
   public void start(List<Node> nodes) {
+    inTurn = nodes.size() <= MOST_IN_TURN && cluster.chance.goesInTurn();
     nodes.forEach(node -> cluster.close(node, NodeState::drained));
     for (Node node : nodes) {
       for (Resident pod : node.pods()) {
@@ -140,11 +149,18 @@ public final class Drain {
 
   /** Evicts each pod that may go now, and returns whether there was one. */
   public boolean round() {
+    Optional<String> due =
+        waiting.stream()
+            .filter(pod -> inTurn && pod.isActive())
+            .map(pod -> requireNonNull(pod.node()).name())
+            .min(naturalOrder());
     List<Resident> now = cluster.chance.shuffled(waiting);
     waiting = new ArrayList<>();
     for (Resident pod : now) {
       if (pod.isActive()) {
-        if (cluster.chance.delays() || objection(pod).isPresent()) {
+        boolean later =
+            due.filter(node -> !node.equals(requireNonNull(pod.node()).name())).isPresent();
+        if (later || cluster.chance.delays() || objection(pod).isPresent()) {
           waiting.add(pod);
         } else {
           evict(pod);
