@@ -155,6 +155,7 @@ class PrinterTest {
                         table.rows().get(0).ref(),
                         Optional.of(new Origin(HOSTILE, 1)))))
             .withScript(List.of(HOSTILE))
+            .withPatches(List.of(new Fields().put("name", HOSTILE)), List.of(HOSTILE))
             .withView(
                 view ->
                     view.line(HOSTILE)

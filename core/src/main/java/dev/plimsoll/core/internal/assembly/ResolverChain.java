@@ -1,6 +1,5 @@
 package dev.plimsoll.core.internal.assembly;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
