@@ -7,6 +7,7 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Origin;
 import dev.plimsoll.spi.report.Diagnostic;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;

@@ -77,7 +77,14 @@ class DifferentialTest {
                 haveStatus(plane, "v1", "ResourceQuota", "used")
                     && haveStatus(plane, "policy/v1", "PodDisruptionBudget", "observedGeneration"));
 
-    return new Inventory(plane);
+    Inventory built = new Inventory(plane);
+    // A Job that was preempted while its world was made has failed before any scenario.
+    for (World world : worlds) {
+      built.of(world, "Job").stream()
+          .filter(job -> job.at("status.conditions").isPresent())
+          .forEach(job -> world.workloads.remove(job.at("metadata.name").text()));
+    }
+    return built;
   }
 
   private void judge(List<World> worlds, ControlPlane plane) {
