@@ -40,9 +40,7 @@ public interface Reports {
    *
    * @throws PlimsollException if there can be no answer
    */
-  default Result run(Report report, Arguments arguments) {
-    return run(report, arguments, step -> {});
-  }
+  Result run(Report report, Arguments arguments);
 
   /** Like {@link #run(Report, Arguments)}, with what hears how far a long report has come. */
   Result run(Report report, Arguments arguments, Consumer<String> progress);

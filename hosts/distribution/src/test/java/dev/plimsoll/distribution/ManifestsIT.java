@@ -125,7 +125,7 @@ class ManifestsIT {
       for (JsonNode probe : container().findValues("httpGet")) {
         assertThat(served.get("health", probe.required("path").asString())).contains("ok");
       }
-      assertThat(served.api("nodes").required("nodes")).hasSize(4);
+      assertThat(served.api("nodes").required("nodes")).hasSize(7);
       assertThat(served.api("capacity?by=namespace").required("complete").asBoolean()).isTrue();
       assertThat(served.api("capacity/pending").findValuesAsString("name")).contains("with-volume");
       served

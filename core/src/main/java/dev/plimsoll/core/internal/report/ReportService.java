@@ -61,6 +61,11 @@ public final class ReportService implements Reports {
   }
 
   @Override
+  public Result run(Report report, Arguments arguments) {
+    return run(report, arguments, step -> {});
+  }
+
+  @Override
   public Result run(Report report, Arguments arguments, Consumer<String> progress) {
     prepare(report);
     return new ReportRun(report, arguments, guardOf(report), services, progress).run();

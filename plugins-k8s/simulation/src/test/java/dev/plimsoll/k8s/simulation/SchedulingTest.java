@@ -125,6 +125,7 @@ class SchedulingTest {
       delimiter = '|',
       value = {
         "storageClassName: '' | p fails UnboundClaim",
+        "storageClassName: spare | p unknown UnboundClaim",
         "storageClassName: local | p fails UnboundClaim",
         "storageClassName: disk | p fits"
       })
@@ -141,6 +142,7 @@ class SchedulingTest {
             "StorageClass",
             "disk",
             "provisioner: disk, volumeBindingMode: WaitForFirstConsumer")
+        .with("v1", "PersistentVolume", "free", "spec: {storageClassName: spare}")
         .with("v1", "PersistentVolumeClaim", "shop/data", "spec: {" + claim + "}");
     waiting("p", "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
     assertThat(pods(stage.forecast())).singleElement().asString().startsWith(outcome);

@@ -255,7 +255,7 @@ final class Situation {
           "/api/v1/persistentvolumes",
           """
           {'metadata': {'name': '%s', 'labels': {%s}}, 'spec': {%s, %s 'capacity': {'storage': '1Gi'},
-           'csi': {'driver': 'example.com', 'volumeHandle': '%1$s'}}}
+           'claimRef': {'name': '%1$s'}, 'csi': {'driver': 'example.com', 'volumeHandle': '%1$s'}}}
           """
               .formatted(
                   name,

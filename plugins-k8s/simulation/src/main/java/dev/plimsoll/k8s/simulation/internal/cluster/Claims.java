@@ -254,7 +254,11 @@ public final class Claims {
         claim.offers.stream().filter(volume -> !taken.contains(volume.name())).findFirst();
     if (offer.isPresent()) {
       give(claim, offer.get());
-      return claim;
+      return stored
+          ? claim.doubted(
+              ForecastCode.UNBOUND_CLAIM,
+              "claim " + claim.name + " has not been bound, although a volume seems to suit it")
+          : claim;
     }
     return provisionAtOnce(claim, storage, stored);
   }
