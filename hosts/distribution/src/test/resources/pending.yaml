@@ -68,3 +68,11 @@ spec:
       runtimeClassName: sandbox
       containers: [{name: app, image: none, resources: {limits: {example.com/tpu: 1}}}]
       volumes: [{name: scratch, persistentVolumeClaim: {claimName: scratch}}]
+---
+# Usage is read only for a node that has a pod.
+apiVersion: v1
+kind: Pod
+metadata: {name: bound, namespace: default}
+spec:
+  nodeName: device
+  containers: [{name: app, image: none}]
