@@ -3,6 +3,11 @@ package dev.plimsoll.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
+import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.fixtures.Hosts;
+import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.testkit.ApiServer;
 import dev.plimsoll.testkit.RealServers;
 import java.io.IOException;
@@ -141,6 +146,25 @@ class PreviewTest {
     for (String report : List.of("capacity pending", "capacity", "nodes")) {
       preview(report, large + "---\n" + large.replace("name: web", "name: more"))
           .assertFailed(2, "200,000 pods in all");
+    }
+  }
+
+  @Test
+  void aVpaThatIsAppliedAgainHasNoFieldButItsOwn() throws IOException {
+    Path chart = Files.writeString(folder.resolve("chart.yaml"), VPA);
+    try (Plimsoll plimsoll =
+        Hosts.live(api.kubeconfig())
+            .set("files.paths", chart.toString())
+            .set("files.live", "true")
+            .start()) {
+      KubeObject vpa =
+          plimsoll
+              .listers()
+              .lister(AutoscalerOf.VPA, Projection.ALL)
+              .get("default", "web")
+              .orElseThrow();
+      assertThat(vpa.field("").members())
+          .containsOnlyKeys("apiVersion", "kind", "metadata", "spec", "status");
     }
   }
 

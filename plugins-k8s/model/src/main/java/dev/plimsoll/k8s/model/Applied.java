@@ -1,6 +1,8 @@
 package dev.plimsoll.k8s.model;
 
+import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.ResourceKind;
 import dev.plimsoll.spi.lister.Value;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,18 @@ import java.util.Optional;
  */
 public record Applied(boolean rollsOut, List<String> containers) {
   public static final String FIELD = "$applied";
+
+  /** The kinds that bring pods, or room for them. No other's manifest has the note. */
+  public static final List<ResourceKind> KINDS =
+      List.of(
+          Kinds.DEPLOYMENT,
+          Kinds.STATEFUL_SET,
+          Kinds.DAEMON_SET,
+          Kinds.REPLICA_SET,
+          Kinds.REPLICATION_CONTROLLER,
+          Kinds.JOB,
+          Kinds.POD,
+          Kinds.NODE);
 
   public static Optional<Applied> of(KubeObject manifest) {
     return Optional.of(manifest.field(FIELD))

@@ -7,6 +7,7 @@ import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.ForecastOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Scenario;
+import dev.plimsoll.k8s.model.Applied;
 import dev.plimsoll.k8s.model.NodeState;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.Setting;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The options by which a report is asked about the cluster after a change. They all combine. */
 public final class ScenarioFlags {
@@ -103,15 +103,7 @@ public final class ScenarioFlags {
 
   /** Returns whether manifests lie over the cluster that bring pods, or room for them. */
   public static boolean hasRelease(ReportContext context) {
-    return Stream.of(
-            Kinds.DEPLOYMENT,
-            Kinds.STATEFUL_SET,
-            Kinds.DAEMON_SET,
-            Kinds.REPLICA_SET,
-            Kinds.REPLICATION_CONTROLLER,
-            Kinds.JOB,
-            Kinds.POD,
-            Kinds.NODE)
+    return Applied.KINDS.stream()
         .flatMap(kind -> context.listers().overlaid(kind, Projection.NONE).stream())
         .anyMatch(object -> object.origin().isPresent());
   }

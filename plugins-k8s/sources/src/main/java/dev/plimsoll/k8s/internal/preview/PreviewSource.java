@@ -91,7 +91,8 @@ public final class PreviewSource implements ListerSource {
 
   private List<Merged> applied(ResourceKind kind, Projection fields) {
     List<Manifest> manifests = Manifest.readAll(files, kind);
-    boolean marked = fields.covers(Projection.of(Applied.FIELD));
+    boolean marked =
+        Applied.KINDS.contains(kind.anyVersion()) && fields.covers(Projection.of(Applied.FIELD));
     Projection wanted =
         fields.and(Merged.LIVE_FIELDS).and(marked ? Merged.TEMPLATE : Projection.NONE);
     Listers beneath = cluster.orElseThrow();
