@@ -130,6 +130,17 @@ class EvictionTest {
   }
 
   @Test
+  void aPodThatAQuotaRefusedMayTakeTheShareOfOneThatIsLost() {
+    stage
+        .nodes(4, "a", "b")
+        .with("v1", "ResourceQuota", "shop/compute", "spec: {hard: {cpu: 1}}")
+        .running("ReplicaSet", "web", "", cpu("1"), "a")
+        .releasing("Deployment", "more", "", cpu("1"));
+    assertThat(workloads(stage.forecast(Scenario.NONE.losing(List.of("a")))))
+        .containsExactly("more ?/1", "web ?/1");
+  }
+
+  @Test
   void aPluginHasAPartInEveryStep() {
     Reason no = new Reason("Policy", "it may not", "");
     SimulationRule rule =

@@ -173,7 +173,8 @@ public final class ControllerManager implements Cluster.Listener {
   @Override
   public void deleted(Resident pod, boolean wasReady, Optional<Story> need) {
     need.ifPresent(story -> replace(pod, story));
-    wake(pod);
+    // On a node that has failed, it stops counting against its quotas although it never goes.
+    gone(pod);
   }
 
   private void replace(Resident pod, Story story) {
