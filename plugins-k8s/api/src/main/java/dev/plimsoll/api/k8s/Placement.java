@@ -15,9 +15,6 @@ public interface Placement {
   /** A PodDisruptionBudget would refuse the pod's eviction. */
   String DISRUPTION_BUDGET = "DisruptionBudget";
 
-  /** A ResourceQuota would refuse the pod. */
-  String QUOTA_EXCEEDED = "QuotaExceeded";
-
   /** What a budget would do is not known. */
   String BUDGET_UNKNOWN = "BudgetUnknown";
 

@@ -14,6 +14,7 @@ import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Scenario;
+import dev.plimsoll.k8s.model.Applied;
 import dev.plimsoll.k8s.model.Budget;
 import dev.plimsoll.k8s.model.health.Inspection;
 import dev.plimsoll.k8s.model.health.LivePods;
@@ -51,17 +52,6 @@ public final class RoomCheck implements Function<HealthOf, List<Check>> {
    */
   public static final int PRIORITY = 10;
 
-  private static final List<ResourceKind> RELEASED =
-      List.of(
-          Kinds.DEPLOYMENT,
-          Kinds.STATEFUL_SET,
-          Kinds.DAEMON_SET,
-          Kinds.REPLICA_SET,
-          Kinds.REPLICATION_CONTROLLER,
-          Kinds.JOB,
-          Kinds.POD,
-          Kinds.NODE);
-
   private final ResolverContext context;
   private final Listers listers;
   private final Supplier<LivePods> livePods;
@@ -77,7 +67,7 @@ public final class RoomCheck implements Function<HealthOf, List<Check>> {
     Inspection inspection = new Inspection(question);
     LivePods pods = livePods.get();
     Map<ObjectRef, Origin> files = new LinkedHashMap<>();
-    for (ResourceKind kind : RELEASED) {
+    for (ResourceKind kind : Applied.KINDS) {
       for (KubeObject manifest : listers.overlaid(kind, Projection.NONE)) {
         manifest.origin().ifPresent(origin -> files.put(LivePods.named(manifest.ref()), origin));
       }
