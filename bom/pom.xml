@@ -5,7 +5,7 @@
   <!-- It has no parent, whose versions of other libraries it would pass on to its importers. -->
   <groupId>dev.plimsoll</groupId>
   <artifactId>plimsoll-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <description>The versions of Plimsoll's libraries</description>
@@ -141,5 +141,26 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- An installed POM must hold its version, which .mvn/maven.config gives. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.plimsoll</groupId>
     <artifactId>plimsoll-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>plimsoll-plugins-etcd</artifactId>

@@ -5,7 +5,7 @@
   <!-- Strangers' builds. They have only the BOM, so none of our own version management helps. -->
   <groupId>dev.plimsoll.hosts</groupId>
   <artifactId>host-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <modules>

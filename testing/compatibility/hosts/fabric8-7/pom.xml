@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.plimsoll.hosts</groupId>
     <artifactId>host-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>host-fabric8-7</artifactId>
