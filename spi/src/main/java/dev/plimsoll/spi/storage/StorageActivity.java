@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 
 /**
  * The writes to a store in the last interval that was sampled, and where its size is heading.
- * Immutable. Core implements it and the interface within it; methods may be added.
+ * Immutable. Core implements it and the interfaces within it; methods may be added.
  */
 public interface StorageActivity {
   /** Returns when the interval ended. */
@@ -31,10 +31,26 @@ public interface StorageActivity {
 
   /**
    * Returns when the store would reach its quota if it went on growing as it has. History that the
-   * next compaction will drop is not growth. There is no figure if it is not growing, or if its
-   * size or its quota is not known.
+   * next compaction will drop is not growth. There is no figure if it is not growing, if its size
+   * or its quota is not known, or if that is over 1,000 times as far off as it has been watched.
    */
   OptionalLong secondsToQuota();
+
+  /**
+   * Returns the store's size at up to 128 times since sampling began, evenly spread and oldest
+   * first. That is the largest member's, or that of the keys and values where members are not
+   * known.
+   */
+  List<Size> trend();
+
+  /** A store's size at one time. */
+  interface Size {
+    /** Returns when. */
+    Instant time();
+
+    /** Returns how large. */
+    long bytes();
+  }
 
   /**
    * An amount of writing.

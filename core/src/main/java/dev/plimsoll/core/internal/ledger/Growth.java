@@ -27,6 +27,9 @@ final class Growth {
   /** Kubernetes compacts every five minutes, so a half of this length has a whole tooth in it. */
   private static final Duration TWO_COMPACTIONS = Duration.ofMinutes(10);
 
+  /** A forecast reaches at most this many times as far ahead as its samples reach back. */
+  private static final int FORESIGHT = 1_000;
+
   private static final int FEWEST_SAMPLES = 3;
   private static final int MOST_SAMPLES = 2048;
 
@@ -53,7 +56,8 @@ final class Growth {
     }
     double bytesPerSecond = bytesPerSecond();
     long room = facts.quotaBytes().getAsLong() - inUse.getAsLong();
-    return bytesPerSecond > 0
+    long horizon = FORESIGHT * Duration.between(samples.get(0).time, now).toMillis() / 1000;
+    return bytesPerSecond > 0 && room / bytesPerSecond <= horizon
         ? OptionalLong.of((long) (room / bytesPerSecond))
         : OptionalLong.empty();
   }

@@ -6,7 +6,9 @@ import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageActivity;
 import dev.plimsoll.spi.storage.StorageActivity.Writes;
+import dev.plimsoll.spi.storage.StorageActivity.WrittenKey;
 import dev.plimsoll.spi.storage.StorageSummary;
+import dev.plimsoll.spi.storage.StoreMember;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +30,7 @@ final class Sampler implements ActivitySampler {
   private final Consumer<Sampler> onClose;
   private final Meter meter;
   private final Growth growth = new Growth();
+  private final Trend trend = new Trend();
   private final Map<String, Writes> totals = new HashMap<>();
   private boolean wasCurrent;
   private volatile Activity latest;
@@ -40,7 +43,8 @@ final class Sampler implements ActivitySampler {
     this.meter = meter;
     wasCurrent = isCurrent();
     latest =
-        new Activity(clock.instant(), interval, Optional.empty(), Map.of(), OptionalLong.empty());
+        new Activity(
+            clock.instant(), interval, Optional.empty(), Map.of(), OptionalLong.empty(), List.of());
   }
 
   StorageActivity latest() {
@@ -60,6 +64,11 @@ final class Sampler implements ActivitySampler {
     if (current) {
       StorageSummary report = storage.report(place -> false);
       secondsToQuota = growth.secondsToQuota(now, report.totals(), report.facts());
+      List<StoreMember> members = report.facts().members();
+      (members.isEmpty()
+              ? OptionalLong.of(report.totals().keyBytes() + report.totals().valueBytes())
+              : members.stream().flatMapToLong(member -> member.sizeBytes().stream()).max())
+          .ifPresent(bytes -> trend.add(now, bytes));
       totals.keySet().removeIf(resource -> storage.of(resource).objects() == 0);
     }
     reading
@@ -71,7 +80,8 @@ final class Sampler implements ActivitySampler {
             elapsed,
             current && wasCurrent && onTime ? Optional.of(reading) : Optional.empty(),
             Map.copyOf(totals),
-            secondsToQuota);
+            secondsToQuota,
+            trend.points());
     wasCurrent = current;
   }
 
@@ -90,7 +100,8 @@ final class Sampler implements ActivitySampler {
       Duration elapsed,
       Optional<Meter.Reading> reading,
       Map<String, Writes> totalsByResource,
-      OptionalLong secondsToQuota)
+      OptionalLong secondsToQuota,
+      List<Size> trend)
       implements StorageActivity {
     @Override
     public OptionalDouble perSecond(long amount) {

@@ -45,8 +45,8 @@ class GrowthTest {
 
   @Test
   void liveGrowthShowsWithinSecondsAndIsNotInflatedByTheSawtooth() {
-    assertThat(last(watch(20, second -> 1_000_000 + 100 * second, second -> 0)))
-        .isEqualTo((QUOTA - 1_002_000) / 100);
+    assertThat(last(watch(20, second -> 1_000_000 + 1_000 * second, second -> 0)))
+        .isEqualTo((QUOTA - 1_020_000) / 1_000);
     assertThat(
             last(
                 watch(3600, second -> 1_000_000 + 100 * second, second -> 20_000 * (second % 300))))
@@ -64,5 +64,12 @@ class GrowthTest {
     assertThat(last(watch(0, second -> QUOTA, second -> 0))).isZero();
     assertThat(watch(600, second -> 1_000_000 - second, second -> 0))
         .allMatch(OptionalLong::isEmpty);
+  }
+
+  @Test
+  void aTrickleGivesNoForecastUntilItHasBeenWatchedForLongEnough() {
+    List<OptionalLong> estimates = watch(1200, second -> 1_000_000 + 10 * second, second -> 0);
+    assertThat(estimates.subList(0, 89)).allMatch(OptionalLong::isEmpty);
+    assertThat(last(estimates)).isEqualTo((QUOTA - 1_012_000) / 10);
   }
 }

@@ -174,7 +174,7 @@ record UsageView(
                   Unit.BYTES.format(facts.headroomBytes()),
                   Unit.SHARE.format((double) facts.headroomBytes().getAsLong() / quota),
                   Unit.BYTES.format(quota),
-                  left.isPresent()
+                  left.orElse(0) > 0
                       ? "; full in "
                           + Unit.SECONDS.format(left)
                           + " if it goes on growing as it has"

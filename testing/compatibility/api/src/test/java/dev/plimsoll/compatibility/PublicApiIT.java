@@ -53,6 +53,7 @@ class PublicApiIT {
           "dev.plimsoll.spi.report.Selection",
           "dev.plimsoll.spi.resolver.ResolverContext",
           "dev.plimsoll.spi.storage.Reload",
+          "dev.plimsoll.spi.storage.StorageActivity",
           "dev.plimsoll.spi.storage.StorageReader",
           "dev.plimsoll.spi.storage.StorageSink",
           "dev.plimsoll.spi.storage.StorageSummary",
