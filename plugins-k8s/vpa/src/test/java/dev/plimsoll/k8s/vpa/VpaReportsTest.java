@@ -2,9 +2,11 @@ package dev.plimsoll.k8s.vpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.fixtures.Printed;
 import dev.plimsoll.fixtures.Scenes;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.render.Format;
 import dev.plimsoll.spi.report.Severity;
 import java.nio.file.Path;
@@ -53,7 +55,7 @@ class VpaReportsTest {
         MANIFESTS.replace("  targetRef", "  updatePolicy: {updateMode: Off}\n  targetRef") + POD;
     assertThat(vpa("explain deploy/web", off).text())
         .contains("Deployment web", "previews", "ModeOff", "vpa.min-replicas=2")
-        .containsPattern("app +cpu +200m / 400m +1 / 2");
+        .containsPattern("app +cpu +0.2 / 0.4 +1 / 2");
     JsonNode pod = vpa("explain pod/a", off).json().at("/pods/0");
     assertThat(pod.get("autoscaler").isNull()).isTrue();
     assertThat(pod.at("/containers/0/proposed/limits/cpu").asString()).isEqualTo("2");
@@ -147,5 +149,22 @@ class VpaReportsTest {
     assertThat(vpa("savings", MANIFESTS + POD).as(Format.PATCH).lines())
         .containsExactly(
             "# Container app is left out, since the template of Deployment default/web lacks it.");
+  }
+
+  @Test
+  void memoryThatIsRecommendedToTheByteIsShownInBinaryUnits() {
+    String manifests =
+        MANIFESTS.replace(
+                "target: {cpu: 1}",
+                "target: {memory: '1238659775'}, lowerBound: {memory: '1038659775'}")
+            + POD.replace("requests: {cpu: 200m}", "requests: {memory: 100Mi}");
+    Printed explained = vpa("explain pod/a", manifests);
+    assertThat(explained.text()).contains("1.2 GiB / -").doesNotContain("38659775");
+    assertThat(explained.json().at("/pods/0/containers/0/proposed/requests/memory").asString())
+        .isEqualTo("1238659775");
+    assertThat(ResourceUnit.legible("memory", Quantity.parse("1238659775"))).isEqualTo("1182Mi");
+    assertThat(ResourceUnit.legible("memory", Quantity.parse("262144k"))).isEqualTo("250Mi");
+    assertThat(ResourceUnit.legible("memory", Quantity.parse("500M"))).isEqualTo("500M");
+    assertThat(ResourceUnit.legible("cpu", Quantity.parse("12500m"))).isEqualTo("12500m");
   }
 }

@@ -15,6 +15,7 @@ public enum ResourceUnit {
   COUNT;
 
   private static final BigDecimal GIBIBYTE = BigDecimal.valueOf(1 << 30);
+  private static final Quantity MEBIBYTE = Quantity.parse("1Mi");
 
   public static ResourceUnit of(String resource) {
     if (resource.equals("cpu")) {
@@ -65,6 +66,25 @@ public enum ResourceUnit {
     String number =
         share.map(known -> known > 99.99 ? ">99x" : Math.round(100 * known) + "%").orElse("");
     return "%6s%s".formatted(number, share.orElse(0.0) > 1 ? "!" : " ");
+  }
+
+  /**
+   * Spells an amount for a sentence, as a manifest could have it. A recommender counts memory to
+   * the byte, which nobody can read, so that is rounded up to a mebibyte.
+   */
+  public static String legible(String resource, Quantity amount) {
+    String exact = amount.toString();
+    return of(resource) == BYTES
+            && exact.matches("\\d{5,}(k|Ki|m)?")
+            && amount.compareTo(MEBIBYTE) >= 0
+        ? MEBIBYTE
+            .withAmount(
+                amount
+                    .amount()
+                    .divide(MEBIBYTE.amount(), 0, RoundingMode.UP)
+                    .multiply(MEBIBYTE.amount()))
+            .toString()
+        : exact;
   }
 
   public String human(Quantity amount) {

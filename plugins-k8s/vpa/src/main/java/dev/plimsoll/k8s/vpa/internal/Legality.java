@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
@@ -62,7 +63,8 @@ public final class Legality {
         reasons.add(
             Code.POD_REFUSED.because(
                 "the containers of %s would request %s of %s, above the pod-level request of %s, so the API server refuses the new pod"
-                    .formatted(pod, amount(requests, resource), resource, podRequest),
+                    .formatted(
+                        pod, legible(resource, amount(requests, resource)), resource, podRequest),
                 fix));
       }
       Quantity podLimit = after.podLevel().limits().get(resource);
@@ -72,7 +74,8 @@ public final class Legality {
           reasons.add(
               Code.POD_REFUSED.because(
                   "container %s of %s would get a %s limit of %s, above the pod-level limit of %s, so the API server refuses the new pod"
-                      .formatted(container.name(), pod, resource, limit, podLimit),
+                      .formatted(
+                          container.name(), pod, resource, legible(resource, limit), podLimit),
                   fix));
         }
       }

@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal;
 
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
+
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
@@ -25,8 +27,8 @@ public record TargetCap(ObjectRef vpa, String container, String resource, Quanti
                     vpa,
                     resource,
                     container,
-                    target,
-                    uncapped),
+                    legible(resource, target),
+                    legible(resource, uncapped)),
             byPolicy
                 ? "Raise maxAllowed, unless the container is meant to have less than it would use."
                 : "Check the recommender's own maximum, or wait if maxAllowed was just raised."));

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.PodShape;
@@ -54,17 +55,23 @@ final class Caps {
                       vpa.ref(),
                       resource,
                       container.name(),
-                      written,
-                      (written.compareTo(lower) < 0 ? "the lower bound of " + lower + " and " : "")
+                      legible(resource, written),
+                      (written.compareTo(lower) < 0
+                              ? "the lower bound of " + legible(resource, lower) + " and "
+                              : "")
                           + "the target of "
-                          + allowed),
+                          + legible(resource, allowed)),
               "Raise the limit to %s or more, or set controlledValues to RequestsAndLimits."
-                  .formatted(allowed)));
+                  .formatted(legible(resource, allowed))));
     } else {
       reasons.add(
           Code.TARGET_CAPPED.because(
               "a LimitRange holds the %s request of container %s at %s, below the target of %s"
-                  .formatted(resource, container.name(), written, allowed),
+                  .formatted(
+                      resource,
+                      container.name(),
+                      legible(resource, written),
+                      legible(resource, allowed)),
               "Raise the LimitRange's max, or bring the limit closer to the request."));
     }
     return reasons;

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,11 +62,11 @@ final class Drift {
       return "container %s requests %s of %s, %s"
           .formatted(
               container,
-              request,
+              legible(resource, request),
               resource,
               request.compareTo(lower(request)) < 0
-                  ? "below the lower bound of " + lower(request)
-                  : "above the upper bound of " + upper(request));
+                  ? "below the lower bound of " + legible(resource, lower(request))
+                  : "above the upper bound of " + legible(resource, upper(request)));
     }
 
     private Quantity lower(Quantity ifNone) {

@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
@@ -195,7 +196,11 @@ final class NodeFit {
                 .formatted(
                     query.owner,
                     query.sized.stream()
-                        .map(resource -> amount(query.requests, resource) + " of " + resource)
+                        .map(
+                            resource ->
+                                legible(resource, amount(query.requests, resource))
+                                    + " of "
+                                    + resource)
                         .collect(joining(" and "))),
             "Set maxAllowed to what a node can hold, or add larger nodes."
                 + placement

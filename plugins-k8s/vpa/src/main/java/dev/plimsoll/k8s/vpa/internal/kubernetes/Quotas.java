@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
+import static dev.plimsoll.k8s.model.report.ResourceUnit.legible;
+
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.model.PodShape;
@@ -150,7 +152,7 @@ final class Quotas {
                                 count == 1 ? "pod" : "pods",
                                 first.owner(),
                                 key,
-                                after,
+                                legible(key.replaceFirst("^(requests|limits)\\.", ""), after),
                                 most,
                                 quota.object().ref(),
                                 count == 1 ? "it" : "one or more"),

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.Explanation;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
@@ -13,10 +14,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * {@code plimsoll vpa explain}, for a person. Pods whose answer is the same are shown once: a few
@@ -32,9 +35,13 @@ record ExplainView(View view) {
 
   private record Line(Explanation.Container container, String resource) {
     String pair(Requirements resources) {
-      return Unit.TEXT.format(resources.requests().get(resource))
-          + " / "
-          + Unit.TEXT.format(resources.limits().get(resource));
+      return Stream.of(resources.requests(), resources.limits())
+          .map(
+              side ->
+                  Optional.ofNullable(side.get(resource))
+                      .map(ResourceUnit.of(resource)::human)
+                      .orElse("-"))
+          .collect(joining(" / "));
     }
   }
 

@@ -8,13 +8,13 @@ import dev.plimsoll.api.k8s.vpa.Explanation;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.api.k8s.vpa.Katalyst;
 import dev.plimsoll.k8s.model.report.Excerpts;
+import dev.plimsoll.k8s.model.report.ResourceUnit;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.ReportContext;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
@@ -111,10 +111,14 @@ record ExplainedPod(
               (resource, amount) -> {
                 Quantity now = container.current().requests().get(resource);
                 if (!amount.equals(now)) {
+                  ResourceUnit unit = ResourceUnit.of(resource);
                   changes.add(
                       "%s %s %s → %s"
                           .formatted(
-                              container.name(), resource, Objects.toString(now, "none"), amount));
+                              container.name(),
+                              resource,
+                              now == null ? "none" : unit.human(now),
+                              unit.human(amount)));
                 }
               });
     }

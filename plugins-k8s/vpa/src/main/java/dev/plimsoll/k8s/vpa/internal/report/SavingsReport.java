@@ -40,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** {@code plimsoll vpa savings}. */
 public final class SavingsReport {
@@ -99,6 +98,8 @@ public final class SavingsReport {
             .withFields(
                 new Fields()
                     .put("containers", Lists.transform(shown.rows(), SavingsReport::json))
+                    .put("saved", totals(all, 1))
+                    .put("needed", totals(all, -1))
                     .put("withoutRecommendation", report.unrecommended)
                     .put("truncated", shown.isTruncated()))
             .withView(view -> report.write(view, all, withColumns(shown, false)));
@@ -244,16 +245,27 @@ public final class SavingsReport {
   }
 
   private static String total(List<Saving> all, int sign) {
-    Function<String, String> sum =
-        resource ->
-            ResourceUnit.of(resource)
-                .human(
-                    Quantity.of(
-                        all.stream()
-                            .map(row -> row.saved(resource).amount())
-                            .filter(saved -> saved.signum() == sign)
-                            .reduce(BigDecimal.ZERO, BigDecimal::add)
-                            .abs()));
-    return sum.apply(ResourceLists.CPU) + " CPU and " + sum.apply(ResourceLists.MEMORY);
+    return ResourceUnit.NANOCORES.human(sum(all, ResourceLists.CPU, sign))
+        + " CPU and "
+        + ResourceUnit.BYTES.human(sum(all, ResourceLists.MEMORY, sign));
+  }
+
+  private static Fields totals(List<Saving> all, int sign) {
+    Fields json = new Fields();
+    ResourceLists.COMPUTE.forEach(
+        resource -> json.put(resource, ResourceUnit.of(resource).exact(sum(all, resource, sign))));
+    return json;
+  }
+
+  /**
+   * Returns what the rows that shrink save, for a sign of 1, or what those that grow need, for -1.
+   */
+  private static Quantity sum(List<Saving> all, String resource, int sign) {
+    return Quantity.of(
+        all.stream()
+            .map(row -> row.saved(resource).amount())
+            .filter(saved -> saved.signum() == sign)
+            .reduce(BigDecimal.ZERO, BigDecimal::add)
+            .abs());
   }
 }
