@@ -1,6 +1,9 @@
 package dev.plimsoll.k8s.capacity.internal;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
@@ -15,11 +18,16 @@ import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.resolver.Reason;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -34,8 +42,32 @@ record Prospects(
     List<Forecast.Finding> findings,
     String rules,
     boolean isOutdated) {
+  static final int MOST_NAMED = 5;
+
   /** What the pods that do not fit request of a resource that their nearest nodes lack. */
   record Shortfall(Optional<String> pool, String resource, Quantity amount) {}
+
+  /**
+   * What is wrong, or may be, whichever workload it befalls.
+   *
+   * @param ofPods whether pods get no node for it; otherwise it is a finding on a workload
+   */
+  record Cause(
+      Severity severity,
+      boolean ofPods,
+      List<Placement.Obstacle> obstacles,
+      Optional<String> nearestMiss,
+      List<String> change) {}
+
+  /** One workload that a cause befalls, with those of its pods that get no node, or may not. */
+  record Trouble(Cause cause, ObjectRef workload, boolean isCertain, List<ObjectRef> pods) {}
+
+  private record Found(Reason reason) implements Placement.Obstacle {
+    @Override
+    public OptionalInt nodes() {
+      return OptionalInt.empty();
+    }
+  }
 
   /** Takes which pods are of interest, and the one namespace that is, if any. */
   static Prospects of(Forecast forecast, Predicate<Placement> listed, Optional<String> namespace) {
@@ -81,6 +113,68 @@ record Prospects(
                             .orElse(Severity.WARNING)),
             findings.stream().map(Forecast.Finding::severity))
         .reduce(Severity.NONE, BinaryOperator.maxBy(naturalOrder()));
+  }
+
+  /**
+   * Returns the troubles of each cause. What is sure to go wrong comes first, and then what befalls
+   * most.
+   */
+  List<List<Trouble>> causes() {
+    return troubles().stream()
+        .collect(groupingBy(Trouble::cause, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .sorted(
+            comparing((List<Trouble> same) -> same.get(0).cause.severity)
+                .thenComparing(same -> Math.max(same.size(), podsOf(same)))
+                .reversed())
+        .toList();
+  }
+
+  static int podsOf(List<Trouble> troubles) {
+    return troubles.stream().mapToInt(trouble -> trouble.pods.size()).sum();
+  }
+
+  /** What the findings say of a workload is not said again of its pods. */
+  private List<Trouble> troubles() {
+    List<Trouble> troubles = new ArrayList<>();
+    Set<List<Object>> found = new HashSet<>();
+    for (Forecast.Finding finding : findings) {
+      found.add(List.of(finding.workload(), finding.reason().code()));
+      Cause cause =
+          new Cause(
+              finding.severity(),
+              false,
+              List.of(new Found(finding.reason())),
+              Optional.empty(),
+              List.of());
+      troubles.add(new Trouble(cause, finding.workload(), finding.isCertain(), List.of()));
+    }
+    Map<List<Object>, Trouble> ofPods = new LinkedHashMap<>();
+    for (Placement pod : pods) {
+      List<Placement.Obstacle> own =
+          pod.obstacles().stream()
+              .filter(one -> !found.contains(List.of(pod.workload(), one.reason().code())))
+              .toList();
+      if (!pod.fits().orElse(false) && !own.isEmpty()) {
+        boolean certain = pod.fits().isPresent();
+        Cause cause =
+            new Cause(
+                certain ? Severity.ERROR : Severity.WARNING,
+                true,
+                own,
+                pod.nearestMiss(),
+                pod.smallestChange());
+        ofPods
+            .computeIfAbsent(
+                List.of(cause, pod.workload()),
+                first -> new Trouble(cause, pod.workload(), certain, new ArrayList<>()))
+            .pods
+            .add(pod.pod());
+      }
+    }
+    troubles.addAll(ofPods.values());
+    return troubles;
   }
 
   List<String> unjudged() {
@@ -136,6 +230,8 @@ record Prospects(
   Fields toJson() {
     Table<Placement> table = table();
     return new Fields()
+        .put("tally", tally())
+        .put("causes", Lists.transform(causes(), Prospects::json))
         .put(
             "pods",
             Lists.transform(
@@ -150,6 +246,32 @@ record Prospects(
         .put("findings", Lists.transform(findings, Prospects::json))
         .put("shortfall", Lists.transform(shortfall(), Prospects::json))
         .put("kubernetesVersion", rules);
+  }
+
+  private Fields tally() {
+    return new Fields()
+        .put("severity", severity())
+        .put("fit", judged(Optional.of(true)))
+        .put("doNotFit", judged(Optional.of(false)))
+        .put("unknown", judged(Optional.empty()))
+        .put("bare", having(Placement.BARE_POD))
+        .put(
+            "blocked",
+            having(Placement.BUDGET_UNKNOWN) > 0 ? null : having(Placement.DISRUPTION_BUDGET));
+  }
+
+  /** It names only the first workloads, since {@code pods} and {@code findings} have them all. */
+  private static Fields json(List<Trouble> same) {
+    Cause cause = same.get(0).cause;
+    return new Fields()
+        .put("severity", cause.severity)
+        .put("certain", same.stream().anyMatch(Trouble::isCertain))
+        .put("podCount", podsOf(same))
+        .put("workloadCount", same.size())
+        .put("firstWorkloads", same.stream().limit(MOST_NAMED).map(Trouble::workload).toList())
+        .put("reasons", Lists.transform(cause.obstacles, Prospects::json))
+        .put("nearestMiss", cause.nearestMiss)
+        .put("smallestChange", cause.change);
   }
 
   private static Fields json(Placement.Obstacle obstacle) {

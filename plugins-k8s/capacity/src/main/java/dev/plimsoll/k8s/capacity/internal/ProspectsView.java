@@ -1,6 +1,5 @@
 package dev.plimsoll.k8s.capacity.internal;
 
-import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
@@ -9,18 +8,15 @@ import dev.plimsoll.api.k8s.Forecast;
 import dev.plimsoll.api.k8s.Placement;
 import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.k8s.model.report.ResourceUnit;
+import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
 import dev.plimsoll.spi.report.View;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A forecast for a person: the verdict, then each workload that is in trouble and why, and pods
@@ -29,18 +25,6 @@ import java.util.Set;
 record ProspectsView(Prospects prospects) {
   /** How many rows or explanations are shown without {@code -o wide}. */
   private static final int SCREENFUL = 20;
-
-  private static final int MOST_NAMED = 5;
-
-  /** What pods have in common that have no node, or may not, for the same reasons. */
-  private record Trouble(
-      Optional<Boolean> fits,
-      List<Placement.Obstacle> obstacles,
-      Optional<String> nearestMiss,
-      List<String> change) {}
-
-  /** One paragraph, and what ranks it. */
-  private record Cause(Severity severity, int size, Runnable writing) {}
 
   /** Writes the report on some nodes that are drained or lost. */
   void writeEvacuation(View view, Scenario scenario) {
@@ -161,50 +145,11 @@ record ProspectsView(Prospects prospects) {
     }
   }
 
-  /**
-   * What is sure to go wrong comes first. What the findings say of a workload is not said again of
-   * its pods.
-   */
   private void writeCauses(View view) {
-    Set<List<Object>> found = new HashSet<>();
-    Map<Reason, List<Forecast.Finding>> findings = new LinkedHashMap<>();
-    for (Forecast.Finding finding : prospects.findings()) {
-      found.add(List.of(finding.workload(), finding.reason().code()));
-      findings.computeIfAbsent(finding.reason(), first -> new ArrayList<>()).add(finding);
-    }
-    Map<Trouble, List<Placement>> troubles = new LinkedHashMap<>();
-    for (Placement pod : prospects.pods()) {
-      List<Placement.Obstacle> own =
-          pod.obstacles().stream()
-              .filter(one -> !found.contains(List.of(pod.workload(), one.reason().code())))
-              .toList();
-      if (!pod.fits().orElse(false) && !own.isEmpty()) {
-        troubles
-            .computeIfAbsent(
-                new Trouble(pod.fits(), own, pod.nearestMiss(), pod.smallestChange()),
-                first -> new ArrayList<>())
-            .add(pod);
-      }
-    }
-    List<Cause> causes = new ArrayList<>();
-    findings.forEach(
-        (reason, same) ->
-            causes.add(
-                new Cause(
-                    same.get(0).severity(),
-                    same.size(),
-                    () -> view.gap().paragraph(name(same) + ":").reason(reason))));
-    troubles.forEach(
-        (trouble, pods) ->
-            causes.add(
-                new Cause(
-                    trouble.fits.isEmpty() ? Severity.WARNING : Severity.ERROR,
-                    pods.size(),
-                    () -> explain(view, trouble, pods))));
-    causes.sort(comparing(Cause::severity).thenComparing(Cause::size).reversed());
+    List<List<Prospects.Trouble>> causes = prospects.causes();
     causes.stream()
         .limit(view.isWide() ? causes.size() : SCREENFUL)
-        .forEach(cause -> cause.writing.run());
+        .forEach(same -> explain(view, same));
     if (!view.isWide() && causes.size() > SCREENFUL) {
       view.gap().line("-o wide gives " + count(causes.size() - SCREENFUL, "more cause") + ".");
     }
@@ -213,36 +158,33 @@ record ProspectsView(Prospects prospects) {
     }
   }
 
-  private static String name(List<Forecast.Finding> findings) {
-    return some(
-        Lists.transform(
-            findings, finding -> finding.workload() + (finding.isCertain() ? "" : " (possibly)")));
-  }
-
   private static String some(List<String> names) {
-    String named = names.stream().limit(MOST_NAMED).collect(joining(", "));
-    return names.size() > MOST_NAMED
-        ? named + " and " + Unit.COUNT.format(names.size() - MOST_NAMED) + " more"
+    String named = names.stream().limit(Prospects.MOST_NAMED).collect(joining(", "));
+    return names.size() > Prospects.MOST_NAMED
+        ? named + " and " + Unit.COUNT.format(names.size() - Prospects.MOST_NAMED) + " more"
         : named;
   }
 
-  private static void explain(View view, Trouble trouble, List<Placement> pods) {
-    Placement first = pods.get(0);
+  private static String heading(List<Prospects.Trouble> same) {
+    Prospects.Trouble first = same.get(0);
+    if (!first.cause().ofPods()) {
+      return some(
+              Lists.transform(same, one -> one.workload() + (one.isCertain() ? "" : " (possibly)")))
+          + ":";
+    }
+    int pods = Prospects.podsOf(same);
+    ObjectRef pod = first.pods().get(0);
     String which =
-        pods.size() > 1
-            ? count(pods.size(), "pod")
-            : first.workload().equals(first.pod()) ? "it" : "pod " + first.pod().name();
+        pods > 1 ? count(pods, "pod") : first.workload().equals(pod) ? "it" : "pod " + pod.name();
     String verdict =
-        trouble.fits.isEmpty()
-            ? " may not fit."
-            : pods.size() == 1 ? " does not fit." : " do not fit.";
-    view.gap()
-        .paragraph(
-            some(pods.stream().map(pod -> pod.workload().toString()).distinct().toList())
-                + ": "
-                + which
-                + verdict);
-    for (Placement.Obstacle obstacle : trouble.obstacles) {
+        !first.isCertain() ? " may not fit." : pods == 1 ? " does not fit." : " do not fit.";
+    return some(Lists.transform(same, one -> one.workload().toString())) + ": " + which + verdict;
+  }
+
+  private static void explain(View view, List<Prospects.Trouble> same) {
+    Prospects.Cause cause = same.get(0).cause();
+    view.gap().paragraph(heading(same));
+    for (Placement.Obstacle obstacle : cause.obstacles()) {
       Reason reason = obstacle.reason();
       view.reason(
           obstacle.nodes().isPresent()
@@ -252,10 +194,13 @@ record ProspectsView(Prospects prospects) {
                   "")
               : reason);
     }
-    trouble.nearestMiss.ifPresent(
-        node ->
-            view.paragraph(
-                ("The nearest miss is " + node + ". " + String.join(" ", trouble.change)).strip()));
+    cause
+        .nearestMiss()
+        .ifPresent(
+            node ->
+                view.paragraph(
+                    ("The nearest miss is " + node + ". " + String.join(" ", cause.change()))
+                        .strip()));
   }
 
   private void writePods(View view, boolean withOrigin) {
