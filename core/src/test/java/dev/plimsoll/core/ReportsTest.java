@@ -146,7 +146,7 @@ class ReportsTest {
       assertThat(result.isComplete()).isFalse();
       assertThat(result.sources())
           .containsExactly(
-              new SourceStatus("resolvers", SourceStatus.State.DENIED, "prices are secret"));
+              new SourceStatus("omissions", SourceStatus.State.DENIED, "prices are secret"));
     }
   }
 
@@ -161,7 +161,7 @@ class ReportsTest {
                         .with(own.detail(SourceStatus.class).orElseThrow())))
         .containsExactly("Pod");
     assertThat(sourcesAfter(own -> new Reason(own.code(), own.message(), "")))
-        .containsExactly("Pod", "resolvers");
+        .containsExactly("Pod", "omissions");
   }
 
   private List<String> sourcesAfter(UnaryOperator<Reason> retell) {

@@ -58,7 +58,7 @@ final class Gaps {
     if (!unshown.isEmpty()) {
       Reason first = unshown.iterator().next();
       String more = unshown.size() > 1 ? " (and " + (unshown.size() - 1) + " more)" : "";
-      shown.add(new SourceStatus("resolvers", stateOf(first), first.message() + more));
+      shown.add(new SourceStatus("omissions", stateOf(first), first.message() + more));
     }
     return shown;
   }
