@@ -368,6 +368,11 @@
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>
+        <artifactId>axe-core</artifactId>
+        <version>4.6.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
         <artifactId>d3-hierarchy</artifactId>
         <version>3.1.2</version>
       </dependency>

@@ -119,6 +119,11 @@
       <artifactId>plimsoll-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>axe-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,6 +7,7 @@ import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import dev.plimsoll.storage.internal.page.KeyList;
 import dev.plimsoll.storage.internal.page.SavedStorage;
+import dev.plimsoll.storage.internal.page.StoreCharts;
 import dev.plimsoll.storage.internal.usage.DiffReport;
 import dev.plimsoll.storage.internal.usage.StoreCheck;
 import dev.plimsoll.storage.internal.usage.UsageReport;
@@ -41,7 +42,7 @@ public final class StoragePlugin implements Feature {
   public List<PageView> views() {
     return List.of(
         PageView.of(UsageReport.REPORT, StoragePlugin.class, "page")
-            .withLookups(KeyList.REPORT)
+            .withLookups(KeyList.REPORT, StoreCharts.PLACES, StoreCharts.TREND)
             .savedWith(SavedStorage.REPORT));
   }
 }

@@ -1,11 +1,14 @@
 package dev.plimsoll.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
+import dev.plimsoll.storage.internal.usage.Families;
 import dev.plimsoll.testkit.FakeStore;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,15 @@ class FamiliesTest {
       assertThat(result.table().asFields())
           .extracting(row -> row.asMap().get("family"))
           .containsExactlyInAnyOrder((Object[]) families.split(" "));
+      for (Fields row : result.table().asFields()) {
+        String family = String.valueOf(row.asMap().get("family"));
+        assertThat(
+                Stream.of(names.split(" "))
+                    .filter(name -> Families.holds(family, ("/things/" + name).getBytes(UTF_8)))
+                    .count())
+            .as("the keys that %s leads to", family)
+            .isEqualTo(row.asMap().get("objects"));
+      }
       assertThat(plimsoll.reports().run(storage, Arguments.NONE).table().asFields())
           .as("seats, in a store that is not Kubernetes'")
           .singleElement()

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -49,6 +50,9 @@ public final class PageClicks {
   /** The clicks that start a report on everything, which the server does not keep at hand. */
   private final Set<String> startingReports = new LinkedHashSet<>();
 
+  /** For each of those, how long it took to show its progress or its answer. */
+  private final List<Double> progressMillis = new ArrayList<>();
+
   public PageClicks(Size size, int rounds) {
     this.size = size;
     this.rounds = rounds;
@@ -65,6 +69,7 @@ public final class PageClicks {
                 .bind(
                     PlimsollServer.Port.HTTP,
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .enable("check")
                 .enable("storage")
                 .enable("nodes")
                 .enable("vpa")
@@ -86,8 +91,8 @@ public final class PageClicks {
   private static void awaitOverview(Browser browser) {
     browser
         .sees("Every source is current")
-        .sees("The room by pool")
-        .sees("VPAs checked", "keys at revision");
+        .sees("Requested on", "Nodes that could go")
+        .sees("Checked ", "What could be deleted?");
   }
 
   private void walk(Browser browser, int round) {
@@ -102,12 +107,12 @@ public final class PageClicks {
     time("Filter the namespaces", enter(browser.click("Filter namespaces"), namespace));
     time("A namespace's keys", browser.click(namespace));
     time("The next page of keys", browser.click("Next"));
-    browser.click("The whole store").evaluate("window.measured");
+    browser.click("Storage").evaluate("window.measured");
     time("All keys", browser.click("Key"));
     time("The last page of all keys", browser.click("Last"));
     timeReport("The store by family", browser.click("Family"));
 
-    ofLists.add(time("Nodes", browser.click("Nodes")));
+    time("Nodes", browser.click("Nodes"));
     ofLists.add(time("Sort the nodes", browser.click("Memory requested")));
     ofLists.add(time("The next page of nodes", browser.click("Next")));
     ofLists.add(time("Capacity by pool", browser.click("Capacity")));
@@ -115,12 +120,22 @@ public final class PageClicks {
     ofLists.add(timeReport("Workloads", browser.click("Workloads")));
     ofLists.add(timeReport("Findings and VPAs", browser.click("Autoscalers")));
 
+    timeReport("VPA savings", browser.click("VPA savings"));
+    timeReport("Pending pods", browser.click("Pending pods"));
+    time("The choices of a drain", browser.click("Drain"));
+    browser.click("A node or a selector").type(Generator.node(round));
+    timeReport("A node's drain", browser.click("Add"));
+    ofLists.add(time("The findings of check", browser.click("Check")));
     ofLists.add(time("Search", enter(browser.press("/"), pod)));
     time("A pod", browser.click(pod));
     time("Its Deployment", browser.click(namespace + "/" + Generator.nameOf(workload)));
     time(
         "A node and its pods",
         browser.click(Generator.node(workload / Generator.WORKLOADS * Generator.REPLICAS)));
+    if (round == rounds - 1) {
+      // It comes last and is not waited for, since it would take the cores from any later click.
+      progressMillis.add(browser.click("Plan").evaluate("window.responded").asDouble());
+    }
   }
 
   private static Browser enter(Browser browser, String text) {
@@ -130,6 +145,7 @@ public final class PageClicks {
 
   private Click timeReport(String what, Browser browser) {
     startingReports.add(what);
+    progressMillis.add(browser.evaluate("window.responded").asDouble());
     return time(what, browser);
   }
 
@@ -165,6 +181,12 @@ public final class PageClicks {
                 within);
           }
         });
+    table.add(
+        "Progress of a report; the slowest to show : the target",
+        "ms",
+        Collections.max(progressMillis),
+        TARGET_MILLIS,
+        within);
     table.add(
         "Rows of lists; fetched : shown",
         "",

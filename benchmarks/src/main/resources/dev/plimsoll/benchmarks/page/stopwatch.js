@@ -24,12 +24,20 @@ async function measure(start) {
     millis,
     bytes: texts.join('').length,
     rowsFetched: texts.reduce((rows, text) => rows + (JSON.parse(text).page?.rows.length ?? 0), 0),
-    rowsShown: document.querySelectorAll('main tbody tr').length,
+    rowsShown: document.querySelectorAll('main tbody tr, main .finding').length,
     failure: document.querySelector('[role=alert]')?.innerText ?? '',
   };
 }
 
-addEventListener('click', (event) => window.measured = measure(event.timeStamp));
+/** Times the frame that first has a bar of progress, or else every answer. */
+async function firstResponse(start) {
+  await nextTask();
+  do await new Promise(requestAnimationFrame); while (!document.querySelector('.progress') && document.querySelector('[aria-busy=true]'));
+  await nextTask();
+  return performance.now() - start;
+}
+
+addEventListener('click', ({timeStamp}) => Object.assign(window, {measured: measure(timeStamp), responded: firstResponse(timeStamp)}));
 
 /** Fills the box that has the focus and presses Enter, in one step so that no pause in typing comes between. */
 window.enter = (text) => {

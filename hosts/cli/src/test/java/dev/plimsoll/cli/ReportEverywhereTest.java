@@ -165,7 +165,10 @@ class ReportEverywhereTest {
                         .asString()
                         .contains(first));
       }
-      browser.click("Filter rows").type(" CHECKOUT").sees("1 row ", "checkout");
+      browser
+          .click("Filter rows")
+          .type(" CHECKOUT")
+          .until("one row", () -> browser.text().matches(".* checkout .* 1 row"));
     }
   }
 }

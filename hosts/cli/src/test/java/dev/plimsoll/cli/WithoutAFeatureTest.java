@@ -98,8 +98,9 @@ class WithoutAFeatureTest {
       browser
           .open(served.url("http"))
           .sees(
-              "Overview Storage Waste Nodes Capacity Pending pods Workloads check pod-bytes",
-              "How full is the cluster?",
+              "Overview Check Storage Waste Nodes Capacity Pending pods Drain Plan Workloads"
+                  + " pod-bytes",
+              "Pool general",
               "failed: ./views/pod-bytes/main.js");
       browser.click("Capacity").sees("CPU requested");
       assertThat(browser.text()).doesNotContain("VPA");

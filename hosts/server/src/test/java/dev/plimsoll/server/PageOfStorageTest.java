@@ -1,5 +1,6 @@
 package dev.plimsoll.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import dev.plimsoll.testkit.Etcd;
 import dev.plimsoll.testkit.FakeStore;
 import dev.plimsoll.testkit.RealServers;
 import dev.plimsoll.testkit.tools.Browser;
+import dev.plimsoll.testkit.tools.Programs;
 import dev.plimsoll.testkit.tools.Scratch;
 import dev.plimsoll.testkit.tools.TcpProxy;
 import java.io.IOException;
@@ -64,6 +66,7 @@ class PageOfStorageTest {
 
   @AfterEach
   void noScriptHasThrown() {
+    browser.resize(1400, 1000).prefer("light");
     assertThat(browser.errors()).isEmpty();
   }
 
@@ -113,15 +116,84 @@ class PageOfStorageTest {
   @Test
   void theAddressHoldsTheSortAndTheFilter() {
     open("resource=configmaps&namespace=shop").click("Filter keys").type("  REPORT-1 ");
-    browser.sees("of 100 keys").click("Size").sees("1 " + report(199));
+    browser.sees("of 100 keys").click("Size").sees("Of the store " + report(199));
 
-    browser.open(valueOf("location.href")).sees("1–25 of 100 keys", "1 " + report(199));
+    browser.open(valueOf("location.href")).sees("1–25 of 100 keys", "Of the store " + report(199));
     assertThat(valueOf("document.querySelector('main input').value")).isEqualTo("  REPORT-1 ");
   }
 
   @Test
-  void aFamilyLeadsToItsKeys() {
+  void aFamilyLeadsToItsKeysAndNoOthers() {
+    etcd.put("/registry/configmaps/other/nightly-report-template", 1);
     open("view=storage").click("Family").click("nightly-report-*").sees("1–25 of 400 keys");
+  }
+
+  @Test
+  void aShareIsOfTheWholeStoreHoweverTheListIsNarrowed() {
+    open("view=storage&filter=pods").sees("Of the store pods 2 1.1 KiB <1%");
+    open("resource=po&namespace=odd").sees("2 keys", "gpj.exe 120 B <1%");
+  }
+
+  @Test
+  void theMapNestsNamespacesAndItsLabelsFitAndTellTilesApart() {
+    String labels = "[...document.querySelectorAll('.tile b')].map((one) => one.innerText)";
+    open("view=storage").until("nested tiles", () -> valueOf(labels).startsWith("configmaps,shop"));
+    browser.resize(360, 900);
+    open("resource=configmaps&namespace=shop&filter=report-00").sees("10 keys", "…");
+    assertThat(valueOf(labels).split(",", -1))
+        .hasSize(10)
+        .doesNotHaveDuplicates()
+        .anyMatch(label -> label.matches("….*007"));
+    assertThat(
+            valueOf(
+                """
+                [...document.querySelectorAll('.tile b')].filter((one) => ['right', 'bottom'].some((side) =>
+                  one.getBoundingClientRect()[side] > one.closest('.tile').getBoundingClientRect()[side])).length
+                """))
+        .isEqualTo("0");
+  }
+
+  @Test
+  void aKeyThatIsNotTextIsFoundAsItIsShownAndItsCommandGetsIt() throws Exception {
+    String put = "etcdctl --endpoints=" + etcd.endpoint() + " put $'/raw/caf\\351\\001' found-it";
+    assertThat(bash(put)).contains("OK");
+    open("view=search&q=caf%5Cxe9%5Cx01").click("/raw/caf\\xe9\\x01").sees("One key", "etcdctl");
+    assertThat(bash(valueOf("document.querySelector('.command code').innerText")))
+        .contains("found-it");
+  }
+
+  private static String bash(String command) throws Exception {
+    ProcessBuilder bash = new ProcessBuilder("bash", "-c", command).redirectErrorStream(true);
+    bash.environment()
+        .merge(
+            "PATH",
+            Path.of(Programs.require("etcdctl")).getParent() + ":",
+            (rest, own) -> own + rest);
+    bash.environment().put("MEMBER", etcd.endpoint());
+    return new String(bash.start().getInputStream().readAllBytes(), UTF_8);
+  }
+
+  @Test
+  void arrowsEnterAndBackspaceWalkTheStoreAndKeepTheFocus() {
+    open("view=storage").sees("configmaps").press("ArrowDown");
+    hasFocusOn("configmaps").press("Enter");
+    hasFocusOn("shop").press("ArrowRight");
+    hasFocusOn(report(0)).press("ArrowDown").press("ArrowDown").press("ArrowUp");
+    hasFocusOn(report(1)).press("Enter").sees("One key");
+    browser.until(
+        "a title",
+        () ->
+            valueOf("document.title")
+                .equals("nightly-report-001 · shop · configmaps · Storage · Plimsoll"));
+    browser.press("Backspace");
+    hasFocusOn(report(1)).press("ArrowLeft");
+    hasFocusOn("shop").press("Backspace");
+    hasFocusOn("configmaps");
+  }
+
+  private static Browser hasFocusOn(String text) {
+    return browser.until(
+        "the focus on " + text, () -> valueOf("document.activeElement.innerText").equals(text));
   }
 
   @Test
@@ -129,30 +201,29 @@ class PageOfStorageTest {
     IntStream.range(0, 20).forEach(n -> etcd.put("/registry/secrets/busy/token-" + n, 100 + n));
     String chosen = "/registry/secrets/busy/token-3";
     browser.resize(1400, 400);
-    open("resource=secrets&namespace=busy").sees("17 " + chosen).click("1 member").sees("In use");
+    open("resource=secrets&namespace=busy").sees(chosen).click("1 member").sees("In use");
     browser.evaluate(
         """
         const link = [...document.querySelectorAll('td a')].find((a) => a.innerText === '%s');
         link.focus();
-        getSelection().setBaseAndExtent(link.firstChild, 10, link.firstChild, 22);
+        getSelection().setBaseAndExtent(link.lastChild, 1, link.lastChild, 5);
         """
             .formatted(chosen));
     assertThat(valueOf("scrollY")).isNotEqualTo("0");
 
     etcd.put(chosen, 5_000);
-    browser.sees(" 1 " + chosen, "at revision " + etcd.revision(), "In use");
+    browser.sees("Of the store " + chosen, "at revision " + etcd.revision(), "In use");
 
-    assertThat(valueOf("getSelection()")).isEqualTo("secrets/busy");
+    assertThat(valueOf("getSelection()")).isEqualTo("oken");
     assertThat(valueOf("document.activeElement.innerText")).isEqualTo(chosen);
     assertThat(valueOf("scrollY")).isNotEqualTo("0");
-    browser.resize(1400, 1000);
   }
 
   @Test
   void aClickIsNotLostWhenItsRowMovesUnderThePointer() {
     etcd.put("/registry/secrets/slow/first", 20);
     etcd.put("/registry/secrets/slow/second", 10);
-    open("resource=secrets&namespace=slow").sees("2 /registry/secrets/slow/second");
+    open("resource=secrets&namespace=slow").sees("<1% /registry/secrets/slow/second");
     // The next answer that has the new order is held back until the button is down.
     browser.evaluate(
         """
@@ -176,18 +247,28 @@ class PageOfStorageTest {
   }
 
   @Test
-  void anAlarmShowsAllItsAdviceAndACommandCanBeCopied() {
+  void anAlarmIsABannerWithAllItsStepsAndACommandCanBeCopied() throws IOException {
     try (Etcd full = Etcd.builder().flag("--quota-backend-bytes=2097152").start();
         PlimsollServer watching =
             Clients.onFreePorts().start(sources(full.endpoint()).set("etcd.quota-bytes", "2Mi"))) {
-      browser.open(Clients.url(watching, Port.HTTP, "/")).sees("left of 2.0 MiB");
+      browser
+          .open(Clients.url(watching, Port.HTTP, "/#view=storage"))
+          .sees("left of 2.0 MiB", "No change since the server started");
       assertThatThrownBy(
               () ->
                   IntStream.range(0, 100).forEach(n -> full.put("/registry/secrets/a/b", 300_000)))
           .hasMessageContaining("space exceeded");
 
       browser.sees(
-          "Alarm: NOSPACE", "Disarm", "alarm disarm", "etcdctl compact " + full.revision());
+          "etcd has raised NOSPACE",
+          "Alarm: NOSPACE",
+          "Disarm",
+          "alarm disarm",
+          "etcdctl compact " + full.revision());
+      browser.sees("Up ", "% of its quota");
+      assertThat(browser.text()).doesNotContain("Full in");
+      assertThat(valueOf("document.querySelector('.bar .part').className")).contains("error");
+      assertThat(Axe.violationsIn(browser)).isEmpty();
       String command = valueOf("document.querySelector('code').innerText");
       browser.click("Copy").sees("Copied").press("/").paste();
       assertThat(valueOf("document.activeElement.value"))
@@ -205,7 +286,7 @@ class PageOfStorageTest {
       browser
           .open(Clients.url(bare, Port.HTTP, "/#view=storage"))
           .sees("The room left is not known");
-      assertThat(valueOf("document.querySelector('.bar')")).isEqualTo("null");
+      assertThat(valueOf("document.querySelector('.room .bar')")).isEqualTo("null");
     }
   }
 
@@ -291,6 +372,9 @@ class PageOfStorageTest {
     assertThat(
             Instant.parse(browser.text().replaceFirst(".*Saved on (\\S+) (\\S+) UTC.*", "$1T$2Z")))
         .isBetween(before, Instant.now());
+    browser.prefer("dark");
+    String colour = "getComputedStyle(document.querySelector('%s.history')).backgroundColor";
+    assertThat(valueOf(colour.formatted(".tile "))).isEqualTo(valueOf(colour.formatted(".swatch")));
     assertThat(valueOf("performance.getEntriesByType('resource').length")).isEqualTo("0");
   }
 
@@ -309,28 +393,24 @@ class PageOfStorageTest {
   }
 
   @Test
-  void itWorksByKeyboardInANarrowDarkWindow() {
+  void itWorksByKeyboardInANarrowDarkWindow() throws IOException {
     browser.resize(360, 700).prefer("dark");
     open("")
         .sees("configmaps")
         .press("/")
         .type("Report-007 ")
-        .sees("1 key " + "Key Size " + report(7));
-    for (int presses = 0;
-        !valueOf("document.activeElement.innerText").equals(report(7));
-        presses++) {
-      assertThat(presses).isLessThan(20);
-      browser.press("Tab");
-    }
-    browser.press("Enter").sees("One key").click("shop").sees("375 more");
+        .sees("Key Size " + report(7))
+        .press("ArrowDown");
+    hasFocusOn(report(7)).press("Enter").sees("One key").click("shop").sees("375 more");
 
     assertThat(
             valueOf(
-                "[...document.querySelectorAll('main *')].some((one) => !one.closest('.tile') &&"
-                    + " one.getBoundingClientRect().right > innerWidth)"))
+                "[...document.querySelectorAll('main *')].some((one) => !one.closest('.tile,"
+                    + " .segments') && one.getBoundingClientRect().right > innerWidth)"))
         .isEqualTo("false");
     assertThat(valueOf("getComputedStyle(document.documentElement).backgroundColor"))
         .isEqualTo("rgb(17, 21, 28)");
-    browser.resize(1400, 1000).prefer("light");
+    assertThat(valueOf("document.querySelector('.quiet').offsetHeight >= 40")).isEqualTo("true");
+    assertThat(Axe.violationsIn(browser)).isEmpty();
   }
 }

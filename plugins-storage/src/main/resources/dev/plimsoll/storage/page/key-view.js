@@ -2,17 +2,24 @@
 // One key, and the bytes of one object.
 
 import {
-  Command, ListPanel, ObjectLink, Panel, aimedEtcdctl, bytes, component, facts, fragment, kubectl, link, quoted, tags,
-  useAnswer, useServesObjects,
+  Command, ListPanel, ObjectLink, Panel, aimedEtcdctl, bytes, component, facts, fragment, kubectl, link, quoted, quotedBytes,
+  tags, useAnswer, useServesObjects,
 } from 'plimsoll';
 import {keyAddress, sizeOf} from './storage-room.js';
-import {deletedMark, unsavedNotice} from './storage-view.js';
+import {deletedMark, keyName, unsavedNotice} from './storage-view.js';
 
 const {bdi, p} = tags;
 
 /** The keys that are no Kubernetes objects count towards a label in parentheses. */
-function objectOf({resource, namespace, key}) {
-  return resource.startsWith('(') ? null : {resource, namespace, name: key.slice(key.lastIndexOf('/') + 1)};
+function objectOf({resource, namespace, key, keyBase64}) {
+  return resource.startsWith('(') || keyBase64 ? null : {resource, namespace, name: key.slice(key.lastIndexOf('/') + 1)};
+}
+
+/** No argument can hold a zero byte, so such a key is asked for by what comes before it. */
+function etcdctlGet(aim, {key, keyBase64}) {
+  const all = keyBase64 ? Uint8Array.from(atob(keyBase64), (byte) => byte.charCodeAt(0)) : new TextEncoder().encode(key);
+  const zero = all.indexOf(0);
+  return `${aimedEtcdctl(aim)} get ${zero < 0 ? `-- ${keyBase64 ? quotedBytes(all) : quoted(key)}` : `--prefix -- ${quotedBytes(all.slice(0, zero))}`}`;
 }
 
 function figures(row, more) {
@@ -47,14 +54,14 @@ export const KeyView = component(({address: {resource, namespace, key = ''}}) =>
     const object = objectOf(row);
     return fragment(
         figures(row, {Object: object && servesObjects && ObjectLink({object, type: row.resource})}),
-        Command({text: object ? kubectl(aim, 'get', object, '-o yaml --show-managed-fields') : `${aimedEtcdctl(aim)} get -- ${quoted(row.key)}`}));
+        Command({text: object ? kubectl(aim, 'get', object, '-o yaml --show-managed-fields') : etcdctlGet(aim, row)}));
   }
 
   return KeyPanel({title: 'One key', parameters: {resource, namespace, key}, draw});
 });
 
 const KEY_COLUMNS = [
-  {title: 'Key', sort: 'key', cell: (row) => [link(keyAddress(row), row.key), deletedMark(row)]},
+  {title: 'Key', sort: 'key', cell: (row) => [link(keyAddress(row), keyName(row.key)), deletedMark(row)]},
   {title: 'Size', sort: '', isAmount: true, cell: (row) => bytes(sizeOf(row))},
 ];
 

@@ -1,6 +1,7 @@
 // @ts-nocheck
 // Answers the storage view from what a saved file holds, as the server would.
 
+import {printable} from 'plimsoll';
 import {sizeOf} from './storage-room.js';
 
 const sum = (rows, figure) => rows.reduce((total, row) => total + figure(row), 0);
@@ -30,7 +31,7 @@ function orderOf(field) {
 /** `unsaved` has the count and the weight of the rows that the file lacks. */
 function pageOf(all, by, {filter = '', sort, reverse, at, limit}, unsaved = {count: 0, weight: 0}) {
   const words = filter.toLowerCase().split(/[\s\p{Cf}]+/u);
-  const rows = all.filter((row) => words.every((word) => (row[by] ?? '').toLowerCase().includes(word))).sort(orderOf(sort));
+  const rows = all.filter((row) => words.every((word) => printable(row[by] ?? '').toLowerCase().includes(word))).toSorted(orderOf(sort));
   if (reverse) rows.reverse();
   const last = Math.floor(Math.max(0, rows.length - 1) / limit) * limit;
   const offset = Math.min(Math.max(0, Number(at) || 0), last);
@@ -56,9 +57,10 @@ function keysPage({places, keys}, parameters, paging) {
 export function askingSaved(saved) {
   return async (route, parameters, paging) => {
     const {aim, behind, recording, store, places} = saved;
-    if (route === 'page/keys') return {aim, behind, recording, page: keysPage(saved, parameters, paging)};
+    if (route === 'page/keys') return {aim, behind, recording, totals: store.totals, page: keysPage(saved, parameters, paging)};
+    if (route === 'page/places') return {behind, page: pageOf(places, 'resource', paging)};
     if (!paging.list) return {behind, recording, ...store};
     const by = parameters.by ?? 'resource';
-    return {behind, recording, page: pageOf(grouped(within(places, parameters), by), by, paging)};
+    return {behind, recording, totals: store.totals, page: pageOf(grouped(within(places, parameters), by), by, paging)};
   };
 }

@@ -26,7 +26,7 @@ export const GROUPINGS = {
   writer: {
     noun: 'writer',
     nameOf: (row) => orUnreadable(row, row.writer ?? '(not known)'),
-    addressOf: () => null,
+    addressOf: (row, scope) => !row.unreadable && within({...scope, writer: row.writer ?? ''}),
   },
   owner: {
     noun: 'owner',
@@ -39,12 +39,12 @@ export const GROUPINGS = {
     noun: 'name pattern',
     isWithinResource: true,
     nameOf: (row) => row.family ?? '(no name)',
-    addressOf: ({resource, family}, scope) => within({...scope, resource, by: 'key', filter: family && `/${family.replaceAll('*', ' ').trim()}`}),
+    addressOf: ({resource, family}, scope) => within({...scope, resource, family: family ?? ''}),
   },
   field: {
     noun: 'field',
     isWithinResource: true,
     nameOf: (row) => orUnreadable(row, row.field),
-    addressOf: () => null,
+    addressOf: ({resource}, scope) => within({...scope, resource, by: 'key'}),
   },
 };

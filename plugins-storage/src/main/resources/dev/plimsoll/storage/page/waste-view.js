@@ -1,59 +1,59 @@
-// @ts-nocheck
-// What could be deleted, with the commands. They are fetched only when a row is opened.
+// What could be deleted, and the script that would delete it.
 
-import {
-  Command, ListPanel, bytes, component, count, fragment, link, listState, pager, reason, reasonsIn, tags, useAnswer, useState,
-} from 'plimsoll';
+import {ListPanel, Script, bytes, component, count, counted, field, isPartial, link, reason, reasonsIn, verdict} from 'plimsoll';
 
-const {b, details, p, summary} = tags;
+/** @typedef {import('plimsoll').Reason & {resource: string, namespace: string | null, objects: number, reclaimableBytes: number, bytes: number}} Row */
 
-const ROUTE = 'page/reports/storage/waste';
-const IDENTITY = ['code', 'resource', 'namespace', 'message'];
+/**
+ * @param {string} title
+ * @param {string} sizeTitle
+ * @param {'reclaimableBytes' | 'bytes'} size
+ * @returns {import('plimsoll').Column<Row>[]}
+ */
+const columnsOf = (title, sizeTitle, size) => [
+  {title: 'Where', sort: 'namespace', cell: ({resource, namespace}) =>
+    link({view: 'storage', resource, namespace: namespace ?? ''}, namespace ? `${resource} in ${namespace}` : resource)},
+  {title, sort: 'code', cell: reason},
+  {title: 'Objects', sort: 'objects', isAmount: true, isMinor: true, cell: (row) => count(row.objects)},
+  {title: sizeTitle, sort: size, isAmount: true, cell: (row) => bytes(row[size])},
+];
 
-const CommandList = component(({row}) => {
-  const state = listState({id: `${row.code}.${row.resource}.${row.namespace}`, limit: 3});
-  const where = IDENTITY.map((field) => `${field}=${row[field] ?? ''}`);
-  const {data, failure} = useAnswer(ROUTE, {}, {list: 'waste', where, open: 'commands', ...state.paging});
-  if (!data) return p({class: failure ? 'error' : 'faint'}, failure?.message ?? 'Working it out…');
-  return fragment(data.page.total > 1 && pager(state, data.page, 'command'), data.page.rows.map((text) => Command({text})));
-});
+/** @param {Row} row */
+const keyOf = ({code, resource, namespace, message}) => [code, resource, namespace, message].join(' ');
 
-const Commands = component(({row}) => {
-  const [isOpen, setOpen] = useState(false);
-  return details({onToggle: ({target}) => setOpen(target.open)}, summary('Commands'), isOpen && CommandList({row}));
-});
-
-function place({resource, namespace}) {
-  return link({view: 'storage', resource, namespace: namespace ?? ''}, namespace ? `${resource} in ${namespace}` : resource);
+/**
+ * @param {{reclaimableBytes: number, page: import('plimsoll').Page<Row>, behind: []}} data
+ * @param {object} parameters
+ */
+function summary(data, parameters) {
+  if (data.page.total === 0) return !isPartial(data) && verdict('good', 'Nothing was found that can go.');
+  return [
+    verdict('plain', `${bytes(data.reclaimableBytes)} can go, in ${counted(data.page.weight, 'object')}.`,
+        'Plimsoll deletes nothing itself. The script skips any object that has changed since it was read, and etcd reuses the space after its next compaction.'),
+    Script({
+      key: JSON.stringify(parameters), name: 'delete-waste.sh', request: ['page/scripts/storage/waste', parameters, {with: 'script'}],
+      textOf: (/** @type {{script: string}} */ {script}) => script,
+    })];
 }
 
-const COLUMNS = [
-  {title: 'Where', sort: 'namespace', cell: place},
-  {title: 'What', sort: 'code', cell: (row) => [reason(row), row.code !== 'Dependents' && Commands({row})]},
-  {title: 'Objects', sort: 'objects', isAmount: true, cell: (row) => count(row.objects)},
-  {title: 'Frees', sort: 'reclaimableBytes', isAmount: true, cell: (row) => bytes(row.reclaimableBytes)},
-];
-
-const WITHHELD_COLUMNS = [
-  {title: 'Where', sort: 'namespace', cell: place},
-  {title: 'Why', sort: 'code', cell: reason},
-  {title: 'Objects', sort: 'objects', isAmount: true, cell: (row) => count(row.objects)},
-  {title: 'Size', sort: 'bytes', isAmount: true, cell: (row) => bytes(row.bytes)},
-];
-
-const keyOf = (row) => IDENTITY.map((field) => row[field]).join(' ');
-
-const withheldPanel = () => ListPanel({
-  id: 'withheld', title: 'What looks like waste, but stays?', noun: 'finding', sort: 'bytes', empty: 'Nothing was withheld.',
-  route: ROUTE, paging: {list: 'withheld'}, columns: () => WITHHELD_COLUMNS, keyOf,
+// The options narrow the script too, which a filter would not.
+export const WasteView = component((/** @type {{address: import('plimsoll').Address}} */ {address}) => {
+  const {keep, olderThan, namespace} = address;
+  const parameters = {keep, olderThan, namespace};
+  const shared = {noun: 'finding', route: 'page/reports/storage/waste', parameters, keyOf};
+  return [
+    ListPanel({
+      ...shared, title: 'What could be deleted?', sort: 'reclaimableBytes', unfiltered: true, empty: '',
+      paging: {list: 'waste', omit: 'commands', weigh: 'objects', with: ['reclaimableBytes', 'reasons']},
+      lead: (/** @type {Parameters<typeof summary>[0]} */ data) => summary(data, parameters),
+      controls: [
+        field('Namespace', 'namespace', address, {placeholder: 'all', size: 14}),
+        field('Revisions to keep', 'keep', address, {placeholder: '3', size: 3}),
+        field('Older than', 'olderThan', address, {placeholder: 'any age', size: 7})],
+      columns: () => columnsOf('What', 'Frees', 'reclaimableBytes'), below: reasonsIn,
+    }),
+    ListPanel({
+      ...shared, id: 'withheld', title: 'What looks like waste, but stays?', sort: 'bytes', isOptional: true,
+      paging: {list: 'withheld'}, columns: () => columnsOf('Why', 'Size', 'bytes'),
+    })];
 });
-
-export const WasteView = component(() => fragment(ListPanel({
-  title: 'What could be deleted?', noun: 'finding', sort: 'reclaimableBytes', empty: 'Nothing was found that can go.',
-  route: ROUTE, paging: {list: 'waste', omit: 'commands', with: ['reclaimableBytes', 'reasons']},
-  columns: () => COLUMNS,
-  keyOf,
-  above: ({reclaimableBytes}) => reclaimableBytes > 0 &&
-    p(b(`${bytes(reclaimableBytes)} can go.`), ' Plimsoll deletes nothing itself. etcd reuses the space after its next compaction.'),
-  below: reasonsIn,
-}), withheldPanel()));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -31,6 +32,7 @@ public final class PageView {
   private final List<Report> lookups;
   private final Map<ResourceKind, BiFunction<ObjectRef, ReportContext, Fields>> kinds;
   private final Optional<Report> saved;
+  private final Map<String, Function<Result, Fields>> summaries;
 
   private PageView(
       Report report,
@@ -38,13 +40,15 @@ public final class PageView {
       String folder,
       List<Report> lookups,
       Map<ResourceKind, BiFunction<ObjectRef, ReportContext, Fields>> kinds,
-      Optional<Report> saved) {
+      Optional<Report> saved,
+      Map<String, Function<Result, Fields>> summaries) {
     this.report = requireNonNull(report);
     this.owner = requireNonNull(owner);
     this.folder = requireNonNull(folder);
     this.lookups = lookups;
     this.kinds = kinds;
     this.saved = saved;
+    this.summaries = summaries;
   }
 
   /**
@@ -54,12 +58,22 @@ public final class PageView {
    *     its scripts
    */
   public static PageView of(Report report, Class<?> owner, String folder) {
-    return new PageView(report, owner, folder, List.of(), Map.of(), Optional.empty());
+    return new PageView(report, owner, folder, List.of(), Map.of(), Optional.empty(), Map.of());
   }
 
   /** Returns a copy with these reports that only its scripts ask, at {@code page/NAME}. */
   public PageView withLookups(Report... only) {
-    return new PageView(report, owner, folder, List.of(only), kinds, saved);
+    return new PageView(report, owner, folder, List.of(only), kinds, saved, summaries);
+  }
+
+  /**
+   * Returns a copy that gives its scripts these fields at {@code page/NAME}. They are drawn from
+   * the result that the server keeps of its report, which is not run again for them.
+   */
+  public PageView withSummary(String name, Function<Result, Fields> summary) {
+    Map<String, Function<Result, Fields>> more = new HashMap<>(summaries);
+    more.put(name, summary);
+    return new PageView(report, owner, folder, lookups, kinds, saved, Map.copyOf(more));
   }
 
   /**
@@ -71,7 +85,7 @@ public final class PageView {
   public PageView showing(ResourceKind kind, BiFunction<ObjectRef, ReportContext, Fields> facts) {
     Map<ResourceKind, BiFunction<ObjectRef, ReportContext, Fields>> more = new HashMap<>(kinds);
     more.put(kind.anyVersion(), facts);
-    return new PageView(report, owner, folder, lookups, Map.copyOf(more), saved);
+    return new PageView(report, owner, folder, lookups, Map.copyOf(more), saved, summaries);
   }
 
   /**
@@ -79,7 +93,7 @@ public final class PageView {
    * this other report.
    */
   public PageView savedWith(Report figures) {
-    return new PageView(report, owner, folder, lookups, kinds, Optional.of(figures));
+    return new PageView(report, owner, folder, lookups, kinds, Optional.of(figures), summaries);
   }
 
   /** Returns the report that it comes with. */
@@ -104,6 +118,11 @@ public final class PageView {
   /** Returns the reports that only its scripts ask. */
   public List<Report> lookups() {
     return lookups;
+  }
+
+  /** Returns what sums up a result of its report for its scripts, by name. */
+  public Map<String, Function<Result, Fields>> summaries() {
+    return summaries;
   }
 
   /** Returns the kinds that it shows, each with what gives the facts of an object. */

@@ -165,7 +165,24 @@ record ServeCommand(boolean standIn, List<Report> reports) implements Command {
             ? List.of(STREAM)
             : call.list(enable()).stream().map(part -> part.toLowerCase(Locale.ROOT)).toList();
     parts.forEach(server::enable);
-    return untilStopped(server.start(sources(call, parts).builder()), call, () -> {});
+    PlimsollServer started = server.start(sources(call, parts).builder());
+    if (parts.isEmpty() && !call.has(Flags.FILENAME) && !hasStore(started)) {
+      call.terminal()
+          .warn(
+              "storage is not served. Give etcd's --endpoints, or --enable "
+                  + String.join(",", parts())
+                  + ", which reads Secrets through the API server");
+    }
+    return untilStopped(started, call, () -> {});
+  }
+
+  private static boolean hasStore(PlimsollServer server) {
+    try {
+      server.plimsoll().storage();
+      return true;
+    } catch (PlimsollException none) {
+      return false;
+    }
   }
 
   private Sources sources(Invocation call, List<String> parts) {

@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.capacity;
 
 import dev.plimsoll.api.k8s.HealthOf;
 import dev.plimsoll.k8s.capacity.internal.CapacityReport;
+import dev.plimsoll.k8s.capacity.internal.NodeChoices;
 import dev.plimsoll.k8s.capacity.internal.PendingReport;
 import dev.plimsoll.k8s.capacity.internal.PlanReport;
 import dev.plimsoll.k8s.capacity.internal.health.BudgetCheck;
@@ -40,6 +41,7 @@ public final class CapacityPlugin implements Feature {
   @Override
   public List<PageView> views() {
     return List.of(
-        WorkloadFacts.shownBy(PageView.of(CapacityReport.REPORT, CapacityPlugin.class, "page")));
+        WorkloadFacts.shownBy(PageView.of(CapacityReport.REPORT, CapacityPlugin.class, "page"))
+            .withLookups(NodeChoices.REPORT));
   }
 }

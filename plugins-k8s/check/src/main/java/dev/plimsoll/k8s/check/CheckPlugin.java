@@ -1,6 +1,7 @@
 package dev.plimsoll.k8s.check;
 
 import dev.plimsoll.k8s.check.internal.CheckReport;
+import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.toolkit.Feature;
 import java.util.List;
@@ -18,5 +19,10 @@ public final class CheckPlugin implements Feature {
   @Override
   public List<Report> reports() {
     return List.of(CheckReport.REPORT);
+  }
+
+  @Override
+  public List<PageView> views() {
+    return List.of(PageView.of(CheckReport.REPORT, CheckPlugin.class, "page"));
   }
 }

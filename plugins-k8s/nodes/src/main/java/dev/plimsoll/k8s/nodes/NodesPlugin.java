@@ -7,6 +7,7 @@ import dev.plimsoll.api.k8s.UsageOf;
 import dev.plimsoll.k8s.model.report.WorkloadFacts;
 import dev.plimsoll.k8s.nodes.internal.feed.Relations;
 import dev.plimsoll.k8s.nodes.internal.report.NodesReport;
+import dev.plimsoll.k8s.nodes.internal.report.PoolPictures;
 import dev.plimsoll.k8s.nodes.internal.summary.NodeSummaryResolver;
 import dev.plimsoll.k8s.nodes.internal.summary.ReadinessCheck;
 import dev.plimsoll.k8s.nodes.internal.summary.UsageSource;
@@ -54,6 +55,7 @@ public final class NodesPlugin implements Feature {
   public List<PageView> views() {
     return List.of(
         WorkloadFacts.shownBy(PageView.of(NodesReport.REPORT, NodesPlugin.class, "page"))
+            .withSummary("pools", PoolPictures::of)
             .showing(Kinds.NODE, (node, context) -> new Fields()));
   }
 }

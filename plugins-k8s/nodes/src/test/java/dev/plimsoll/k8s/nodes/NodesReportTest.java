@@ -3,13 +3,22 @@ package dev.plimsoll.k8s.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.fixtures.Hosts;
 import dev.plimsoll.fixtures.Printed;
+import dev.plimsoll.k8s.nodes.internal.report.NodesReport;
+import dev.plimsoll.k8s.nodes.internal.report.PoolPictures;
+import dev.plimsoll.render.Json;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Fields;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class NodesReportTest {
   private static final String NODE =
@@ -123,6 +132,34 @@ class NodesReportTest {
         .isEqualTo(millicores * 1_000_000);
     assertThat(nodes.json().at("/nodes/0/pods/0/resources/cpu/requests").asLong())
         .isEqualTo(millicores * 1_000_000);
+  }
+
+  @Test
+  void thePictureOfALargePoolCountsEveryNodeAndDrawsBothEnds() {
+    StringBuilder scene = new StringBuilder();
+    for (int n = 0; n < 100; n++) {
+      scene.append(
+          "---\n{apiVersion: v1, kind: Node, metadata: {name: n%d, labels: {nodepool: big}}, status: {allocatable: {cpu: 100}}}\n---\n"
+              .formatted(n));
+      scene
+          .append(
+              pod(
+                  "p" + n,
+                  "n" + n,
+                  "containers: [" + container("x", "requests: {cpu: " + n + "}") + "]"))
+          .append('\n');
+    }
+    try (Plimsoll host = Hosts.offline(folder, scene.toString()).start()) {
+      Fields picture = PoolPictures.of(host.reports().run(NodesReport.REPORT, Arguments.NONE));
+      JsonNode pool = JsonMapper.shared().readTree(Json.of(picture)).at("/pools/0");
+      assertThat(
+              Stream.of("name", "nodes", "full", "idle").map(field -> pool.get(field).asString()))
+          .containsExactly("big", "100", "10", "20");
+      assertThat(pool.get("drawn").findValuesAsString("name"))
+          .hasSize(60)
+          .startsWith("n99")
+          .endsWith("n0");
+    }
   }
 
   private Printed run(String line, String... documents) {

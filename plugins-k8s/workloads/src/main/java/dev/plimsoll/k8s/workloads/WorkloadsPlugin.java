@@ -9,9 +9,11 @@ import dev.plimsoll.k8s.model.workload.OwnersResolver;
 import dev.plimsoll.k8s.model.workload.PodsResolver;
 import dev.plimsoll.k8s.model.workload.ReplicasResolver;
 import dev.plimsoll.k8s.workloads.internal.AvailabilityCheck;
+import dev.plimsoll.k8s.workloads.internal.ContainerList;
 import dev.plimsoll.k8s.workloads.internal.OwnersReport;
 import dev.plimsoll.k8s.workloads.internal.PodList;
 import dev.plimsoll.k8s.workloads.internal.ReplicasReport;
+import dev.plimsoll.k8s.workloads.internal.WorkloadList;
 import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.resolver.ResolverProvider;
@@ -46,6 +48,6 @@ public final class WorkloadsPlugin implements Feature {
   public List<PageView> views() {
     return List.of(
         WorkloadFacts.shownBy(PageView.of(ReplicasReport.REPORT, WorkloadsPlugin.class, "page"))
-            .withLookups(PodList.REPORT));
+            .withLookups(WorkloadList.REPORT, PodList.REPORT, ContainerList.REPORT));
   }
 }

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  * Groups the names that differ only in generated or numbered parts. A family's name has a star for
  * each part in which its members really differ, as in {@code sh.helm.release.v1.web.v*}.
  */
-final class Families {
+public final class Families {
   private static final class Family {
     final List<String> parts;
     Usage usage;
@@ -33,8 +33,7 @@ final class Families {
     storage.forEachKey(
         filter,
         key -> {
-          String text = new String(key.key(), UTF_8);
-          List<String> parts = NameParts.split(text.substring(text.lastIndexOf('/') + 1));
+          List<String> parts = partsOf(key.key());
           List<String> pattern = new ArrayList<>(parts);
           pattern.replaceAll(NameParts::generalise);
           Family family =
@@ -58,5 +57,24 @@ final class Families {
                     KeyGroup.within(group.resource(), String.join("", family.parts)),
                     family.usage)));
     return rows;
+  }
+
+  /** Returns whether a key is of the family that has this name. */
+  public static boolean holds(String family, byte[] key) {
+    int at = 0;
+    for (String part : partsOf(key)) {
+      String general = NameParts.generalise(part);
+      String spelled = family.startsWith(general, at) ? general : part;
+      if (!family.startsWith(spelled, at)) {
+        return false;
+      }
+      at += spelled.length();
+    }
+    return at == family.length();
+  }
+
+  private static List<String> partsOf(byte[] key) {
+    String text = new String(key, UTF_8);
+    return NameParts.split(text.substring(text.lastIndexOf('/') + 1));
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * Finds the stored resources that a user means by a name, spelled in any way that kubectl takes.
  */
-final class ResourceNames {
+public final class ResourceNames {
   private static final String DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io";
 
   private ResourceNames() {}
@@ -25,7 +25,7 @@ final class ResourceNames {
   /**
    * Only a name that matches nothing else is looked up among the custom resources' own short names.
    */
-  static Set<String> matching(String given, StorageReader storage) {
+  public static Set<String> matching(String given, StorageReader storage) {
     Set<String> stored = storage.report().byResource().keySet();
     Set<String> found = matching(given, stored);
     return found.isEmpty() && stored.contains(DEFINITIONS)

@@ -2,7 +2,6 @@ package dev.plimsoll.storage.internal.usage;
 
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
-import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.storage.KeyPlace;
 import dev.plimsoll.spi.storage.StorageReader;
@@ -48,29 +47,10 @@ final class ValueRows {
   Collection<Row> byWriter() {
     read(
         filter,
-        Projection.of(
-            "metadata.managedFields.manager",
-            "metadata.managedFields.time",
-            "metadata.managedFields.subresource"),
+        LastWriter.FIELDS,
         false,
-        value -> add(KeyGroup.named(lastWriter(value.object())), usageOf(value)));
+        value -> add(KeyGroup.named(LastWriter.of(value.object())), usageOf(value)));
     return rows.values();
-  }
-
-  /**
-   * Times are in UTC and of one length, so they sort as text. Of equal ones, the later entry wins.
-   */
-  private static String lastWriter(Value object) {
-    String writer = "";
-    String latest = "";
-    for (Value entry : object.at("metadata.managedFields").elements()) {
-      String time = entry.get("time").text();
-      if (!entry.get("subresource").text().equals("status") && time.compareTo(latest) >= 0) {
-        writer = entry.get("manager").text();
-        latest = time;
-      }
-    }
-    return writer;
   }
 
   /**

@@ -40,6 +40,8 @@ public record Paging(Arguments arguments) {
       option("omit", "A field to leave out of each row. Repeatable.", text -> text);
   public static final Option<String> WITH =
       option("with", "A field of the document to send too. Repeatable.", text -> text);
+  public static final Option<String> WHOLE =
+      option("whole", "A list of the document to send uncut.", text -> text);
   public static final Option<Boolean> WIDE =
       Option.flag(PREFIX + "wide", "Every column of a table.");
   private static final Option<Boolean> FRESH = Option.flag(PREFIX + "fresh", "Run it again now.");
@@ -48,8 +50,8 @@ public record Paging(Arguments arguments) {
   public static final Report DECLARATION =
       Report.named("page", "One page of a list.")
           .options(
-              LIST, WHERE, OPEN, FILTER, SORT, PER, REVERSE, AT, LIMIT, WEIGH, OMIT, WITH, WIDE,
-              FRESH)
+              LIST, WHERE, OPEN, FILTER, SORT, PER, REVERSE, AT, LIMIT, WEIGH, OMIT, WITH, WHOLE,
+              WIDE, FRESH)
           .from((arguments, context) -> Result.of(Table.of(List.of())));
 
   /** That a field has a value. One that is missing or null has the empty one. */

@@ -25,7 +25,24 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class Browser implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final Map<String, Integer> KEY_CODES = Map.of("Tab", 9, "Enter", 13, "/", 191);
+  private static final Map<String, Integer> KEY_CODES =
+      Map.of(
+          "Backspace",
+          8,
+          "Tab",
+          9,
+          "Enter",
+          13,
+          "ArrowLeft",
+          37,
+          "ArrowUp",
+          38,
+          "ArrowRight",
+          39,
+          "ArrowDown",
+          40,
+          "/",
+          191);
 
   /**
    * Gives the middle of the first control that has some words, once nothing covers it and no panel
@@ -214,7 +231,7 @@ public final class Browser implements AutoCloseable {
     return this;
   }
 
-  /** Presses Tab, Enter or the slash. */
+  /** Presses Tab, Enter, Backspace, the slash, or an arrow such as {@code ArrowDown}. */
   public Browser press(String key) {
     int code = requireNonNull(KEY_CODES.get(key), key);
     String text = key.equals("Enter") ? "\r" : "";

@@ -1,6 +1,8 @@
 package dev.plimsoll.server.internal.http;
 
 import com.google.common.collect.Lists;
+import dev.plimsoll.render.Format;
+import dev.plimsoll.render.Printer;
 import dev.plimsoll.server.internal.page.Cells;
 import dev.plimsoll.server.internal.page.Excerpt;
 import dev.plimsoll.server.internal.page.Explorable;
@@ -14,6 +16,8 @@ import dev.plimsoll.spi.report.PageView;
 import dev.plimsoll.spi.report.Report;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.toolkit.paging.Paging;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,23 +53,37 @@ final class PageApi {
     views = parts.views();
     ofObjects = new Explorable(views).lookups();
     for (Report report : parts.reports()) {
-      add("reports/", new Target(report, (result, paging) -> result.fields()));
-      add("tables/", new Target(report, Cells::of));
+      add("reports/" + Api.routeOf(report), report, (result, paging) -> result.fields());
+      add("tables/" + Api.routeOf(report), report, Cells::of);
+      if (report.is(Report.Trait.SCRIPT)) {
+        add("scripts/" + Api.routeOf(report), report, (result, paging) -> scriptOf(result));
+      }
     }
     Stream.concat(ofObjects.stream(), views.stream().flatMap(view -> view.lookups().stream()))
-        .forEach(lookup -> add("", new Target(lookup, (result, paging) -> result.fields())));
+        .forEach(lookup -> add(Api.routeOf(lookup), lookup, (result, paging) -> result.fields()));
+    for (PageView view : views) {
+      view.summaries()
+          .forEach(
+              (name, summary) ->
+                  add(name, view.report(), (result, paging) -> summary.apply(result)));
+    }
   }
 
-  private void add(String folder, Target target) {
-    String path = ROOT + folder + Api.routeOf(target.report);
-    if (List.of(CATALOG, STATUS).contains(path) || targets.putIfAbsent(path, target) != null) {
+  private void add(String route, Report report, BiFunction<Result, Paging, Fields> document) {
+    String path = ROOT + route;
+    if (List.of(CATALOG, STATUS).contains(path)
+        || targets.putIfAbsent(path, new Target(report, document)) != null) {
       throw new PlimsollException(
           PlimsollException.Code.INVALID_PLUGIN,
-          "the look-up \""
-              + target.report
-              + "\" needs another name, since the page already has "
-              + path);
+          "the look-up \"" + route + "\" needs another name, since the page already has " + path);
     }
+  }
+
+  /** Returns what {@code -o script} prints. */
+  private static Fields scriptOf(Result result) {
+    StringWriter text = new StringWriter();
+    Printer.of(Format.SCRIPT).print(result, new PrintWriter(text));
+    return new Fields().put("script", text.toString());
   }
 
   /** Returns the script of a plugin's view at a path, if there is one. */
@@ -89,7 +107,9 @@ final class PageApi {
           new Fields()
               .put("reports", Lists.transform(parts.servedReports(), PageApi::describe))
               .put("scripts", Lists.transform(views, view -> "./" + pathOf(view, PageView.MAIN)))
-              .put("hasObjects", !ofObjects.isEmpty()));
+              .put("hasObjects", !ofObjects.isEmpty())
+              .put("parts", parts.names())
+              .put("partsOfTheStoreLeftOut", parts.ofTheStoreLeftOut()));
     }
     if (path.equals(STATUS)) {
       return Optional.of(new Api(parts).status().put("recording", parts.recording()));
@@ -110,14 +130,18 @@ final class PageApi {
                 head(glance)
                     .put("recording", parts.recordingBehind(report))
                     .putAll(Excerpt.of(target.document.apply(glance.result(), paging), paging)))
-        .orElseGet(() -> new Fields().put("pending", true));
+        .orElseGet(
+            () -> new Fields().put("pending", true).put("step", parts.stepOf(report, arguments)));
   }
 
   private static Glance.Renewal renewal(Report report, Paging paging) {
     if (paging.wantsFresh()) {
       return Glance.Renewal.NOW;
     }
-    return report.reads(Report.Source.STORAGE) ? Glance.Renewal.SPARING : Glance.Renewal.USUAL;
+    boolean simulates = report.is(Report.Trait.WHOLE_CLUSTER) && report.is(Report.Trait.ON_DEMAND);
+    return simulates || report.reads(Report.Source.STORAGE)
+        ? Glance.Renewal.SPARING
+        : Glance.Renewal.USUAL;
   }
 
   private static Fields head(Glance glance) {

@@ -30,6 +30,7 @@ public final class Excerpt {
         excerpt.put(name, list.subList(0, MOST_IN_OTHER_LISTS)).put(name + "Count", list.size());
       }
     }
+    arguments.find(Paging.WHOLE).ifPresent(name -> excerpt.put(name, document.asMap().get(name)));
     arguments
         .find(Paging.LIST)
         .map(name -> pageOf(document.asMap().get(name), paging))

@@ -20,6 +20,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -60,14 +62,19 @@ final class CachedReport {
 
   private record Run(CompletableFuture<Answer> answer, long startedAt) {}
 
-  private final Supplier<Result> report;
+  private final Function<Consumer<String>, Result> report;
   private final Supplier<List<SourceStatus>> sources;
   private final Executor threads;
   private volatile @Nullable Answer last;
   private volatile @Nullable PlimsollException lastFailure;
+  private volatile String step = "";
   private @Nullable Run current;
 
-  CachedReport(Supplier<Result> report, Supplier<List<SourceStatus>> sources, Executor threads) {
+  /** The report is given what it tells its progress to. */
+  CachedReport(
+      Function<Consumer<String>, Result> report,
+      Supplier<List<SourceStatus>> sources,
+      Executor threads) {
     this.report = report;
     this.sources = sources;
     this.threads = threads;
@@ -121,6 +128,10 @@ final class CachedReport {
     return new Glance(withPresentStates(result), Duration.ofNanos(answer.age()), renewing);
   }
 
+  String step() {
+    return step;
+  }
+
   /** Returns how many rows its last result has, which stands for the memory that it holds. */
   int rows() {
     Answer known = last;
@@ -171,7 +182,8 @@ final class CachedReport {
     try {
       List<SourceStatus.State> states = states();
       Instant time = Instant.now();
-      Result result = report.get();
+      step = "";
+      Result result = report.apply(now -> step = now);
       long took = System.nanoTime() - run.startedAt;
       // One slow run may have waited for a list or a silent server, which says nothing of its cost.
       Answer before = last;

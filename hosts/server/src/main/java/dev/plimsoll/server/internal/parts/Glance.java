@@ -14,7 +14,9 @@ public record Glance(Result result, Duration age, boolean renewing) {
   public enum Renewal {
     /** After twenty times as long as a run takes, up to a minute. */
     USUAL,
-    /** The same up to ten minutes, for a report that may read a whole store. */
+    /**
+     * The same up to ten minutes, for a report that may read a whole store or simulate a cluster.
+     */
     SPARING,
     /** At once. */
     NOW

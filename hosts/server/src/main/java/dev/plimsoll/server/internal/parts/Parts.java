@@ -212,6 +212,11 @@ public final class Parts implements AutoCloseable {
     return cached(report, arguments).glance(renewal).map(lastSynced::backdate);
   }
 
+  /** Returns what a report that is being run has last said of its progress, or else nothing. */
+  public String stepOf(Report report, Arguments arguments) {
+    return cached(report, arguments).step();
+  }
+
   /** Names the backup or the files that a report's last result came from. */
   public Optional<String> recordingBehind(Report report) {
     return new Recordings(plimsoll).behind(source -> report.reads(source) && reads(source));
@@ -247,7 +252,9 @@ public final class Parts implements AutoCloseable {
 
   private CachedReport cache(Request request, Executor on) {
     return new CachedReport(
-        () -> plimsoll.reports().run(request.report, request.arguments), this::sources, on);
+        progress -> plimsoll.reports().run(request.report, request.arguments, progress),
+        this::sources,
+        on);
   }
 
   /** Returns every report that has a route, whether or not it is served. */
@@ -268,6 +275,17 @@ public final class Parts implements AutoCloseable {
 
   public List<String> names() {
     return List.copyOf(served.keySet());
+  }
+
+  /** Returns the parts that are about the store alone, and are not served. */
+  public List<String> ofTheStoreLeftOut() {
+    return reports.stream()
+        .filter(
+            report -> report.reads(Report.Source.STORAGE) && !report.reads(Report.Source.OBJECTS))
+        .map(Report::part)
+        .filter(part -> !reads(Report.Source.STORAGE))
+        .distinct()
+        .toList();
   }
 
   /** Returns the parts that readiness waits for. */

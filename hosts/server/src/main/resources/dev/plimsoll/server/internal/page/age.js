@@ -17,5 +17,5 @@ export function useSecondsSince(time) {
 export const Age = component(({trueAt, doubtful}) => {
   const {savedAt} = useContext(Source);
   const seconds = useSecondsSince(trueAt);
-  return tags.span({class: `age ${doubtful ? 'warning' : 'faint'}`}, savedAt ? `as of ${savedAt}` : `as of ${duration(seconds)} ago`);
+  return tags.span({class: doubtful ? 'warning' : 'faint'}, savedAt ? `as of ${savedAt}` : `as of ${duration(seconds)} ago`);
 });

@@ -29,9 +29,10 @@ function remember(request, answer) {
 /** Repeats a turn, which gives the pause before the next, and returns what stops it. A hidden tab rests. */
 function repeat(turn) {
   let stopped = false;
+  const isStopped = () => stopped;
   (async () => {
-    for (let first = true; !stopped; first = false) {
-      const pause = document.hidden && !first ? SOON_MILLIS : await turn(() => stopped);
+    for (let first = true; !isStopped(); first = false) {
+      const pause = document.hidden && !first ? SOON_MILLIS : await turn(isStopped);
       await new Promise((resolve) => setTimeout(resolve, pause));
     }
   })();
@@ -39,7 +40,7 @@ function repeat(turn) {
 }
 
 /**
- * Returns the latest `data` with the time when it was `trueAt`, and the latest `failure`. While
+ * Returns the latest `data` with the time when it was `trueAt`, and the latest `failure` or `step`. While
  * another page of the same list is `awaited`, it still has the data of the one before.
  */
 export function useAnswer(route, parameters = {}, paging = {}) {
@@ -55,8 +56,10 @@ export function useAnswer(route, parameters = {}, paging = {}) {
     wantsFresh.current = false;
     let pause = POLL_MILLIS;
     let failure;
+    let step;
     try {
       const data = await ask(route, parameters, {...paging, fresh});
+      step = data.step;
       if (data.renewing) pause = SOON_MILLIS;
       // The server has already waited for a first result, and will again.
       if (data.pending) pause = 0;
@@ -65,7 +68,7 @@ export function useAnswer(route, parameters = {}, paging = {}) {
       failure = cause;
       if (failure.isFinal) remembered.delete(request);
     }
-    if (!isStopped()) setLatest({subject, request, failure, ...remembered.get(request)});
+    if (!isStopped()) setLatest({subject, request, failure, step, ...remembered.get(request)});
     return pause;
   }), [request, renewals]);
 

@@ -36,13 +36,19 @@ export const SearchBox = component(({value = '', onSearch, ...properties}) => {
 export function choice(title, options, chosen, onChoose) {
   return div({'class': 'choice', 'role': 'group', 'aria-label': title},
       span({class: 'faint'}, title),
-      Object.entries(options).map(([value, text]) =>
-        button({'key': value, 'aria-pressed': value === chosen, 'onClick': () => onChoose(value)}, text)));
+      span({class: 'segments'}, Object.entries(options).map(([value, text]) =>
+        button({'key': value, 'aria-pressed': value === chosen, 'onClick': () => onChoose(value)}, text))));
 }
 
 /** A checkbox for a part of the address. */
 export function toggle(text, name, address) {
   return label(input({type: 'checkbox', checked: name in address, onChange: ({target}) => change({[name]: target.checked})}), ' ', text);
+}
+
+/** A box for a part of the address, which it changes on Enter or when it is left. */
+export function field(text, name, address, properties) {
+  const onChange = ({target}) => change({[name]: target.value.trim() || null, at: null});
+  return label(span({class: 'faint'}, text), ' ', input({key: address[name], defaultValue: address[name] ?? '', onChange, ...properties}));
 }
 
 export const toolbar = (...children) => div({class: 'toolbar'}, ...children);

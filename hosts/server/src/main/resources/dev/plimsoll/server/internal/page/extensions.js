@@ -5,12 +5,14 @@ import {component, tags, useContext, useErrorBoundary} from './html.js';
 const LAST_RANK = 100;
 
 /** @typedef {Record<string, string>} Address */
+/** @typedef {{text: string, address?: Record<string, string | undefined>}} Step */
 
 /**
  * @typedef {object} View
  * @property {string} title
  * @property {(given: {address: Address}) => unknown} draw
  * @property {string[]} [reports] Those that it shows. It has a tab if the first is served.
+ * @property {(address: Address) => Step[]} [trail] The way to it, ending in its own title. Backspace goes up it.
  * @property {(address: Address) => boolean} [claims] Whether an address that names no view is its own.
  */
 
@@ -24,9 +26,11 @@ const LAST_RANK = 100;
 
 /**
  * @typedef {object} Panels
+ * @property {(address: Address) => unknown} [banner] Above every view.
  * @property {() => unknown} [overviewAbove]
+ * @property {() => unknown} [overviewFigures]
  * @property {() => unknown} [overviewBeside]
- * @property {() => unknown} [overviewBelow]
+ * @property {(nothing: unknown, serves: Serves) => unknown} [overviewBelow]
  * @property {(object: Subject, serves: Serves) => unknown} [objectFacts]
  * @property {(object: Subject, serves: Serves) => unknown} [objectBeside]
  * @property {(object: Subject, serves: Serves) => unknown} [objectBelow]
@@ -39,13 +43,14 @@ const LAST_RANK = 100;
  * @property {number} [rank] Its place among the others, the lowest first.
  * @property {Record<string, View>} [views] By their names in the address.
  * @property {Panels} [panels]
+ * @property {(object: Address) => Step[] | false} [trailTo] The way to an object. The last plugin that knows one gives it.
  * @property {string[]} [finds] The nouns that it adds to the search box's hint.
  * @property {string} [style] Rules of CSS.
  * @property {(saved: object) => Function} [askingSaved] Returns what answers in place of a server, in a saved file.
  */
 
 /** @param {unknown} cause */
-const failureNotice = (cause) => /** @type {{p: Function}} */ (tags).p({class: 'notice error', role: 'alert'},
+const failureNotice = (cause) => tags.p({class: 'notice error', role: 'alert'},
     `A plugin's part of the page failed: ${cause instanceof Error ? cause.message : cause}`);
 
 /**
@@ -90,7 +95,7 @@ export const Contained = component((/** @type {{draw: () => unknown}} */ {draw})
   return cause ? failureNotice(cause) : Drawn({draw});
 });
 
-const Slot = component((/** @type {{name: keyof Panels, subject: Subject}} */ {name, subject}) => {
+const Slot = component((/** @type {{name: keyof Panels, subject: Subject & Address}} */ {name, subject}) => {
   /** @type {{extensions: Extension[], reports: {name: string}[]}} */
   const {extensions, reports} = useContext(Source);
   /** @type {Serves} */

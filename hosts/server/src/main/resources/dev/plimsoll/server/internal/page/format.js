@@ -10,10 +10,20 @@ export function percent(share) {
   return share > 0 && share < 0.005 ? '<1%' : `${count(Math.round(100 * share))}%`;
 }
 
-export function bytes(amount) {
+const SUFFIXES = {n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3};
+[...'KMGTPE'].forEach((letter, index) => Object.assign(SUFFIXES, {[letter]: 1e3 ** (index + 1), [`${letter}i`]: 1024 ** (index + 1)}));
+
+/** Spells one of Kubernetes' quantities in cores or in binary units, however it was written. */
+export function quantity(text, resource) {
+  const [, digits, suffix] = text.match(/^(.*?)([a-zA-Z]*)$/);
+  const value = Number(digits) * (SUFFIXES[suffix] ?? 1);
+  return /^(memory|hugepages-.*|.*storage)$/.test(resource) ? bytes(value) : count(value);
+}
+
+export function bytes(size) {
   let power = 0;
-  while (Math.abs(amount) / 1024 ** power >= 1023.95 && power < 6) power++;
-  return power ? `${(amount / 1024 ** power).toFixed(1)} ${'KMGTPE'[power - 1]}iB` : `${Math.round(amount)} B`;
+  while (Math.abs(size) / 1024 ** power >= 1023.95 && power < 6) power++;
+  return power ? `${(size / 1024 ** power).toFixed(1)} ${'KMGTPE'[power - 1]}iB` : `${Math.round(size)} B`;
 }
 
 export function duration(seconds) {
@@ -27,5 +37,7 @@ export function amount(value, unit) {
   if (unit === 'nanocores') return count(Math.ceil(value / 1e6) / 1e3);
   return unit === 'bytes' ? bytes(value) : count(value);
 }
+
+export const listed = (items) => new Intl.ListFormat('en-GB').format(items.filter(Boolean));
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);

@@ -21,7 +21,12 @@ function spelled(child) {
 
 const isProperties = (value) => value?.constructor === Object && !isValidElement(value);
 
-/** Returns a function that takes properties, which may be left out, and then children. */
+/**
+ * Returns a function that takes properties, which may be left out, and then children.
+ * @template {any[]} Given
+ * @param {(...given: Given) => unknown} type
+ * @returns {(...given: Given | unknown[]) => unknown}
+ */
 export function component(type) {
   return (...given) => {
     const properties = isProperties(given[0]) ? given.shift() : {};
@@ -29,7 +34,10 @@ export function component(type) {
   };
 }
 
-/** Has such a function for every tag: `const {p, b} = tags`. */
+/**
+ * Has such a function for every tag: `const {p, b} = tags`.
+ * @type {Record<keyof HTMLElementTagNameMap | keyof SVGElementTagNameMap, (...given: unknown[]) => unknown>}
+ */
 export const tags = new Proxy({}, {get: (_, tag) => component(tag)});
 
 export const fragment = component(preact.Fragment);
@@ -38,6 +46,9 @@ export const faint = (...children) => tags.span({class: 'faint'}, ...children);
 
 /** A smaller line under a figure or a name. */
 export const detail = (...children) => tags.div({class: 'detail'}, ...children);
+
+/** Lets a long name wrap after a dot or a slash, and so not within a word. */
+export const breakable = (name) => name.split(/(?<=[./])/).flatMap((part, index) => index ? [tags.wbr(), part] : part);
 
 /** A word that stands out. Its tone is `error`, `warning`, `good` or `plain`. */
 export const badge = (tone, text) => tags.span({class: `badge ${tone}`}, text);

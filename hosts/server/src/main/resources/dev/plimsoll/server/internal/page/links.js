@@ -3,7 +3,7 @@
 
 import {hrefOf} from './address.js';
 import {Source} from './answer.js';
-import {component, faint, fragment, tags, useContext} from './html.js';
+import {breakable, component, faint, fragment, tags, useContext} from './html.js';
 
 const {a, bdi} = tags;
 
@@ -28,7 +28,7 @@ export const useServesObjects = () => useContext(Source).hasObjects;
 /** An object's name, which leads to it if this server has objects. `type` may be a resource. */
 export const ObjectLink = component(({object, type = typeOf(object), text = fullName(object)}) => {
   const address = {view: 'object', type, namespace: object.namespace || null, name: object.name};
-  return useServesObjects() ? link(address, text) : bdi(text);
+  return useServesObjects() ? link(address, breakable(text)) : bdi(text);
 });
 
 export const objectWithKind = (object) => fragment(faint(object.kind), ' ', ObjectLink({object}));

@@ -6,9 +6,9 @@ import {useAnswer} from './answer.js';
 import {SearchBox, toolbar} from './controls.js';
 import {count, counted} from './format.js';
 import {component, fragment, tags, useRef} from './html.js';
-import {Panel} from './panel.js';
+import {Panel, isPartial} from './panel.js';
 
-const {button, div, nav, option, p, select, span, table, tbody, td, th, thead, tr} = tags;
+const {button, div, option, p, select, span, table, tbody, td, th, thead, tr} = tags;
 
 const PAGE_SIZES = [25, 100, 500];
 
@@ -19,7 +19,7 @@ export const UNARRANGED = {sort: null, reverse: null, at: null};
  * Reads a list's state. A view with several gives each an `id`. A sort is the path of a field, or
  * two with a colon between them for a share.
  */
-export function listState({id, sort: usualSort = '', limit: usualLimit = PAGE_SIZES[0]} = {}) {
+export function listState({id = '', sort: usualSort = '', limit: usualLimit = PAGE_SIZES[0]} = {}) {
   const nameOf = (part) => id ? `${id}.${part}` : part;
   const read = (part) => currentAddress()[nameOf(part)];
   const named = (parts) => Object.fromEntries(Object.entries(parts).map(([part, value]) => [nameOf(part), value]));
@@ -41,10 +41,15 @@ export function filterBox(state, noun) {
 
 export function pager(state, {offset, total, rows, previous, next, last}, noun) {
   const end = offset + rows.length;
+  function turn(at, panel) {
+    if (panel.getBoundingClientRect().top < 0) panel.scrollIntoView();
+    state.set({at: at || null});
+  }
+
   const step = (text, at, isPossible) =>
-    button({'aria-disabled': !isPossible, 'onClick': () => isPossible && state.set({at: at || null})}, text);
-  const sizes = [...new Set([state.usualLimit, state.paging.limit, ...PAGE_SIZES])].sort((a, b) => a - b);
-  return nav({'class': 'pager', 'aria-label': `Pages of ${noun}s`},
+    button({'aria-disabled': !isPossible, 'onClick': ({target}) => isPossible && turn(at, target.closest('section'))}, text);
+  const sizes = [...new Set([state.usualLimit, state.paging.limit, ...PAGE_SIZES])].toSorted((a, b) => a - b);
+  return div({'class': 'pager', 'role': 'group', 'aria-label': `Pages of ${noun}s`},
       span(rows.length === total ? counted(total, noun) : `${count(offset + 1)}–${count(end)} of ${counted(total, noun)}`),
       total > Math.min(rows.length, state.usualLimit) && span({class: 'steps'},
           step('First', '', offset > 0), step('Previous', previous, offset > 0),
@@ -53,8 +58,11 @@ export function pager(state, {offset, total, rows, previous, next, last}, noun) 
               sizes.map((size) => option({value: size}, `${size} rows`)))));
 }
 
-function heading({title, sort, isAmount, descends = isAmount}, state) {
-  const properties = {key: title, scope: 'col', class: isAmount ? 'amount' : ''};
+const classOf = ({isAmount, isMinor}) => `${isAmount ? 'amount' : ''} ${isMinor ? 'minor' : ''}`;
+
+function heading(column, state) {
+  const {title, sort, isAmount, descends = isAmount} = column;
+  const properties = {key: title, scope: 'col', class: classOf(column)};
   if (sort === undefined || !state) return th(properties, title);
   const isChosen = sort === state.sort;
   const direction = Boolean(descends) === state.paging.reverse ? 'ascending' : 'descending';
@@ -63,34 +71,42 @@ function heading({title, sort, isAmount, descends = isAmount}, state) {
 }
 
 /**
- * A column has a `title`, a `cell(row, index)`, and a `sort` if it can be sorted. One that
- * `isAmount` is set to the right, and it `descends` at first. A column that is false is left out.
+ * A column has a `title`, a `cell(row, index)`, and a `sort` if it can be sorted. One that `isAmount` is set to the
+ * right, and it `descends` at first. A narrow window leaves out one that `isMinor`, and any window one that is false.
  */
-export function grid({columns, rows, keyOf, state}) {
+export function grid({columns, rows, keyOf, state = undefined}) {
   const shown = columns.filter(Boolean);
-  return div({class: 'grid'}, table(
+  // It may scroll sideways, which the keyboard can do only once it has the focus.
+  return div({class: 'grid', tabIndex: state ? null : 0}, table(
       thead(tr(shown.map((column) => heading(column, state)))),
-      tbody(rows.map((row, index) => tr({key: keyOf(row)}, shown.map(({title, cell, isAmount}) =>
-        td({'key': title, 'data-title': title, 'class': isAmount ? 'amount' : ''}, div(cell(row, index)))))))));
+      tbody(rows.map((row, index) => tr({key: keyOf(row)}, shown.map((column) =>
+        td({key: column.title, class: classOf(column)}, column.cell(row, index))))))));
 }
 
-export function nothing(state, noun, usual) {
-  return p({class: 'faint'}, state.paging.filter ? `No ${noun} matches the filter.` : usual ?? `There are no ${noun}s.`);
+/** Says that a list is empty, but never that there is nothing if some of it could not be read. */
+export function nothing(data, state, noun, usual = `There are no ${noun}s.`) {
+  if (state.paging.filter) return p({class: 'faint'}, `No ${noun} matches the filter.`);
+  return isPartial(data) ? p({class: 'warning'}, `No ${noun}s are among what could be read.`) : usual && p({class: 'faint'}, usual);
 }
 
-/** A panel that is one list. `columns`, `above` and `below` are functions of the answer. */
-export const ListPanel = component(({title, route, parameters, paging, noun, columns, keyOf, controls, above, below, empty, unfiltered, ...list}) => {
+/**
+ * A panel that is one list: a table of `columns`, or else each row as `item` draws it. `columns`, `lead`,
+ * `above` and `below` are functions of the answer. One that `isOptional` is left out while it is empty.
+ */
+export const ListPanel = component(({title, route, parameters, paging, noun, columns, item, keyOf, controls, lead, above, below, empty, ...list}) => {
   const state = listState(list);
   const answer = useAnswer(route, parameters, {...state.paging, ...paging});
-  const isWorthFiltering = !unfiltered && (!list.id || state.paging.filter || answer.data?.page.total > state.usualLimit);
-  const filter = useKept(isWorthFiltering) && filterBox(state, noun);
-  return Panel({
-    title, answer,
+  const total = answer.data?.page.total;
+  const filter = useKept(!list.unfiltered && (state.paging.filter || total > (list.id ? state.usualLimit : 1))) && filterBox(state, noun);
+  const rowsOf = (data) => item ?
+    div(data.page.rows.map((row) => fragment({key: keyOf?.(row)}, item(row, data)))) :
+    grid({columns: columns(data), rows: data.page.rows, keyOf, state});
+  return (!list.isOptional || filter || total > 0) && Panel({
+    title, answer, lead,
     controls: (filter || controls) && toolbar(filter, controls),
     draw: (data) => fragment(
         above?.(data),
-        data.page.total === 0 ? nothing(state, noun, empty) :
-          fragment(pager(state, data.page, noun), grid({columns: columns(data), rows: data.page.rows, keyOf, state})),
+        total === 0 ? nothing(data, state, noun, empty) : fragment(rowsOf(data), (!item || total > data.page.rows.length) && pager(state, data.page, noun)),
         below?.(data)),
   });
 });

@@ -6,7 +6,7 @@ import {useAddress} from './address.js';
 import {withSource} from './answer.js';
 import {install} from './extensions.js';
 import {Frame} from './frame.js';
-import {component, fragment, render, tags} from './html.js';
+import {component, render, tags} from './html.js';
 import {SearchView} from './search-view.js';
 import {clusterName} from './status.js';
 import {drawSteadily} from './steady.js';
@@ -18,7 +18,7 @@ const [home] = Object.values(extension.views);
 const views = Object.fromEntries(Object.entries(extension.views).filter(([, {reports}]) => reports?.includes(saved.report) ?? true));
 const source = {
   ask: extension.askingSaved(saved), reports: [{name: saved.report}], savedAt,
-  ...install([{...extension, views: {...views, search: {draw: SearchView}}}]),
+  ...install([{...extension, views: {...views, search: {title: 'Search', draw: SearchView}}}]),
 };
 
 const Page = component(() => {
@@ -26,8 +26,9 @@ const Page = component(() => {
   const view = source.views.get(address.view) ?? home;
   return withSource(source,
       Frame({
-        address, title: home.title, identity: address.key, tabs: [], searchHint: source.searchHint,
-        status: fragment(clusterName(saved.cluster), tags.div({class: 'status faint'}, `Saved on ${savedAt}`)),
+        address, identity: address.key, tabs: [], searchHint: source.searchHint,
+        trail: view.trail?.(address) ?? [...view === home ? [] : [{text: home.title, address: {}}], {text: view.title}],
+        cluster: clusterName(saved.cluster), status: tags.div({class: 'status faint'}, `Saved on ${savedAt}`),
       }, view.draw({address})));
 });
 

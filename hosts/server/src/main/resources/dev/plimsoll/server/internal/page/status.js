@@ -4,7 +4,7 @@
 import {useSecondsSince} from './age.js';
 import {useAnswer} from './answer.js';
 import {duration} from './format.js';
-import {component, fragment, tags} from './html.js';
+import {component, tags} from './html.js';
 import {namesOf, sourceList} from './panel.js';
 
 const {details, summary} = tags;
@@ -19,7 +19,7 @@ function verdict({data, failure}, silence) {
   if (silence > LONGEST_SILENCE_SECONDS) return ['warning', since];
   const behind = data.sources.filter((source) => source.state !== 'synced');
   if (behind.length) return ['warning', `Not current: ${namesOf(behind)}`];
-  return data.recording ? ['faint', `Not live: read from ${data.recording}`] : ['good', 'Every source is current'];
+  return data.recording ? ['faint', `Not live: read from ${data.recording}`] : ['faint', 'Every source is current'];
 }
 
 /** Names a cluster by its context, its server, or both. */
@@ -27,10 +27,10 @@ export function clusterName({context, server} = {}) {
   return (context || server) && tags.div({class: 'cluster'}, context && tags.b(tags.bdi(context)), ' ', tags.bdi(server));
 }
 
+export const Cluster = component(() => clusterName(useAnswer('page/status').data?.cluster));
+
 export const Status = component(() => {
   const answer = useAnswer('page/status');
   const [tone, text] = verdict(answer, useSecondsSince(answer.trueAt));
-  return fragment(
-      clusterName(answer.data?.cluster),
-      details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? [])));
+  return details({class: 'status'}, summary({class: tone}, text), sourceList(answer.failure ? [] : answer.data?.sources ?? []));
 });

@@ -2,6 +2,8 @@
 // Keeps a redraw from disturbing the reader. Preact reuses elements, but a row that moves loses its
 // focus and selection, and a click is lost if its target moves between the press and the release.
 
+import {listenToKeys, settleFocus} from './keyboard.js';
+
 const LONGEST_PRESS_MILLIS = 3000;
 
 let released = Promise.resolve();
@@ -43,9 +45,11 @@ function keepingFocus(draw) {
   if (focused !== document.body && document.activeElement === document.body) {
     (focused.isConnected ? focused : document.querySelector('main')).focus({preventScroll: true});
   }
+  settleFocus();
 }
 
 export function drawSteadily() {
+  listenToKeys();
   addEventListener('pointerdown', holdUntilReleased);
   preact.options.debounceRendering = (draw) => released.then(() => keepingSelection(() => keepingFocus(draw)));
 }

@@ -1,43 +1,113 @@
-// @ts-nocheck
-// Draws sizes as areas. It is laid out in percent, so that it needs no measuring.
+// Draws sizes as areas, with the parts of each large one within it.
 
 import {hrefOf} from './address.js';
-import {printable, tags} from './html.js';
+import {component, printable, tags, useLayoutEffect, useRef, useState} from './html.js';
+import {shortened} from './short-names.js';
 
 const {a, b, div} = tags;
 
-const [WIDTH, HEIGHT] = [1200, 1000];
+/**
+ * @typedef {object} Tile
+ * @property {string} name
+ * @property {string} [brief] What its label may say instead, if no other's does.
+ * @property {string} facts
+ * @property {number} size
+ * @property {number | null} [history] How much of its size is not live.
+ * @property {object | null} [address]
+ * @property {boolean} [isRest] Whether it stands for all that have no tile.
+ * @property {Tile[]} [parts]
+ */
 
-/** Returns the length of the start that all names share, up to a separator. It tells none apart. */
-function sharedStart(names) {
-  if (names.length < 2) return 0;
-  let length = 0;
-  while (names.every((name) => length < name.length - 1 && name[length] === names[0][length])) length++;
-  return names[0].slice(0, length).replace(/[^-/._]*$/, '').length;
+/** @typedef {{left: number, top: number, width: number, height: number}} Box */
+
+// In pixels, as in the style sheet.
+const [LINE, PADDING, GAP] = [16, 5, 2];
+const FEWEST_LETTERS = 7;
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement('canvas').getContext('2d'));
+
+/** @param {string} text */
+const widthOf = (text) => ruler.measureText(text).width;
+
+/**
+ * @param {string} name
+ * @param {string[]} names
+ * @param {number} room
+ */
+function fitted(name, names, room) {
+  for (let most = Math.min(name.length, Math.max(FEWEST_LETTERS, Math.floor(room / 5))); most >= Math.min(name.length, FEWEST_LETTERS); most--) {
+    const text = shortened(name, names, most);
+    if (widthOf(text) <= room) return text;
+  }
+  return '';
 }
 
-/** Cool colours only, so that amber always means history. */
-const hueOf = (name) => 150 + [...name].reduce((hash, letter) => (31 * hash + letter.codePointAt(0)) % 127, 0);
-
-function tile({data: {key, rank, name, facts, size, history, address, isRest}, x0, x1, y0, y1}, cut) {
-  const style = {
-    'left': `${100 * x0 / WIDTH}%`, 'width': `${100 * (x1 - x0) / WIDTH}%`,
-    'top': `${100 * y0 / HEIGHT}%`, 'height': `${100 * (y1 - y0) / HEIGHT}%`,
-    '--hue': hueOf(name),
-  };
-  // The list has the same links for the keyboard.
-  const leads = address && {'href': hrefOf(address), 'tabIndex': isRest ? 0 : -1, 'data-stays': isRest ? '' : null};
-  return (address ? a : div)({key, style, class: isRest ? 'tile rest' : 'tile', title: `${printable(name)}\n${facts}`, ...leads},
-      history > 0 && div({class: 'history', style: {height: `${100 * history / size}%`}}),
-      div({class: 'label'},
-          !isRest && b({class: 'rank'}, rank),
-          div({class: 'words'}, b(isRest || !cut ? name : `…${name.slice(cut)}`), div(facts))));
+/**
+ * The facts go beside the name or beneath it, if there is room. A tile that is too narrow for any of it is read sideways.
+ * @param {string} name
+ * @param {string[]} names
+ * @param {string} facts
+ * @param {Box} box
+ */
+function label(name, names, facts, {width, height}) {
+  const isTurned = height > width && !fitted(name, names, width - 2 * PADDING);
+  const [along, across] = isTurned ? [height - 2 * PADDING, width] : [width - 2 * PADDING, height];
+  const text = across >= LINE + 4 && fitted(name, names, along);
+  const room = across >= 2 * LINE + 6 ? along : along - widthOf(`${text}  `);
+  return text && div({class: isTurned ? 'label turned' : 'label'}, b(text), ' ', div([facts, facts.split(' · ')[0]].find((one) => widthOf(one) <= room)));
 }
 
-export function treemap(tiles) {
-  const root = d3.hierarchy({children: tiles}).sum((one) => one.size ?? 0);
-  const leaves = d3.treemap().size([WIDTH, HEIGHT])(root).children ?? [];
-  const cut = sharedStart(tiles.filter((one) => !one.isRest).map((one) => one.name));
-  return div({'class': 'treemap', 'role': 'group', 'aria-label': 'Map of the sizes'},
-      leaves.filter((leaf) => leaf.value > 0).map((leaf) => tile(leaf, cut)));
+/**
+ * Returns what gives a tile's label, which leaves out the folders that all keys share.
+ * @param {Tile[]} tiles
+ * @returns {(tile: Tile) => string}
+ */
+function labeller(tiles) {
+  let folder = tiles[0]?.name.match(/^\/.*\/(?=.)/)?.[0] ?? '';
+  for (const {name} of tiles) {
+    while (!name.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, '');
+  }
+  return ({name, brief, isRest}) =>
+    printable(isRest ? name : brief && tiles.filter((tile) => tile.brief === brief).length === 1 ? brief : name.slice(folder.length));
 }
+
+/**
+ * @param {Tile[]} tiles
+ * @param {Box} within
+ * @returns {unknown[]}
+ */
+function laidOut(tiles, within) {
+  const {d3} = /** @type {any} */ (globalThis);
+  const root = d3.hierarchy({children: tiles.filter((tile) => tile.size > 0)}).sum((/** @type {Tile} */ tile) => tile.size ?? 0);
+  /** @type {{data: Tile, x0: number, x1: number, y0: number, y1: number}[]} */
+  const leaves = d3.treemap().size([within.width, within.height]).paddingInner(GAP).round(true)(root).children ?? [];
+  const nameOf = labeller(tiles.filter((tile) => !tile.isRest));
+  const names = tiles.filter((tile) => !tile.isRest).map(nameOf);
+  return leaves.flatMap(({data: tile, x0, x1, y0, y1}) => {
+    const {facts, size, history, address, isRest, parts} = tile;
+    const box = {left: within.left + x0, top: within.top + y0, width: x1 - x0, height: y1 - y0};
+    const head = LINE + 6;
+    const inner = {left: box.left + 3, top: box.top + head, width: box.width - 6, height: box.height - head - 3};
+    const isOpen = parts && inner.width > 80 && inner.height > 36;
+    const leads = address && {'href': hrefOf(address), 'tabIndex': -1, 'data-stays': isRest ? '' : null};
+    const style = Object.fromEntries(Object.entries(box).map(([side, pixels]) => [side, `${pixels}px`]));
+    return [
+      (address ? a : div)({style, class: `tile ${isOpen ? 'open' : isRest ? 'rest' : 'live'}`, title: `${printable(tile.name)}\n${facts}`, ...leads},
+          !isOpen && Boolean(history) && div({class: 'history', style: {height: `${100 * (history ?? 0) / size}%`}}),
+          label(nameOf(tile), names, facts, isOpen ? {...box, height: head} : box)),
+      ...isOpen ? laidOut(parts, inner) : []];
+  });
+}
+
+export const Treemap = component((/** @type {{tiles: Tile[]}} */ {tiles}) => {
+  const element = useRef();
+  const [box, setBox] = useState();
+  useLayoutEffect(() => {
+    ruler.font = `600 12px ${getComputedStyle(element.current).fontFamily}`;
+    const observer = new ResizeObserver(([{contentRect: {width, height}}]) => setBox({left: 0, top: 0, width, height}));
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  // The list beside it has the same for the keyboard and for a screen reader.
+  return div({'class': 'treemap', 'aria-hidden': true, 'ref': element}, box && laidOut(tiles, box));
+});

@@ -30,7 +30,7 @@ class CachedReportTest {
   void aGlanceTakesTheLastResultWhileTheNextIsMadeButNotOnceThatHasFailed() {
     Deque<Runnable> runs = new ArrayDeque<>();
     AtomicReference<Supplier<Result>> body = new AtomicReference<>(() -> rows(1));
-    CachedReport report = new CachedReport(() -> body.get().get(), List::of, runs::add);
+    CachedReport report = new CachedReport(progress -> body.get().get(), List::of, runs::add);
     assertThat(report.glance(Glance.Renewal.NOW)).isEmpty();
     runs.remove().run();
 
@@ -67,7 +67,7 @@ class CachedReportTest {
                   request,
                   first -> {
                     made.add(first);
-                    return new CachedReport(() -> rows(60_000), List::of, Runnable::run);
+                    return new CachedReport(progress -> rows(60_000), List::of, Runnable::run);
                   })
               .start();
           recent.trim();
@@ -79,5 +79,24 @@ class CachedReportTest {
     nanos.addAndGet(Duration.ofSeconds(61).toNanos());
     ask.accept("a");
     assertThat(String.join("", made)).isEqualTo(runs + "a");
+  }
+
+  @Test
+  void itTellsTheLatestStepOfARun() {
+    List<String> seen = new ArrayList<>();
+    AtomicReference<CachedReport> report = new AtomicReference<>();
+    report.set(
+        new CachedReport(
+            progress -> {
+              seen.add(report.get().step());
+              progress.accept("Trial 1");
+              seen.add(report.get().step());
+              return rows(1);
+            },
+            List::of,
+            Runnable::run));
+    report.get().glance(Glance.Renewal.NOW);
+    report.get().glance(Glance.Renewal.NOW);
+    assertThat(seen).containsExactly("", "Trial 1", "", "Trial 1");
   }
 }

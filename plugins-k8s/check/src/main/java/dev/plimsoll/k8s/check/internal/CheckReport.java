@@ -200,6 +200,11 @@ public final class CheckReport {
         Result.of(shown)
             .withFields(
                 new Fields()
+                    .put(
+                        "found",
+                        new Fields()
+                            .put("errors", view.errors())
+                            .put("warnings", view.causes().size() - view.errors()))
                     .put("checked", checked)
                     .put("silenced", view.silenced())
                     .put("skipped", view.skipped())

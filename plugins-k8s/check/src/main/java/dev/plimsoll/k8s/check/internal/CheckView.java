@@ -57,8 +57,12 @@ record CheckView(
     skipped.forEach(reason -> view.paragraph("Skipped: " + reason.message()));
   }
 
+  long errors() {
+    return causes.stream().filter(cause -> cause.severity() == Severity.ERROR).count();
+  }
+
   private String summary() {
-    long errors = causes.stream().filter(cause -> cause.severity() == Severity.ERROR).count();
+    long errors = errors();
     String sort = onlyNew ? "new " : "";
     String found =
         causes.isEmpty()

@@ -26,6 +26,7 @@ function room(node) {
   return fragment(
       facts({
         State: marks.length ? marks : 'Nothing keeps new pods off it.',
+        Pool: node.pool && link({view: 'nodes', pool: node.pool}, node.pool),
         Pods: podsOf(node),
         Taints: node.taints.length > 0 && node.taints.map((taint) => div(spelledTaint(taint))),
       }),
@@ -35,14 +36,15 @@ function room(node) {
       DrainLink({name: node.name}));
 }
 
+const column = (resource, word, figure) => ({
+  title: `${titleOf(resource)} ${word}`, sort: `resources,${resource},${figure}`, isAmount: true, isMinor: figure !== 'requests',
+  cell: ({resources: {[resource]: amounts}}) => {
+    if ((amounts?.[figure] ?? null) === null) return faint('not known');
+    return amounts[figure] || figure === 'used' ? amount(amounts[figure], amounts.unit) : faint('none');
+  },
+});
+
 function podColumns(node) {
-  const column = (resource, word, figure) => ({
-    title: `${titleOf(resource)} ${word}`, sort: `resources,${resource},${figure}`, isAmount: true,
-    cell: ({resources: {[resource]: amounts}}) => {
-      if ((amounts?.[figure] ?? null) === null) return faint('not known');
-      return amounts[figure] || figure === 'used' ? amount(amounts[figure], amounts.unit) : faint('none');
-    },
-  });
   return [
     {title: 'Pod', sort: 'name', cell: podLink},
     ...(node ? resourcesInPlay(node) : []).flatMap((resource) => [

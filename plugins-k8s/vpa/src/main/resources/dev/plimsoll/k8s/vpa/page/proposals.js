@@ -2,8 +2,8 @@
 // What a VPA would set: each pod's current resources beside the proposed ones.
 
 import {
-  ObjectLink, Panel, badge, component, facts, faint, fragment, grid, keyOfObject, listState, pager, podLink, reason, tags,
-  useAnswer,
+  ObjectLink, Panel, badge, component, facts, faint, fragment, grid, keyOfObject, listState, pager, podLink, quantity, reason,
+  tags, useAnswer,
 } from 'plimsoll';
 
 const {b, div, h3, p} = tags;
@@ -23,15 +23,15 @@ function linesOf(containers) {
   });
 }
 
-function sideColumns(title, side, hasProposal) {
+function sideColumns(title, side) {
   const now = ({container, resource}) => container.current[side][resource];
   const proposed = (line) => {
     const value = line.container.proposed?.[side][line.resource];
-    return !line.container.proposed || value === now(line) ? faint('the same') : b(value ?? 'none');
+    return !line.container.proposed || value === now(line) ? faint('the same') : b(value ? quantity(value, line.resource) : 'none');
   };
   return [
-    {title, isAmount: true, cell: (line) => now(line) ?? faint('none')},
-    hasProposal && {title: `Proposed ${title.toLowerCase()}`, isAmount: true, cell: proposed},
+    {title, isAmount: true, isMinor: side === 'limits', cell: (line) => now(line) ? quantity(now(line), line.resource) : faint('none')},
+    {title: `Proposed ${title.toLowerCase()}`, isAmount: true, isMinor: side === 'limits', cell: proposed},
   ];
 }
 
@@ -45,13 +45,13 @@ function proposal(pod, isNamed) {
   const columns = [
     {title: 'Container', cell: (line) => line.container.name},
     {title: 'Resource', cell: (line) => line.resource},
-    ...sideColumns('Request', 'requests', hasProposal),
-    ...sideColumns('Limit', 'limits', hasProposal),
+    ...sideColumns('Request', 'requests'),
+    ...sideColumns('Limit', 'limits'),
   ];
   return div({key: keyOfObject(pod), class: 'proposal'},
       isNamed && h3(podLink(pod)),
       facts({'VPA': autoscalerOf(pod), 'What happens': ACTIONS[pod.action] ?? pod.action}),
-      grid({columns, rows: linesOf(pod.containers), keyOf: (line) => `${line.container.name} ${line.resource}`}),
+      hasProposal && grid({columns, rows: linesOf(pod.containers), keyOf: (line) => `${line.container.name} ${line.resource}`}),
       pod.reasons.map(reason));
 }
 

@@ -79,7 +79,7 @@ record Workloads(ReportContext context) {
     return workloads;
   }
 
-  private List<KubeObject> list(List<ResourceKind> kinds, Projection fields, List<Reason> gaps) {
+  List<KubeObject> list(List<ResourceKind> kinds, Projection fields, List<Reason> gaps) {
     kinds.forEach(kind -> context.listers().lister(kind, fields).start());
     List<KubeObject> objects = new ArrayList<>();
     for (ResourceKind kind : kinds) {

@@ -1,9 +1,9 @@
 // @ts-nocheck
-// Everything that scales, and one workload's replicas and pods.
+// Everything that runs pods, one workload's replicas and pods, and one pod's containers.
 
 import {
-  ListPanel, ObjectLink, Panel, badge, component, count, facts, faint, keyOfObject, link, nodeLink, objectWithKind, podLink,
-  reason, reasonsIn, tags, useAnswer,
+  ListPanel, ObjectLink, Panel, badge, component, count, counted, facts, faint, isPartial, keyOfObject, nodeLink, objectWithKind,
+  podLink, quantity, reason, reasonsIn, tags, useAnswer, verdict,
 } from 'plimsoll';
 
 const {code, li, ol, p} = tags;
@@ -18,16 +18,21 @@ function ready({readyReplicas, replicas}) {
 
 const COLUMNS = [
   {title: 'Workload', sort: 'name', cell: (row) => [ObjectLink({object: row}), row.reasons.map(reason)]},
-  {title: 'Kind', sort: 'kind', cell: (row) => row.kind},
+  {title: 'Kind', sort: 'kind', cell: (row) => [row.kind, row.schedule && [' ', code(row.schedule)]]},
   {title: 'Wanted', sort: 'replicas', isAmount: true, cell: (row) => known(row.replicas)},
-  {title: 'Current', sort: 'statusReplicas', isAmount: true, cell: (row) => known(row.statusReplicas)},
+  {title: 'Current', sort: 'statusReplicas', isAmount: true, isMinor: true, cell: (row) => known(row.statusReplicas)},
   {title: 'Ready', sort: 'readyReplicas', isAmount: true, cell: ready},
 ];
 
+function lead(data) {
+  const {total, weight: short} = data.page;
+  if (short) return verdict('warning', `${count(short)} of ${counted(total, 'workload')} ${short === 1 ? 'has' : 'have'} too few ready pods.`);
+  return total > 0 && verdict(isPartial(data) ? 'plain' : 'good', `${counted(total, 'workload')}, and none reports too few ready pods.`);
+}
+
 export const WorkloadsView = component(({address: {namespace}}) => ListPanel({
-  title: namespace ? `The workloads of ${namespace}` : 'What is running?', noun: 'workload',
-  route: ROUTE, paging: {list: 'workloads', where: namespace && `namespace=${namespace}`, omit: ['uid', 'selector']},
-  above: () => namespace && p(link({view: 'workloads'}, 'Show every namespace')),
+  title: 'What is running?', noun: 'workload', lead,
+  route: 'page/workloads', paging: {list: 'rows', where: namespace && `namespace=${namespace}`, omit: 'uid', weigh: 'isShort'},
   columns: () => COLUMNS,
   keyOf: keyOfObject,
 }));
@@ -53,6 +58,22 @@ export function podsPanel({type, namespace, name}) {
     columns: () => POD_COLUMNS, keyOf: keyOfObject, below: reasonsIn,
   });
 }
+
+const spelled = (side, resource) => side[resource] ? quantity(side[resource], resource) : faint('none');
+
+function containerColumns({page: {rows}}) {
+  const resources = new Set(['cpu', 'memory', ...rows.flatMap(({requests, limits}) => Object.keys({...requests, ...limits}))]);
+  return [
+    {title: 'Container', cell: ({name, role}) => [name, role !== 'main' && [' ', badge('plain', role)]]},
+    ...[...resources].map((resource) => ({
+      title: `${resource} request / limit`, isAmount: true, cell: ({requests, limits}) => [spelled(requests, resource), ' / ', spelled(limits, resource)],
+    }))];
+}
+
+export const containersPanel = ({namespace, name}) => ListPanel({
+  id: 'containers', title: 'Its containers', noun: 'container', route: 'page/containers', parameters: {namespace, name}, paging: {list: 'rows'},
+  columns: containerColumns, keyOf: (container) => container.name,
+});
 
 export const OwnersPanel = component(({type, namespace, name}) => Panel({
   title: 'Its owners',

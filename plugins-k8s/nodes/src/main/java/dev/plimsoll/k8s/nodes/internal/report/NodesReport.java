@@ -26,7 +26,10 @@ import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Severity;
 import dev.plimsoll.spi.report.Table;
 import dev.plimsoll.spi.report.Unit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -136,12 +139,19 @@ public final class NodesReport {
             .collect(toSet());
     NodeRow total =
         NodeRow.total(nodes.stream().filter(node -> !virtual.contains(node.name())).toList());
+    Map<String, String> pools = new HashMap<>();
+    chosen.forEach(node -> Pools.of(node.labels()).ifPresent(pool -> pools.put(node.name(), pool)));
     List<NodeLine> lines = NodeLine.of(nodes);
     Result result =
         Result.of(withPods ? PodLine.table(nodes) : NodeLine.table(lines))
             .withFields(
                 new Fields()
-                    .put("nodes", Lists.transform(nodes, node -> json(node, withPods)))
+                    .put(
+                        "nodes",
+                        Lists.transform(
+                            nodes,
+                            node ->
+                                json(node, Optional.ofNullable(pools.get(node.name())), withPods)))
                     .put("total", figures(total)))
             .withView(new NodesView(nodes, total, withPods)::write)
             .withGaugeTable(
@@ -154,10 +164,11 @@ public final class NodesReport {
         virtual.isEmpty() ? result : result.withWarning("virtual nodes are left out of the total"));
   }
 
-  private static Fields json(NodeRow node, boolean withPods) {
+  private static Fields json(NodeRow node, Optional<String> pool, boolean withPods) {
     Fields json =
         new Fields()
             .put("name", node.name())
+            .put("pool", pool)
             .put("ready", node.ready())
             .put("schedulable", node.schedulable())
             .put("taints", Lists.transform(node.taints(), NodesReport::json))
