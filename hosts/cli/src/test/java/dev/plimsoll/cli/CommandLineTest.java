@@ -24,7 +24,10 @@ class CommandLineTest {
     assertThat(demo.at("/vpaExplain/pods/0/action").asString()).isEqualTo("evict");
     assertThat(demo.at("/plan/remove")).hasToString("[\"node-a\"]");
     assertThat(demo.at("/plan/add/0/like").asString()).isEqualTo("node-gpu");
-    assertThat(Run.of("demo").out()).contains("secrets", "Compact (", "Defragment (");
+    assertThat(demo.toString()).doesNotContain("plimsoll-demo");
+    assertThat(Run.of("demo").out())
+        .contains("secrets", "Compact (", "Defragment (", "\nsample.json:", "\nsample.db ")
+        .doesNotContain("plimsoll-demo");
   }
 
   @Test

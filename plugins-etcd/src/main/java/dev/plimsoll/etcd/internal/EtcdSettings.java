@@ -40,6 +40,8 @@ public final class EtcdSettings {
       Setting.flag("etcd.history", "Read a live etcd's history too, through a snapshot");
   public static final Setting<Path> SNAPSHOT =
       Setting.path("etcd.snapshot", "A snapshot, an archive of one, a data folder, or - for stdin");
+  public static final Setting<String> SNAPSHOT_NAME =
+      Setting.text("etcd.snapshot-name", "What to call the snapshot, if it is a temporary file");
   public static final Setting<Long> REVISION =
       Setting.of(
           "etcd.revision",
@@ -70,6 +72,7 @@ public final class EtcdSettings {
           HEARTBEAT,
           HISTORY,
           SNAPSHOT,
+          SNAPSHOT_NAME,
           REVISION,
           SNAPSHOT_NAMESPACE,
           PREFIX,

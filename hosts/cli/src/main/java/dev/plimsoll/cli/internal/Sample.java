@@ -45,8 +45,10 @@ final class Sample implements AutoCloseable {
   Plimsoll.Builder sources(Plimsoll.Builder plugins) {
     return plugins
         .set("etcd.snapshot", snapshot.toString())
+        .set("etcd.snapshot-name", snapshot.getFileName().toString())
         .set("etcd.quota-bytes", "24Mi")
-        .set("files.paths", dump + "\n");
+        .set("files.paths", dump + "\n")
+        .set("files.name", dump.getFileName().toString());
   }
 
   @Override

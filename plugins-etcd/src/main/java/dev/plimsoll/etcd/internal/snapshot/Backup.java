@@ -37,18 +37,19 @@ final class Backup {
   private Backup() {}
 
   /** Opens a file, a data folder, a pipe, or standard input if the path is {@code -}. */
-  static DatabaseFile open(Path path) {
+  static DatabaseFile open(Path path, Optional<String> givenName) {
     boolean standardInput = path.toString().equals("-");
-    String name = standardInput ? "standard input" : path.toString();
+    String name = givenName.orElse(standardInput ? "standard input" : path.toString());
     try {
       if (standardInput) {
         return new Backup().copyFrom(name, System.in);
       }
       if (Files.isDirectory(path)) {
-        return DatabaseFile.open(databaseIn(path));
+        Path database = databaseIn(path);
+        return DatabaseFile.open(givenName.orElse(database.toString()), database);
       }
       if (Files.isRegularFile(path) && !Unpacker.isPacked(path)) {
-        return DatabaseFile.open(path);
+        return DatabaseFile.open(name, path);
       }
       try (InputStream in = Files.newInputStream(path)) {
         return new Backup().copyFrom(name, in);

@@ -41,8 +41,8 @@ public final class DatabaseFile implements AutoCloseable {
             path, Set.of(options), MoreExecutors.newDirectExecutorService());
   }
 
-  static DatabaseFile open(Path path) throws IOException {
-    return new DatabaseFile(path.toString(), path, READ);
+  static DatabaseFile open(String name, Path path) throws IOException {
+    return new DatabaseFile(name, path, READ);
   }
 
   /**

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshot implements AutoCloseable {
   private final Path path;
+  private final Optional<String> name;
   private final KeyLayout layout;
   private final Optional<Long> revision;
 
@@ -27,6 +28,7 @@ public final class Snapshot implements AutoCloseable {
   /** Opens nothing. */
   public Snapshot(Settings settings) {
     path = settings.get(EtcdSettings.SNAPSHOT);
+    name = settings.find(EtcdSettings.SNAPSHOT_NAME);
     layout = settings.get(EtcdSettings.PREFIX);
     revision = settings.find(EtcdSettings.REVISION);
   }
@@ -47,7 +49,7 @@ public final class Snapshot implements AutoCloseable {
     DatabaseFile opened = file;
     if (opened == null) {
       try {
-        opened = Backup.open(path);
+        opened = Backup.open(path, name);
       } catch (PlimsollException e) {
         failure = e;
         throw e;

@@ -46,10 +46,11 @@ final class DumpReader implements InputFiles.Visitor {
     this.defaultNamespace = defaultNamespace;
   }
 
-  static Dump read(List<Path> paths, boolean recursive, String defaultNamespace) {
+  static Dump read(
+      List<Path> paths, Map<Path, String> names, boolean recursive, String defaultNamespace) {
     DumpReader reader = new DumpReader(defaultNamespace);
     try {
-      paths.forEach(new InputFiles(recursive, reader)::visit);
+      paths.forEach(new InputFiles(names, recursive, reader)::visit);
     } finally {
       reader.objects.values().forEach(CompressedObjects::seal);
     }

@@ -16,6 +16,7 @@ import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.toolkit.Threads;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -36,7 +37,11 @@ public final class FileSource implements ListerSource {
       Setting.flag("files.recursive", "Read folders and archives within folders too");
   private static final Setting<Boolean> LIVE =
       Setting.flag("files.live", "Lay the files over the cluster, in place of reading them alone");
-  public static final List<Setting<?>> SETTINGS = List.of(PATHS, RECURSIVE, LIVE);
+  private static final Setting<String> NAME =
+      Setting.text(
+          "files.name", "What to call the first of files.paths, if it is a temporary file");
+
+  public static final List<Setting<?>> SETTINGS = List.of(PATHS, RECURSIVE, LIVE, NAME);
 
   /** Files outrank a kubeconfig, since nearly everybody has one of those without having asked. */
   private static final int PRIORITY = 10;
@@ -144,7 +149,10 @@ public final class FileSource implements ListerSource {
   }
 
   private Dump read() {
-    return DumpReader.read(settings.get(PATHS), settings.get(RECURSIVE), defaultNamespace());
+    List<Path> paths = settings.get(PATHS);
+    Map<Path, String> names =
+        settings.find(NAME).map(name -> Map.of(paths.get(0), name)).orElse(Map.of());
+    return DumpReader.read(paths, names, settings.get(RECURSIVE), defaultNamespace());
   }
 
   @Override

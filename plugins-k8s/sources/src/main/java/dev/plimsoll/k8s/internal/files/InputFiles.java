@@ -16,6 +16,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,10 +42,13 @@ final class InputFiles {
   }
 
   private final Unpacker unpacker = new Unpacker(Unpacker.Limits.DEFAULT);
+  private final Map<Path, String> names;
   private final boolean recursive;
   private final Visitor visitor;
 
-  InputFiles(boolean recursive, Visitor visitor) {
+  /** Takes the names of any files that are not to be called by their paths. */
+  InputFiles(Map<Path, String> names, boolean recursive, Visitor visitor) {
+    this.names = names;
     this.recursive = recursive;
     this.visitor = visitor;
   }
@@ -99,7 +103,7 @@ final class InputFiles {
   }
 
   private void visitFile(Path path, Source source) {
-    String name = nameOf(path);
+    String name = names.getOrDefault(path, nameOf(path));
     try (InputStream opened = isStandardInput(path) ? null : Files.newInputStream(path)) {
       unpacker.unpack(name, opened == null ? System.in : opened, member -> visit(member, source));
     } catch (UncheckedIOException e) {
