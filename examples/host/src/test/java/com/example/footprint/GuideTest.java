@@ -9,5 +9,6 @@ class GuideTest {
   @Test
   void theGuideShowsOnlyCodeThatIsHere() throws IOException {
     Guide.assertQuotes(Path.of("../../docs/embedding.md"), Path.of(".."));
+    Guide.assertQuotes(Path.of("../../README.md"), Path.of(".."));
   }
 }

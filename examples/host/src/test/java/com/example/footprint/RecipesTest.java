@@ -6,7 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.inject.Guice;
 import com.google.inject.Injector;
+import dev.plimsoll.api.k8s.Forecast;
+import dev.plimsoll.api.k8s.ForecastOf;
 import dev.plimsoll.api.k8s.Kinds;
+import dev.plimsoll.api.k8s.Scenario;
 import dev.plimsoll.core.MetadataFeed;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.PlimsollModule;
@@ -32,6 +35,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,6 +70,36 @@ class RecipesTest {
       bytes = plimsoll.storage().of("pods").valueBytes();
     }
     assertThat(bytes).isEqualTo(100);
+  }
+
+  @Test
+  void asTheReadmeShows(@TempDir Path folder) throws IOException {
+    String dump =
+        Files.writeString(
+                folder.resolve("dump.yaml"),
+                """
+                ---
+                {apiVersion: v1, kind: Node, metadata: {name: node-a}}
+                ---
+                {apiVersion: v1, kind: Node, metadata: {name: node-b}}
+                ---
+                {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {nodeName: node-a}}
+                ---
+                {apiVersion: v1, kind: Pod, metadata: {name: db}, spec: {nodeName: node-b}}
+                """)
+            .toString();
+    List<String> warnings = new ArrayList<>();
+    try (Plimsoll plimsoll =
+        Plimsoll.builder().discoverPlugins().set("files.paths", dump).start()) {
+      Scenario outage = Scenario.NONE.losing(List.of("node-b"));
+      Forecast forecast = plimsoll.resolve(new ForecastOf(outage)).answer().orElseThrow();
+      for (Forecast.Workload workload : forecast.workloads()) {
+        if (workload.surviving() == 0) {
+          warnings.add(workload.ref() + " runs on node-b alone");
+        }
+      }
+    }
+    assertThat(warnings).containsExactly("Pod default/db runs on node-b alone");
   }
 
   @Test

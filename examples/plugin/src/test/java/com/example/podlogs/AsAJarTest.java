@@ -2,12 +2,17 @@ package com.example.podlogs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
+import dev.plimsoll.spi.report.Arguments;
+import dev.plimsoll.spi.report.Report;
+import dev.plimsoll.testkit.FakeCluster;
 import dev.plimsoll.testkit.tools.Jar;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +38,26 @@ class AsAJarTest {
       assertThat(plimsoll.listers().lister(LoggedPods.POD, Projection.NONE).all())
           .extracting(KubeObject::name)
           .containsExactly("ledger", "web-0");
+    }
+  }
+
+  @Test
+  void theReadmesPluginListsEachDeploymentsTeam(@TempDir Path plugins) throws IOException {
+    Jar.of(Path.of("target/classes"))
+        .offering("com.example.teams.TeamsPlugin")
+        .writeTo(plugins.resolve("teams.jar"));
+    FakeCluster cluster = new FakeCluster();
+    cluster.put(
+        Kinds.DEPLOYMENT,
+        "shop",
+        "web",
+        Map.of("metadata", Map.of("labels", Map.of("team", "red"))));
+
+    try (Plimsoll plimsoll = Plimsoll.builder().plugin(cluster).pluginDirectory(plugins).start()) {
+      Report teams = plimsoll.reports().named("teams").orElseThrow();
+      assertThat(plimsoll.reports().run(teams, Arguments.NONE).table().asFields())
+          .extracting(row -> row.asMap())
+          .containsExactly(Map.of("name", "web", "team", "red"));
     }
   }
 }
