@@ -66,7 +66,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: stand-in}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: stand-in}
-subjects: [{kind: ServiceAccount, name: plimsoll, namespace: plimsoll}]
+subjects: [{kind: Group, name: "system:serviceaccounts:plimsoll"}]
 ---
 # A stand-in for KEDA's definition, with its names and no schema.
 apiVersion: apiextensions.k8s.io/v1
@@ -79,6 +79,34 @@ spec:
   names: {plural: scaledobjects, kind: ScaledObject}
   versions:
     - name: v1alpha1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: servicemonitors.monitoring.coreos.com
+spec:
+  group: monitoring.coreos.com
+  scope: Namespaced
+  names: {plural: servicemonitors, kind: ServiceMonitor}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: prometheusrules.monitoring.coreos.com
+spec:
+  group: monitoring.coreos.com
+  scope: Namespaced
+  names: {plural: prometheusrules, kind: PrometheusRule}
+  versions:
+    - name: v1
       served: true
       storage: true
       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}

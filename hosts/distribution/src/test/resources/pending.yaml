@@ -1,4 +1,4 @@
-# A pod whose place depends on a claim, a volume and the nodes' limits on volumes.
+# A pod whose place depends on a claim, a volume, the nodes' limits on volumes, and namespaces.
 apiVersion: v1
 kind: PersistentVolume
 metadata: {name: data}
@@ -25,6 +25,10 @@ metadata: {name: with-volume, namespace: default}
 spec:
   containers: [{name: app, image: none}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - {topologyKey: kubernetes.io/hostname, labelSelector: {}, namespaceSelector: {matchLabels: {tier: noisy}}}
 ---
 # A pod whose replacement depends on two classes, a device and a claim that has no volume yet.
 apiVersion: scheduling.k8s.io/v1

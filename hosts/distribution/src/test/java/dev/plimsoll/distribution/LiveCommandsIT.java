@@ -38,8 +38,8 @@ class LiveCommandsIT {
 
   @Test
   void theyAnswerAndLoadTheirClassesFromTheArchive() throws IOException {
-    certify("server", "rsa:2048");
-    certify("client", "ec", "-pkeyopt", "ec_paramgen_curve:P-256");
+    machine.certify("server", "rsa:2048");
+    machine.certify("client", "ec", "-pkeyopt", "ec_paramgen_curve:P-256");
     try (Etcd plain = Etcd.builder().start();
         Etcd guarded =
             Etcd.builder()
@@ -148,15 +148,6 @@ class LiveCommandsIT {
       assertThat(served.get("http", "/")).contains("<html");
       assertThat(served.running().stop().status()).isZero();
     }
-  }
-
-  private void certify(String name, String... key) {
-    machine.administer(
-        List.of("openssl", "req", "-x509", "-nodes", "-newkey"),
-        List.of(key),
-        List.of("-keyout", name + ".key", "-out", name + ".crt"),
-        List.of("-subj", "/O=system:masters/CN=" + name, "-addext", "subjectAltName=IP:127.0.0.1"));
-    machine.administer("chmod", "a+r", name + ".key");
   }
 
   private Path file(String name) {

@@ -93,6 +93,16 @@ record Machine(Path root, Map<String, String> environment) {
         Files.writeString(file, text), PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
+  /** Writes NAME.key, and NAME.crt, which it has signed, for an administrator and for loopback. */
+  void certify(String name, String... key) {
+    administer(
+        List.of("openssl", "req", "-x509", "-nodes", "-newkey"),
+        List.of(key),
+        List.of("-keyout", name + ".key", "-out", name + ".crt"),
+        List.of("-subj", "/O=system:masters/CN=" + name, "-addext", "subjectAltName=IP:127.0.0.1"));
+    administer("chmod", "a+r", name + ".key");
+  }
+
   /** Writes a script that runs a program in its place. */
   Path standIn(String name, Path program) throws IOException {
     return write(name, "#!/bin/sh\nexec '" + program + "' \"$@\"\n");

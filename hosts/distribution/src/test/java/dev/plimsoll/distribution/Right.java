@@ -16,7 +16,7 @@ record Right(String verb, String group, String resource) {
     Set<Right> rights = new HashSet<>();
     for (JsonNode rule : role.required("rules")) {
       for (JsonNode verb : rule.required("verbs")) {
-        for (JsonNode group : rule.required("apiGroups")) {
+        for (JsonNode group : rule.path("apiGroups")) {
           for (JsonNode resource : rule.required("resources")) {
             rights.add(new Right(verb.asString(), group.asString(), resource.asString()));
           }
@@ -26,10 +26,13 @@ record Right(String verb, String group, String resource) {
     return rights;
   }
 
-  /** Returns what the requests in an audit log asked for, of those decided in the given way. */
-  static Set<Right> decided(String decision, Path auditLog) throws IOException {
+  /**
+   * Returns what an account asked for in an audit log, of the requests decided in the given way.
+   */
+  static Set<Right> decided(String decision, String account, Path auditLog) throws IOException {
     JsonMapper json = new JsonMapper();
     return Files.readAllLines(auditLog).stream()
+        .filter(line -> line.endsWith("}}") && line.contains(":plimsoll:" + account + '"'))
         .map(json::readTree)
         .filter(event -> event.has("objectRef"))
         .filter(

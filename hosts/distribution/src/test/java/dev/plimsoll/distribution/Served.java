@@ -3,13 +3,13 @@ package dev.plimsoll.distribution;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -52,12 +52,11 @@ record Served(Running running) implements AutoCloseable {
         .ignoreExceptions();
   }
 
-  private String url(String port) throws IOException {
-    return Pattern.compile(port + " on (http://\\S+)\n")
-        .matcher(Files.readString(running.err()))
-        .results()
-        .findFirst()
-        .orElseThrow()
+  /** Waits until the port is open, and returns its URL, or the stream's address. */
+  String url(String port) {
+    Pattern opened = Pattern.compile(port + " on (\\S+)\n");
+    return patiently()
+        .until(() -> opened.matcher(Files.readString(running.err())), Matcher::find)
         .group(1);
   }
 

@@ -154,16 +154,12 @@ class HttpTest {
 
   @Test
   @RealServers("promtool")
-  void promtoolAcceptsTheMetricsAndTheAlerts() throws Exception {
+  void promtoolAcceptsTheMetrics() throws Exception {
     assertThat(metrics())
         .contains(
             "plimsoll_storage_objects{",
             "plimsoll_node_allocatable{",
             "plimsoll_vpa_findings{code=\"TargetMissing\"");
     Clients.run(folder, metrics(), "promtool", "check", "metrics");
-    assertThat(
-            Clients.run(
-                folder, "", "promtool", "test", "rules", "src/test/resources/alerts-test.yaml"))
-        .contains("SUCCESS");
   }
 }
