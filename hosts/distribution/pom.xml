@@ -351,10 +351,117 @@
             <configuration>
               <forkCount>2</forkCount>
               <runOrder>alphabetical</runOrder>
+              <excludes>
+                <exclude>ReleaseIT</exclude>
+              </excludes>
               <systemPropertyVariables>
                 <archive.portable>${project.build.directory}/plimsoll-${project.version}-portable.tar.gz</archive.portable>
                 <archive.standalone>${project.build.directory}/plimsoll-${project.version}-${os.name}-${os.arch}.tar.gz</archive.standalone>
               </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Gathers a release in target/release. The bill of materials cannot be made offline. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <release.directory>${project.build.directory}/release</release.directory>
+        <!-- Where its files will be downloaded from, with a slash at the end. -->
+        <release.url/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <projectType>application</projectType>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <outputFormat>json</outputFormat>
+                  <outputName>plimsoll-${project.version}.cdx</outputName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>chart</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/assembly/chart.xml</descriptor>
+                  </descriptors>
+                  <finalName>plimsoll-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>release</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete dir="${release.directory}"/>
+                    <copy todir="${release.directory}">
+                      <filelist dir="${project.build.directory}">
+                        <file name="plimsoll-${project.version}-portable.tar.gz"/>
+                        <file name="plimsoll-${project.version}-${os.name}-${os.arch}.tar.gz"/>
+                        <file name="plimsoll-${project.version}.tgz"/>
+                        <file name="plimsoll-${project.version}.cdx.json"/>
+                      </filelist>
+                    </copy>
+                    <checksum algorithm="SHA-256" property="portable.sha256"
+                              file="${release.directory}/plimsoll-${project.version}-portable.tar.gz"/>
+                    <copy file="src/main/krew/plimsoll.yaml" todir="${release.directory}">
+                      <filterset>
+                        <filter token="version" value="${project.version}"/>
+                        <filter token="url" value="${release.url}"/>
+                        <filter token="sha256" value="${portable.sha256}"/>
+                      </filterset>
+                    </copy>
+                    <checksum algorithm="SHA-256" format="MD5SUM" fileext=".sum">
+                      <fileset dir="${release.directory}"/>
+                    </checksum>
+                    <concat destfile="${release.directory}/SHA256SUMS">
+                      <sort>
+                        <fileset dir="${release.directory}" includes="*.sum"/>
+                      </sort>
+                    </concat>
+                    <delete>
+                      <fileset dir="${release.directory}" includes="*.sum"/>
+                    </delete>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <excludes combine.self="override"/>
             </configuration>
           </plugin>
         </plugins>
