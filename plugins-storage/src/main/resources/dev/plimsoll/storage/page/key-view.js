@@ -25,7 +25,7 @@ function etcdctlGet(aim, {key, keyBase64}) {
 function figures(row, more) {
   const {resource, namespace} = row;
   return facts({
-    'Key': [bdi(row.key), deletedMark(row)],
+    'Key': [bdi(keyName(row.key)), deletedMark(row)],
     'Value': row.objects === 0 ? 'None. Its history stays until etcd is compacted.' : bytes(row.valueBytes),
     'History': row.historyBytes !== null && bytes(row.historyBytes),
     'Written at revision': row.revision,

@@ -47,8 +47,12 @@ export default {
     .alarm .advice { grid-template-columns: minmax(0, 1fr); margin: 6px -14px -6px; padding: 14px; border-radius: 7px; background: var(--card); color: var(--ink); }
     .map-and-list { display: flex; flex-flow: row-reverse wrap-reverse; align-items: start; gap: 8px 18px; }
     .map-and-list > div { flex: 1 1 440px; min-width: 0; align-self: stretch; }
+    .largest { display: flex; flex-direction: column-reverse; gap: 6px; }
+    .largest .treemap { height: 230px; }
+    .largest .size { display: block; }
+    .largest .bar { display: none; }
     .map > div { position: sticky; top: 10px; }
-    .size { display: grid; grid-template-columns: minmax(36px, 1fr) 3.2em; align-items: center; }
+    .size { display: grid; grid-template-columns: minmax(32px, 1fr) 5.4em; align-items: center; }
     @media (max-width: 640px) { .size { display: block; } .size .bar { display: none; } }
   `,
 };

@@ -44,6 +44,9 @@ function partsOf({row, size, address}, by, places) {
   return own.some((place) => place[other]) ? [...parts, ...rest > size / 100 ? [{name: 'others', isRest: true, size: rest, facts: bytes(rest), address}] : []] : undefined;
 }
 
+const mapLegend = (entries, hasRest) =>
+  legend([['live', 'Live'], entries.some((entry) => entry.history) && ['history', 'History'], hasRest && ['rest', 'Smaller ones together']].filter(Boolean));
+
 const NestedMap = component(({by, entries, rest}) => {
   const places = useAnswer('page/places', {}, {list: 'rows', limit: 200}).data?.page.rows ?? [];
   return Treemap({tiles: [...entries.map((entry) => ({...entry, parts: partsOf(entry, by, places)})), ...rest]});
@@ -65,9 +68,9 @@ function entriesOf({rows}, by, scope, servesObjects) {
 }
 
 /** Returns the tile for all that follows this page. It leads to the next, if there is one. */
-function restOf({offset, rows, total, next, weightAfter, unlisted = 0}, state) {
+function restOf({offset, rows, total, weightAfter, unlisted = 0}, next) {
   const listed = total - offset - rows.length;
-  const address = listed > 0 ? state.addressWith({at: next}) : null;
+  const address = listed > 0 ? next : null;
   const name = `${count(listed + unlisted)} more`;
   return listed + unlisted > 0 ? [{isRest: true, name, facts: bytes(weightAfter), size: weightAfter, address}] : [];
 }
@@ -76,8 +79,8 @@ function restOf({offset, rows, total, next, weightAfter, unlisted = 0}, state) {
 function sizeColumns(rows, totals) {
   const most = Math.max(...rows.map(sizeOf));
   return [
-    {title: 'Size', sort: '', isAmount: true, cell: ({size}) => bytes(size)},
-    {title: 'Of the store', isAmount: true, cell: ({size}) => div({class: 'size'}, bar(size / most), percent(size && size / sizeOf(totals)))},
+    {title: 'Size', sort: '', isAmount: true, cell: ({size}) => div({class: 'size'}, bar(size / most), bytes(size))},
+    {title: 'Of the store', isAmount: true, cell: ({size}) => faint(percent(size && size / sizeOf(totals)))},
   ];
 }
 
@@ -124,11 +127,11 @@ const BreakdownPanel = component(({address}) => {
     ['page/reports/storage', {by: by === 'resource' ? null : by, ...scope}, {list: 'rows', with: 'totals', ...state.paging, ...GROUP_PAGING}]);
 
   function map(page, entries) {
-    const rest = restOf(page, state);
+    const rest = restOf(page, state.addressWith({at: page.next}));
     const isNested = ['resource', 'namespace'].includes(by) && (scope.resource ?? scope.namespace) === undefined;
     return div({class: 'map'}, div(
         isNested ? NestedMap({by, entries, rest}) : Treemap({tiles: [...entries, ...rest]}),
-        legend([['live', 'Live'], entries.some((entry) => entry.history) && ['history', 'History'], (isNested || rest.length > 0) && ['rest', 'Smaller ones together']].filter(Boolean))));
+        mapLegend(entries, isNested || rest.length > 0)));
   }
 
   function draw(data) {
@@ -156,11 +159,14 @@ export const StorageView = component(({address}) => {
 
 export const LargestPanel = component(() => Panel({
   title: 'What is filling etcd?',
-  answer: useAnswer('page/reports/storage', {}, {list: 'rows', limit: 6, with: 'totals'}),
-  draw: ({page, totals}) => [
-    grid({
-      columns: [{title: 'Resource', cell: ({name, address}) => link(address, breakable(name))}, ...sizeColumns(page.rows, totals)],
-      rows: entriesOf(page, 'resource', {}), keyOf: (entry) => entry.key,
-    }),
-    p(link({view: 'storage'}, `All ${counted(page.total, 'resource')}`), ' · ', link({view: 'waste'}, 'What could be deleted?'))],
+  answer: useAnswer('page/reports/storage', {}, {list: 'rows', limit: 12, with: 'totals', ...GROUP_PAGING}),
+  draw({page, totals}) {
+    const entries = entriesOf(page, 'resource', {});
+    const columns = [{title: 'Resource', cell: ({name, address}) => link(address, breakable(name))}, ...sizeColumns(page.rows, totals)];
+    return [
+      div({class: 'largest'},
+          grid({columns, rows: entries.slice(0, 4), keyOf: (entry) => entry.key}), mapLegend(entries, true),
+          NestedMap({by: 'resource', entries, rest: restOf(page, {view: 'storage'})})),
+      p(link({view: 'storage'}, `All ${counted(page.total, 'resource')}`), ' · ', link({view: 'waste'}, 'What could be deleted?'))];
+  },
 }));

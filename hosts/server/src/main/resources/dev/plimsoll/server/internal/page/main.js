@@ -20,7 +20,8 @@ const StoreNotice = component(() => {
   const {parts, partsOfTheStoreLeftOut: absent} = useContext(Source);
   return absent.length > 0 && tags.div({class: 'notice plain'},
       tags.b('This server does not show what fills etcd.'),
-      ' Start it with etcd’s ', tags.code('--endpoints'), ', or with the flag below, which reads every object through the API server, Secrets too.',
+      ' Start it with etcd’s ', tags.code('--endpoints'), ' or ', tags.code('--snapshot'),
+      '. On a live cluster the flag below does too, and reads every object through the API server, even Secrets.',
       Command({text: `--enable ${[...parts, ...absent].join(',')}`}));
 });
 

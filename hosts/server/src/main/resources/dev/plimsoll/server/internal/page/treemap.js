@@ -37,7 +37,8 @@ const widthOf = (text) => ruler.measureText(text).width;
 function fitted(name, names, room) {
   for (let most = Math.min(name.length, Math.max(FEWEST_LETTERS, Math.floor(room / 5))); most >= Math.min(name.length, FEWEST_LETTERS); most--) {
     const text = shortened(name, names, most);
-    if (widthOf(text) <= room) return text;
+    // A few letters from the middle of a word would name nothing.
+    if (widthOf(text) <= room && !/^….{0,7}…$/.test(text)) return text;
   }
   return '';
 }

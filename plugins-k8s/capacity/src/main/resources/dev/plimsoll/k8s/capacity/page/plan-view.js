@@ -74,22 +74,36 @@ const POOL_COLUMNS = [
   {title: 'Fewest that could hold its requests', sort: 'lowerBound', isAmount: true, isMinor: true, cell: (pool) => count(pool.lowerBound)},
 ];
 
-const textOf = (/** @type {Plan} */ whole) => ['#!/bin/sh', 'set -e', ...whole.commands, ''].join('\n');
+/** @type {(plan: Plan, withVpa: boolean) => string} */
+const conditionsOf = ({add}, withVpa) => listed([add.length > 0 && 'the new nodes have joined', withVpa && 'the proposals are adopted']);
+
+/**
+ * A script is run far from the page, so it says itself what it depends on.
+ * @param {Plan} plan
+ * @param {boolean} withVpa
+ */
+function scriptOf(plan, withVpa) {
+  const conditions = conditionsOf(plan, withVpa);
+  return ['#!/bin/sh', plan.behind.length > 0 && '# Incomplete: not all of the cluster could be read, or it was not current.',
+    conditions && `# Run this only once ${conditions}.`, 'set -e', ...plan.commands].filter(Boolean).join('\n') + '\n';
+}
 
 /**
  * A list of commands that was cut would leave nodes cordoned, so a long one is a script.
  * @param {Plan} plan
  * @param {{withVpa: boolean}} parameters
  */
-function steps({add, commands, commandsCount}, parameters) {
-  const conditions = listed([add.length > 0 && 'the new nodes have joined', parameters.withVpa && 'the proposals are adopted']);
+function steps(plan, parameters) {
+  const {add, commands, commandsCount} = plan;
+  const conditions = conditionsOf(plan, parameters.withVpa);
+  const textOf = (/** @type {Plan} */ whole) => scriptOf(whole, parameters.withVpa);
   return [
     add.map(({like, count: number, pool, zone}) =>
       p(b(`Add ${counted(number, 'node')}`), ' like ', nodeLink(like), pool && ` to pool ${pool}`, zone && ` in zone ${zone}`, '.')),
     commands.length > 0 && [
       p(b(conditions ? `Once ${conditions}, drain in this order` : 'Drain in this order'),
           commands[0].includes('${CONTEXT') && ', with CONTEXT set to the cluster’s kubectl context', ':'),
-      commandsCount ? Script({key: JSON.stringify(parameters), name: 'drain.sh', request: [ROUTE, parameters, {whole: 'commands'}], textOf}) : Command({lines: commands})]];
+      commandsCount ? Script({key: JSON.stringify(parameters), name: 'drain.sh', request: [ROUTE, parameters, {whole: 'commands', with: 'add'}], textOf}) : Command({lines: commands})]];
 }
 
 /**

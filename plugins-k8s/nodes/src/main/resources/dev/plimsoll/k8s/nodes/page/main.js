@@ -20,7 +20,7 @@ export default {
     .pool h3 .faint { font-size: 12px; }
     .tanks { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 6px; }
     .large .tanks { flex-wrap: nowrap; gap: 2px; }
-    .tank { width: 66px; color: var(--faint); font-size: 11px; line-height: 1.3; text-align: center; }
+    .tank { width: 66px; color: var(--faint); font-size: 11px; line-height: 1.3; text-align: center; white-space: nowrap; }
     .large .tank { flex: 0 1 28px; min-width: 0; }
     .share { margin-top: 3px; color: var(--tone); font-size: 13px; font-weight: 600; }
     .levels { display: flex; align-items: end; gap: 3%; height: 68px; overflow: hidden; border-radius: min(5px, 15%); background: var(--well); }

@@ -11,6 +11,12 @@ const {a, div, h3, span} = tags;
 const MOST_NAMED = 16;
 const LEGEND = {full: 'Full: 90% of any resource is requested', idle: 'Idle: under 20% of each', usual: 'In between', unusable: 'Not ready, or cordoned'};
 
+/**
+ * Leaves out the domain that a cloud gives each node.
+ * @param {string} name
+ */
+const hostOf = (name) => name.replace(/\.[a-z].*\..*/, '');
+
 /** @param {Counts} counts */
 const notable = ({full, idle, unusable}) =>
   listed([full && `${count(full)} full`, idle && `${count(idle)} idle`, unusable && `${count(unusable)} unusable`]);
@@ -23,13 +29,13 @@ function tank({name, state, cpu, memory, fullest}, names) {
   const title = `${name}: ${percent(cpu)} of CPU and ${percent(memory)} of memory requested, ${percent(fullest)} at its fullest`;
   return a({key: name, class: `tank ${state}`, href: hrefOf({view: 'object', type: 'Node', name}), title: printable(title), tabIndex: -1},
       div({class: 'levels'}, [cpu, memory].map((share) => div({style: {height: `${100 * Math.min(1, share)}%`}}))),
-      names && [div({class: 'share'}, percent(fullest)), shortened(name, names, 10)]);
+      names && [div({class: 'share'}, percent(fullest)), shortened(hostOf(name), names, 10)]);
 }
 
 /** @param {Pool} pool */
 function picture(pool) {
   const {name, nodes, drawn} = pool;
-  const names = nodes <= MOST_NAMED && drawn.map((node) => node.name);
+  const names = nodes <= MOST_NAMED && drawn.map((node) => hostOf(node.name));
   return div({key: name, class: names ? 'pool' : 'pool large'},
       h3(link({view: 'nodes', pool: name ?? ''}, name ?? '(no pool)'), ' ', span({class: 'faint'},
           [counted(nodes, 'node'), notable(pool), drawn.length < nodes && `${drawn.length} drawn, at even steps`].filter(Boolean).join(' · '))),

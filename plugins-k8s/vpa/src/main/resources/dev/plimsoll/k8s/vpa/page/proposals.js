@@ -64,6 +64,6 @@ export const ProposalsPanel = component(({title, type, namespace, name}) => {
     title,
     answer: useAnswer('page/reports/vpa/explain', {object: `${type}/${name}`, namespace}, paging),
     draw: ({page}) => page.total === 0 ? p({class: 'faint'}, 'It has no pods.') :
-      fragment(isOfMany && pager(state, page, 'pod'), page.rows.map((pod) => proposal(pod, isOfMany))),
+      fragment(page.rows.map((pod) => proposal(pod, isOfMany)), isOfMany && pager(state, page, 'pod')),
   });
 });
