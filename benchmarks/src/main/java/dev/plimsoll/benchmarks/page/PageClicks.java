@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Resources;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.cluster.MemoryCluster;
 import dev.plimsoll.benchmarks.measure.Ratios;
@@ -13,6 +14,7 @@ import dev.plimsoll.testkit.tools.Browser;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IntSummaryStatistics;
@@ -89,6 +91,11 @@ public final class PageClicks {
   }
 
   private static void awaitOverview(Browser browser) {
+    // The first read of the largest cluster may outlast the browser's patience.
+    while (!browser.sees("What is wrong?").text().contains("Checked ")
+        && browser.evaluate("!document.querySelector('[role=alert]')").asBoolean()) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
+    }
     browser
         .sees("Every source is current")
         .sees("Requested on", "Nodes that could go")

@@ -310,6 +310,19 @@ class PageOfStorageTest {
   }
 
   @Test
+  void theFirstReadShowsAsProgressAndNotAsAFailure() {
+    try (TcpProxy toEtcd = TcpProxy.to(etcd.endpoint())) {
+      toEtcd.stall();
+      try (PlimsollServer starting = Clients.onFreePorts().start(sources(toEtcd.url()))) {
+        browser.open(Clients.url(starting, Port.HTTP, "/")).sees("The first read is under way…");
+        assertThat(valueOf("document.querySelector('[role=alert]')")).isEqualTo("null");
+        toEtcd.restore();
+        browser.sees("configmaps");
+      }
+    }
+  }
+
+  @Test
   void aBackupIsNotCalledCurrent() throws IOException {
     Path backup = folder.resolve("backup.db");
     etcd.etcdctl("snapshot", "save", backup.toString());

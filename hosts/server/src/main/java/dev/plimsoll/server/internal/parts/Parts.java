@@ -206,6 +206,9 @@ public final class Parts implements AutoCloseable {
    * @throws PlimsollException as {@link #request} does, and if the report fails
    */
   public Optional<Glance> glance(Report report, Arguments arguments, Glance.Renewal renewal) {
+    if (awaitsFirstRead(report)) {
+      return Optional.empty();
+    }
     if (reports.contains(report)) {
       requireReady(report);
     }
@@ -214,7 +217,13 @@ public final class Parts implements AutoCloseable {
 
   /** Returns what a report that is being run has last said of its progress, or else nothing. */
   public String stepOf(Report report, Arguments arguments) {
-    return cached(report, arguments).step();
+    return awaitsFirstRead(report)
+        ? "The first read is under way…"
+        : cached(report, arguments).step();
+  }
+
+  private boolean awaitsFirstRead(Report report) {
+    return servedReports().contains(report) && readiness.isUnderWay(report.part());
   }
 
   /** Names the backup or the files that a report's last result came from. */

@@ -18,6 +18,8 @@ import java.util.concurrent.Executor;
 final class Readiness {
   private static final Logger LOG = System.getLogger(Readiness.class.getName());
   private static final Duration RETRY = Duration.ofSeconds(1);
+  private static final Reason UNDER_WAY =
+      new Reason(Reason.UNAVAILABLE, "the first read is under way", "");
 
   private final Set<String> begun = ConcurrentHashMap.newKeySet();
   private final Map<String, Reason> waiting = new ConcurrentSkipListMap<>();
@@ -29,7 +31,7 @@ final class Readiness {
 
   void begin(String part, Runnable firstRead) {
     begun.add(part);
-    waiting.put(part, new Reason(Reason.UNAVAILABLE, "the first read is under way", ""));
+    waiting.put(part, UNDER_WAY);
     threads.execute(
         () -> {
           try {
@@ -57,6 +59,11 @@ final class Readiness {
       }
       return false;
     }
+  }
+
+  /** Returns whether a part is being read for the first time, and that has not failed. */
+  boolean isUnderWay(String part) {
+    return UNDER_WAY.equals(waiting.get(part));
   }
 
   /** Returns why a part has not been read yet, if it has not. */

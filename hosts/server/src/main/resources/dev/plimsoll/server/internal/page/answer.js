@@ -57,12 +57,13 @@ export function useAnswer(route, parameters = {}, paging = {}) {
     let pause = POLL_MILLIS;
     let failure;
     let step;
+    const askedAt = Date.now();
     try {
       const data = await ask(route, parameters, {...paging, fresh});
       step = data.step;
       if (data.renewing) pause = SOON_MILLIS;
-      // The server has already waited for a first result, and will again.
-      if (data.pending) pause = 0;
+      // The server waits a moment for a first result, unless it has yet to read its sources.
+      if (data.pending) pause = Math.max(0, askedAt + SOON_MILLIS - Date.now());
       else remember(request, {data, trueAt: Date.now() - 1000 * (data.ageSeconds ?? 0)});
     } catch (cause) {
       failure = cause;
