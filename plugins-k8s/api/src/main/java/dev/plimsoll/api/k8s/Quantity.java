@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** An exact amount of a resource. Equal amounts are equal, however they were spelled. */
 public final class Quantity implements Comparable<Quantity> {
   /** Nothing. */
-  public static final Quantity ZERO = new Quantity(BigInteger.ZERO, Notation.DECIMAL);
+  public static final Quantity ZERO = of(BigDecimal.ZERO);
 
+  private static final int MILLI = 3;
   private static final int NANO = 9;
   private static final int MOST_QUOTED = 40;
   private static final Pattern SYNTAX =
@@ -36,11 +37,13 @@ public final class Quantity implements Comparable<Quantity> {
     EXPONENT
   }
 
-  private final BigInteger nanos;
+  /** It has three decimals, and so fits in a long, unless it needs all nine. */
+  private final BigDecimal amount;
+
   private final Notation notation;
 
-  private Quantity(BigInteger nanos, Notation notation) {
-    this.nanos = nanos;
+  private Quantity(BigDecimal amount, Notation notation) {
+    this.amount = amount;
     this.notation = notation;
   }
 
@@ -50,7 +53,9 @@ public final class Quantity implements Comparable<Quantity> {
   }
 
   private static Quantity of(BigDecimal amount, Notation notation) {
-    return new Quantity(amount.setScale(NANO, RoundingMode.UP).unscaledValue(), notation);
+    BigDecimal fine = amount.setScale(amount.scale() > MILLI ? NANO : MILLI, RoundingMode.UP);
+    BigDecimal coarse = fine.setScale(MILLI, RoundingMode.UP);
+    return new Quantity(coarse.compareTo(fine) == 0 ? coarse : fine, notation);
   }
 
   /**
@@ -105,7 +110,7 @@ public final class Quantity implements Comparable<Quantity> {
 
   /** Returns the amount in cores, bytes or things. */
   public BigDecimal amount() {
-    return new BigDecimal(nanos, NANO);
+    return amount;
   }
 
   /** Returns another amount, which is written in this one's notation. */
@@ -115,12 +120,12 @@ public final class Quantity implements Comparable<Quantity> {
 
   /** Returns the sum. */
   public Quantity plus(Quantity other) {
-    return new Quantity(nanos.add(other.nanos), signum() == 0 ? other.notation : notation);
+    return of(amount.add(other.amount), signum() == 0 ? other.notation : notation);
   }
 
   /** Returns the difference, which may be negative. */
   public Quantity minus(Quantity other) {
-    return new Quantity(nanos.subtract(other.nanos), notation);
+    return of(amount.subtract(other.amount), notation);
   }
 
   /** Returns the larger of the two. */
@@ -135,28 +140,28 @@ public final class Quantity implements Comparable<Quantity> {
 
   /** Returns it rounded away from zero to this many decimals: 3 for millicores, 0 for bytes. */
   public Quantity roundedUp(int decimals) {
-    Quantity rounded = withAmount(amount().setScale(decimals, RoundingMode.UP));
-    return rounded.equals(this) ? this : rounded;
+    BigDecimal rounded = amount.setScale(decimals, RoundingMode.UP);
+    return rounded.compareTo(amount) == 0 ? this : withAmount(rounded);
   }
 
   /** Returns -1, 0 or 1. */
   public int signum() {
-    return nanos.signum();
+    return amount.signum();
   }
 
   @Override
   public int compareTo(Quantity other) {
-    return nanos.compareTo(other.nanos);
+    return amount.compareTo(other.amount);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Quantity that && nanos.equals(that.nanos);
+    return other instanceof Quantity that && amount.equals(that.amount);
   }
 
   @Override
   public int hashCode() {
-    return nanos.hashCode();
+    return amount.hashCode();
   }
 
   /**
@@ -164,15 +169,15 @@ public final class Quantity implements Comparable<Quantity> {
    */
   @Override
   public String toString() {
-    BigDecimal amount = amount().stripTrailingZeros();
-    if (notation == Notation.BINARY && amount.scale() <= 0 && amount.abs().compareTo(KIBI) >= 0) {
-      BigInteger whole = amount.toBigIntegerExact();
+    BigDecimal exact = amount.stripTrailingZeros();
+    if (notation == Notation.BINARY && exact.scale() <= 0 && exact.abs().compareTo(KIBI) >= 0) {
+      BigInteger whole = exact.toBigIntegerExact();
       int power = Math.min(whole.getLowestSetBit() / 10, BINARY.length());
       return whole.shiftRight(10 * power) + (power == 0 ? "" : BINARY.charAt(power - 1) + "i");
     }
-    int step = Math.min(Math.floorDiv(NANO - amount.scale(), 3), DECIMAL.size() - 1);
+    int step = Math.min(Math.floorDiv(NANO - exact.scale(), 3), DECIMAL.size() - 1);
     int exponent = 3 * step - NANO;
-    return amount.movePointLeft(exponent).toBigIntegerExact()
+    return exact.movePointLeft(exponent).toBigIntegerExact()
         + (notation == Notation.EXPONENT && exponent != 0 ? "e" + exponent : DECIMAL.get(step));
   }
 }

@@ -1,9 +1,6 @@
 package dev.plimsoll.api.k8s;
 
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * A container's requests and limits, each by resource and sorted by name.
@@ -17,8 +14,8 @@ public record Requirements(Map<String, Quantity> requests, Map<String, Quantity>
 
   /** Copies both maps. */
   public Requirements {
-    requests = Collections.unmodifiableMap(new TreeMap<>(requests));
-    limits = Collections.unmodifiableMap(new TreeMap<>(limits));
+    requests = ResourceList.of(requests);
+    limits = ResourceList.of(limits);
   }
 
   /** Returns these with the other's amounts written over them. Nothing is removed. */
@@ -28,8 +25,6 @@ public record Requirements(Map<String, Quantity> requests, Map<String, Quantity>
 
   private static Map<String, Quantity> overlay(
       Map<String, Quantity> under, Map<String, Quantity> over) {
-    Map<String, Quantity> both = new HashMap<>(under);
-    both.putAll(over);
-    return both;
+    return ResourceList.of(under).mergedWith(over, (below, above) -> above);
   }
 }

@@ -4,11 +4,13 @@ import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.api.k8s.ResourceList;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.MalformedException;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.lister.ResourceKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,8 +55,10 @@ public record LimitRanges(List<Item> items) {
               String type = item.get("type").text();
               Map<String, Quantity> min = ResourceLists.readStored(item.get("min"));
               Map<String, Quantity> max = ResourceLists.readStored(item.get("max"));
-              Map<String, Quantity> limits = ResourceLists.readStored(item.get("default"));
-              Map<String, Quantity> requests = ResourceLists.readStored(item.get("defaultRequest"));
+              Map<String, Quantity> limits =
+                  new HashMap<>(ResourceLists.readStored(item.get("default")));
+              Map<String, Quantity> requests =
+                  new HashMap<>(ResourceLists.readStored(item.get("defaultRequest")));
               if (type.equals(CONTAINER)) {
                 max.forEach(limits::putIfAbsent);
                 limits.forEach(requests::putIfAbsent);
@@ -86,7 +90,7 @@ public record LimitRanges(List<Item> items) {
                     b.source,
                     type,
                     ResourceLists.max(a.min, b.min),
-                    ResourceLists.merge(a.max, b.max, Quantity::min),
+                    ResourceList.of(a.max).mergedWith(b.max, Quantity::min),
                     Map.of(),
                     b.defaults.limits().isEmpty() ? a.defaults : b.defaults));
   }

@@ -43,12 +43,14 @@ public record Pod(
    */
   public static Pod of(KubeObject pod, Optional<Pod> sibling) {
     Value spec = pod.field("spec");
-    Map<String, String> labels = Map.copyOf(pod.labels());
+    Map<String, String> own = pod.labels();
+    Optional<Pod> twin =
+        sibling.filter(
+            other -> other.labels.equals(own) && other.namespace.equals(pod.namespace()));
+    Map<String, String> labels = twin.map(Pod::labels).orElseGet(() -> Map.copyOf(own));
     Map<String, Object> members = Constraints.membersOf(spec);
     Constraints constraints =
-        sibling
-            .filter(other -> other.labels.equals(labels) && other.namespace.equals(pod.namespace()))
-            .map(Pod::constraints)
+        twin.map(Pod::constraints)
             .filter(other -> other.spec().equals(members))
             .orElseGet(() -> Constraints.of(members, pod.namespace(), labels));
     return of(pod.namespace(), labels, PodResources.held(pod), spec, constraints);

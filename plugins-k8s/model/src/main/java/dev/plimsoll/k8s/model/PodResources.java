@@ -110,10 +110,10 @@ public record PodResources(
                 .orElse(container);
     PodShape held =
         new PodShape(
-            written.containers().stream().map(c -> holding.apply(c, "containerStatuses")).toList(),
-            written.initContainers().stream()
-                .map(c -> c.sidecar() ? holding.apply(c, "initContainerStatuses") : c)
-                .toList(),
+            PodShape.map(written.containers(), c -> holding.apply(c, "containerStatuses")),
+            PodShape.map(
+                written.initContainers(),
+                c -> c.sidecar() ? holding.apply(c, "initContainerStatuses") : c),
             written.hasPodLevelResources() && status.get("resources").isPresent()
                 ? within(written.podLevel(), larger(written.podLevel(), status, infeasible))
                 : written.podLevel(),

@@ -6,10 +6,11 @@ import static dev.plimsoll.k8s.model.ResourceLists.sum;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.api.k8s.ResourceList;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Value;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,11 +123,13 @@ public record PodShape(
 
   /** Returns it with each of its containers changed, the init containers too. */
   public PodShape map(UnaryOperator<Container> change) {
-    return new PodShape(
-        containers.stream().map(change).toList(),
-        initContainers.stream().map(change).toList(),
-        podLevel,
-        overhead);
+    return new PodShape(map(containers, change), map(initContainers, change), podLevel, overhead);
+  }
+
+  static List<Container> map(List<Container> containers, UnaryOperator<Container> change) {
+    Container[] changed = new Container[containers.size()];
+    Arrays.setAll(changed, i -> change.apply(containers.get(i)));
+    return List.of(changed);
   }
 
   PodShape withPodLevel(Requirements own) {
@@ -136,15 +139,14 @@ public record PodShape(
   /** Returns the pod with amounts written over those of the regular containers that are named. */
   public PodShape with(Map<String, Requirements> changes) {
     return new PodShape(
-        containers.stream()
-            .map(
-                c ->
-                    new Container(
-                        c.name,
-                        c.spec.overlaidWith(changes.getOrDefault(c.name, Requirements.NONE)),
-                        c.current,
-                        false))
-            .toList(),
+        map(
+            containers,
+            c ->
+                new Container(
+                    c.name,
+                    c.spec.overlaidWith(changes.getOrDefault(c.name, Requirements.NONE)),
+                    c.current,
+                    false)),
         initContainers,
         podLevel,
         overhead);
@@ -152,11 +154,18 @@ public record PodShape(
 
   /** Returns the pod once its containers have what their specs ask for. */
   public PodShape started() {
-    return map(c -> c.with(c.spec));
+    for (Container container : allContainers()) {
+      if (!container.current.equals(container.spec)) {
+        return map(c -> c.with(c.spec));
+      }
+    }
+    return this;
   }
 
   public List<Container> allContainers() {
-    return Stream.concat(containers.stream(), initContainers.stream()).toList();
+    return initContainers.isEmpty()
+        ? containers
+        : Stream.concat(containers.stream(), initContainers.stream()).toList();
   }
 
   public boolean hasPodLevelResources() {
@@ -171,7 +180,7 @@ public record PodShape(
   }
 
   /** Returns the most that its containers need at any one time, of requests or of limits. */
-  public Map<String, Quantity> total(Function<Requirements, Map<String, Quantity>> side) {
+  public ResourceList total(Function<Requirements, Map<String, Quantity>> side) {
     Map<String, Quantity> running = Map.of();
     Map<String, Quantity> peak = Map.of();
     for (Container container : initContainers) {
@@ -187,28 +196,24 @@ public record PodShape(
 
   /** Returns what the scheduler and a quota count it for. */
   public Map<String, Quantity> requests() {
-    Map<String, Quantity> requests = counted(Requirements::requests);
-    overhead.forEach((resource, more) -> requests.merge(resource, more, Quantity::plus));
-    return Collections.unmodifiableMap(ResourceLists.inWholeUnits(requests));
+    return ResourceLists.inWholeUnits(sum(counted(Requirements::requests), overhead));
   }
 
   /** Returns its limits, counted in the same way. Overhead does not turn "no limit" into one. */
   public Map<String, Quantity> limits() {
-    Map<String, Quantity> limits = counted(Requirements::limits);
-    limits.replaceAll(
-        (resource, limit) -> limit.signum() == 0 ? limit : limit.plus(amount(overhead, resource)));
-    return Collections.unmodifiableMap(ResourceLists.inWholeUnits(limits));
+    return ResourceLists.inWholeUnits(
+        counted(Requirements::limits)
+            .map(
+                (resource, limit) ->
+                    limit.signum() == 0 ? limit : limit.plus(amount(overhead, resource))));
   }
 
-  private Map<String, Quantity> counted(Function<Requirements, Map<String, Quantity>> side) {
-    Map<String, Quantity> amounts = total(side);
-    side.apply(podLevel)
-        .forEach(
-            (resource, amount) -> {
-              if (countsAtPodLevel(resource)) {
-                amounts.put(resource, amount);
-              }
-            });
+  private ResourceList counted(Function<Requirements, Map<String, Quantity>> side) {
+    ResourceList amounts = total(side);
+    for (Map.Entry<String, Quantity> own : side.apply(podLevel).entrySet()) {
+      amounts =
+          countsAtPodLevel(own.getKey()) ? amounts.with(own.getKey(), own.getValue()) : amounts;
+    }
     return amounts;
   }
 

@@ -1,14 +1,14 @@
 package dev.plimsoll.k8s.model;
 
+import com.google.common.collect.Maps;
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.api.k8s.ResourceList;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.toolkit.Memo;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 
-/** Operations on maps from a resource's name to an amount. Results are sorted and mutable. */
+/** Operations on maps from a resource's name to an amount. */
 public final class ResourceLists {
   public static final String CPU = "cpu";
   public static final String MEMORY = "memory";
@@ -22,10 +22,11 @@ public final class ResourceLists {
   private ResourceLists() {}
 
   /** Reads a list exactly. */
-  public static Map<String, Quantity> read(Value list) {
-    Map<String, Quantity> amounts = new TreeMap<>();
-    list.members().forEach((name, field) -> amounts.put(name, quantityIn(field)));
-    return amounts;
+  public static ResourceList read(Value list) {
+    if (!list.isPresent()) {
+      return ResourceList.EMPTY;
+    }
+    return ResourceList.of(Maps.transformValues(list.members(), ResourceLists::quantityIn));
   }
 
   private static Quantity quantityIn(Value field) {
@@ -33,36 +34,25 @@ public final class ResourceLists {
   }
 
   /** Reads a list of a built-in object, which the API server rounds up to thousandths. */
-  public static Map<String, Quantity> readStored(Value list) {
-    Map<String, Quantity> amounts = read(list);
-    amounts.replaceAll((name, amount) -> amount.roundedUp(3));
-    return amounts;
+  public static ResourceList readStored(Value list) {
+    return read(list).map((name, amount) -> amount.roundedUp(3));
   }
 
   /** Rounds up to what the scheduler counts in: millicores, and whole units of all else. */
-  public static Map<String, Quantity> inWholeUnits(Map<String, Quantity> list) {
-    Map<String, Quantity> rounded = new TreeMap<>(list);
-    rounded.replaceAll((name, amount) -> amount.roundedUp(decimals(name)));
-    return rounded;
+  public static ResourceList inWholeUnits(Map<String, Quantity> list) {
+    return ResourceList.of(list).map((name, amount) -> amount.roundedUp(decimals(name)));
   }
 
   public static int decimals(String resource) {
     return resource.equals(CPU) ? 3 : 0;
   }
 
-  public static Map<String, Quantity> sum(Map<String, Quantity> a, Map<String, Quantity> b) {
-    return merge(a, b, Quantity::plus);
+  public static ResourceList sum(Map<String, Quantity> a, Map<String, Quantity> b) {
+    return ResourceList.of(a).mergedWith(b, Quantity::plus);
   }
 
-  public static Map<String, Quantity> max(Map<String, Quantity> a, Map<String, Quantity> b) {
-    return merge(a, b, Quantity::max);
-  }
-
-  public static Map<String, Quantity> merge(
-      Map<String, Quantity> a, Map<String, Quantity> b, BinaryOperator<Quantity> both) {
-    Map<String, Quantity> merged = new TreeMap<>(a);
-    b.forEach((name, amount) -> merged.merge(name, amount, both));
-    return merged;
+  public static ResourceList max(Map<String, Quantity> a, Map<String, Quantity> b) {
+    return ResourceList.of(a).mergedWith(b, Quantity::max);
   }
 
   public static Quantity amount(Map<String, Quantity> list, String resource) {

@@ -58,6 +58,7 @@ public final class Budgets implements Cluster.Listener {
   private final Picture picture;
   private final Set<ObjectRef> applied;
   private final Map<String, Account> accounts = new HashMap<>();
+  private final Map<Cohort, Optional<List<Account>>> opened = new HashMap<>();
 
   /** Takes the workloads that manifests change, whose budgets' statuses no longer hold. */
   public Budgets(Cluster cluster, Set<ObjectRef> applied) {
@@ -68,7 +69,13 @@ public final class Budgets implements Cluster.Listener {
 
   /** Returns the budgets that cover a pod, or nothing if that is not known. */
   public Optional<List<Account>> of(Resident pod) {
-    return covering(pod.pod()).map(budgets -> budgets.stream().map(this::accountOf).toList());
+    Cohort cohort = cluster.census.cohortOf(pod);
+    Optional<List<Account>> known = opened.get(cohort);
+    if (known == null) {
+      known = covering(pod.pod()).map(budgets -> budgets.stream().map(this::accountOf).toList());
+      opened.put(cohort, known);
+    }
+    return known;
   }
 
   private Optional<List<Budget>> covering(Pod pod) {
@@ -114,16 +121,14 @@ public final class Budgets implements Cluster.Listener {
     long healthy = 0;
     long wereHealthy = 0;
     Multiset<ObjectRef> workloads = HashMultiset.create();
-    for (Resident pod : cluster.census.candidates(selector)) {
-      if (selector.matches(pod.pod())) {
-        healthy += pod.isReady() ? 1 : 0;
-        wereHealthy += pod.entry != null && pod.entry.ready() && !pod.entry.terminating() ? 1 : 0;
-        pod.draft
-            .controller()
-            .map(picture::workloadOf)
-            .ifPresent(
-                workload -> workloads.add(workload, pod.entry != null || pod.isActive() ? 1 : 0));
-      }
+    for (Resident pod : cluster.census.matching(selector)) {
+      healthy += pod.isReady() ? 1 : 0;
+      wereHealthy += pod.entry != null && pod.entry.ready() && !pod.entry.terminating() ? 1 : 0;
+      pod.draft
+          .controller()
+          .map(picture::workloadOf)
+          .ifPresent(
+              workload -> workloads.add(workload, pod.entry != null || pod.isActive() ? 1 : 0));
     }
     boolean holds =
         Collections.disjoint(workloads.elementSet(), applied)
@@ -161,7 +166,13 @@ public final class Budgets implements Cluster.Listener {
   }
 
   private void count(Resident pod, int sign) {
-    if (!accounts.isEmpty()) {
+    if (accounts.isEmpty()) {
+      return;
+    }
+    Optional<List<Account>> known = opened.get(cluster.census.cohortOf(pod));
+    if (known != null) {
+      known.orElse(List.of()).forEach(account -> account.add(sign));
+    } else {
       for (Budget budget : covering(pod.pod()).orElse(List.of())) {
         Optional.ofNullable(accounts.get(keyOf(budget))).ifPresent(account -> account.add(sign));
       }

@@ -1,8 +1,7 @@
 package dev.plimsoll.k8s.simulation.internal.cluster;
 
-import static java.util.Comparator.comparingInt;
-
 import dev.plimsoll.k8s.model.AffinityTerm;
+import dev.plimsoll.k8s.model.Constraints;
 import dev.plimsoll.k8s.model.LabelKeys;
 import dev.plimsoll.k8s.model.NodeSelector;
 import dev.plimsoll.k8s.model.Pod;
@@ -11,6 +10,7 @@ import dev.plimsoll.k8s.model.Tolerations;
 import dev.plimsoll.spi.lister.LabelSelector;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,13 +18,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the pods that selectors match, by topology domain. A count is made when it is first asked
- * for, from the pods that have one of its labels, and kept current from then on. A pod that moves
- * meets only the counts and the terms that are filed under one of its own labels, so nothing here
- * costs more in one large namespace than in many small ones. Not thread-safe.
+ * for, from the pods that have one of its labels, and kept current from then on. A {@link Cohort}
+ * meets only the counts and the terms that are filed under one of its own labels, and does so once,
+ * so nothing here costs more in one large namespace than in many small ones. Not thread-safe.
  */
 public final class Census {
   private static final String EVERY_NAMESPACE = "*";
@@ -48,13 +49,13 @@ public final class Census {
   /** What to count: the pods that match every selector, on the nodes within a scope. */
   public record Query(
       List<PodSelector> selectors, String topologyKey, boolean withTerminating, Scope scope) {
-    private boolean counts(Resident pod, Node node) {
+    private boolean matches(Pod pod) {
       for (PodSelector selector : selectors) {
-        if (!selector.matches(pod.pod())) {
+        if (!selector.matches(pod)) {
           return false;
         }
       }
-      return (withTerminating || !pod.terminating) && scope.includes(node);
+      return true;
     }
   }
 
@@ -70,11 +71,21 @@ public final class Census {
       this.query = query;
     }
 
+    private void count(Resident pod, Node node, int sign) {
+      if ((query.withTerminating || !pod.terminating) && query.scope.includes(node)) {
+        add(node, sign);
+      }
+    }
+
     private void add(Node node, int sign) {
       String domain = node.domain(query.topologyKey);
       if (domain != null) {
         int after = byDomain.getOrDefault(domain, 0) + sign;
-        byDomain.compute(domain, (same, before) -> after == 0 ? null : after);
+        if (after == 0) {
+          byDomain.remove(domain);
+        } else {
+          byDomain.put(domain, after);
+        }
         note(after - sign, -1);
         note(after, 1);
       }
@@ -115,41 +126,68 @@ public final class Census {
   }
 
   private final Function<AffinityTerm, PodSelector> selectorOf;
-  private final List<Resident> all = new ArrayList<>();
-  private final Map<String, Map<String, List<Resident>>> byLabel = new HashMap<>();
+  private final Map<Constraints, Cohort> cohorts = new IdentityHashMap<>();
+  private final List<Cohort> all = new ArrayList<>();
+  private final Map<String, Map<String, List<Cohort>>> byLabel = new HashMap<>();
   private final Map<Query, Tally> tallies = new HashMap<>();
   private final Map<String, List<Tally>> talliesByKey = new HashMap<>();
   private final Map<AffinityTerm, Tally> repelling = new HashMap<>();
   private final Map<String, List<Tally>> repellingByKey = new HashMap<>();
   private boolean anyEverywhere;
+  private int generation;
 
   Census(Function<AffinityTerm, PodSelector> selectorOf) {
     this.selectorOf = selectorOf;
   }
 
+  Cohort cohortOf(Resident pod) {
+    Cohort known = pod.cohort;
+    return known != null && known.has(pod.pod()) ? known : cohortOf(pod.pod());
+  }
+
+  private Cohort cohortOf(Pod pod) {
+    Cohort cohort = cohorts.get(pod.constraints());
+    if (cohort == null) {
+      cohort = new Cohort(pod);
+      cohorts.put(pod.constraints(), cohort);
+      all.add(cohort);
+      for (Map.Entry<String, Map<String, List<Cohort>>> label : byLabel.entrySet()) {
+        file(cohort, label.getKey(), label.getValue());
+      }
+      addMatching(talliesByKey, pod, cohort.countedIn);
+    }
+    return cohort;
+  }
+
   /** Notes that a pod has come to a node, or has left it. */
   void count(Resident pod, Node node, int sign) {
-    if (!pod.listed) {
-      pod.listed = true;
-      all.add(pod);
-      byLabel.forEach((key, byValue) -> file(pod, key, byValue));
+    Cohort cohort = cohortOf(pod);
+    cohort.enlist(pod);
+    for (Tally tally : cohort.countedIn) {
+      tally.count(pod, node, sign);
     }
-    for (Tally tally : near(talliesByKey, pod.pod())) {
-      if (tally.query.counts(pod, node)) {
-        tally.add(node, sign);
-      }
+    if (cohort.repelsIn == null) {
+      cohort.repelsIn =
+          pod.pod().constraints().antiAffinity().stream().map(this::repellingBy).toList();
     }
-    for (AffinityTerm term : pod.pod().constraints().antiAffinity()) {
-      repelling
-          .computeIfAbsent(term, first -> register(queryOf(List.of(term), term), repellingByKey))
-          .add(node, sign);
+    for (Tally tally : cohort.repelsIn) {
+      tally.add(node, sign);
     }
+  }
+
+  private Tally repellingBy(AffinityTerm term) {
+    return repelling.computeIfAbsent(
+        term, first -> register(queryOf(List.of(term), term), repellingByKey));
   }
 
   /** Drops the counts, since the nodes within their scopes may have changed. */
   void forget() {
-    tallies.clear();
-    talliesByKey.clear();
+    if (!tallies.isEmpty()) {
+      tallies.clear();
+      talliesByKey.clear();
+      all.forEach(cohort -> cohort.countedIn.clear());
+    }
+    generation++;
   }
 
   /** Returns the query for the pods that match all of some terms, in the domains of one. */
@@ -163,9 +201,14 @@ public final class Census {
     if (tally == null) {
       tally = register(query, talliesByKey);
       tallies.put(query, tally);
-      for (Resident pod : candidates(query.selectors.get(0))) {
-        if (pod.node != null && query.counts(pod, pod.node)) {
-          tally.add(pod.node, 1);
+      for (Cohort cohort : candidates(query.selectors.get(0))) {
+        if (query.matches(cohort.model)) {
+          cohort.countedIn.add(tally);
+          for (Resident pod : cohort.members) {
+            if (pod.node != null) {
+              tally.count(pod, pod.node, 1);
+            }
+          }
         }
       }
     }
@@ -176,9 +219,24 @@ public final class Census {
    * Returns, for each anti-affinity term of a placed pod that matches this one, where those are.
    */
   public List<Tally> repelling(Pod pod) {
-    List<Tally> matching = near(repellingByKey, pod);
-    matching.removeIf(tally -> !tally.query.selectors.get(0).matches(pod));
+    List<Tally> matching = new ArrayList<>(1);
+    addMatching(repellingByKey, pod, matching);
     return matching;
+  }
+
+  /**
+   * Derives something from a pod's namespace, labels and constraints, and from counts. It is done
+   * once for a cohort, for as long as those counts hold and no other term repels.
+   */
+  @SuppressWarnings("unchecked") // A rule gives one type of thing.
+  public <T> T derive(Resident pod, Supplier<T> rule) {
+    Cohort cohort = cohortOf(pod);
+    int now = generation + repelling.size();
+    if (cohort.derived == null || cohort.derivedAt != now) {
+      cohort.derived = rule.get();
+      cohort.derivedAt = now;
+    }
+    return (T) cohort.derived;
   }
 
   private Tally register(Query query, Map<String, List<Tally>> index) {
@@ -194,46 +252,63 @@ public final class Census {
     return tally;
   }
 
-  private List<Tally> near(Map<String, List<Tally>> index, Pod pod) {
-    List<Tally> near = new ArrayList<>();
-    if (!index.isEmpty()) {
-      for (String namespace :
-          anyEverywhere ? List.of(pod.namespace(), EVERY_NAMESPACE) : List.of(pod.namespace())) {
-        for (String key : LabelKeys.matching(namespace, pod.labels())) {
-          near.addAll(index.getOrDefault(key, List.of()));
+  private void addMatching(Map<String, List<Tally>> index, Pod pod, List<Tally> matching) {
+    if (index.isEmpty()) {
+      return;
+    }
+    for (String namespace :
+        anyEverywhere ? List.of(pod.namespace(), EVERY_NAMESPACE) : List.of(pod.namespace())) {
+      for (String key : LabelKeys.matching(namespace, pod.labels())) {
+        for (Tally tally : index.getOrDefault(key, List.of())) {
+          if (tally.query.matches(pod)) {
+            matching.add(tally);
+          }
         }
       }
     }
-    return near;
   }
 
-  /** Returns a short list that has every pod which a selector matches and that has had a node. */
-  List<Resident> candidates(PodSelector selector) {
+  /** Returns the pods that a selector matches and that have had a node. */
+  List<Resident> matching(PodSelector selector) {
+    List<Resident> pods = new ArrayList<>();
+    for (Cohort cohort : candidates(selector)) {
+      if (selector.matches(cohort.model)) {
+        pods.addAll(cohort.members);
+      }
+    }
+    return pods;
+  }
+
+  /** Returns a short list that has every cohort which a selector matches. */
+  private List<Cohort> candidates(PodSelector selector) {
     if (selector.namespaces().isEmpty()) {
       return all;
     }
     Set<String> namespaces = selector.namespaces().get();
-    return selector.labels().stream()
-        .flatMap(labels -> labels.requiredLabels().entrySet().stream())
-        .map(required -> withLabel(namespaces, required.getKey(), required.getValue()))
-        .min(comparingInt(List::size))
-        .orElseGet(() -> withLabel(namespaces, "", Set.of("")));
+    List<Cohort> fewest = null;
+    for (LabelSelector labels : selector.labels()) {
+      for (Map.Entry<String, Set<String>> required : labels.requiredLabels().entrySet()) {
+        List<Cohort> some = withLabel(namespaces, required.getKey(), required.getValue());
+        fewest = fewest == null || some.size() < fewest.size() ? some : fewest;
+      }
+    }
+    return fewest != null ? fewest : withLabel(namespaces, "", Set.of(""));
   }
 
   /** Every pod has the empty label, with the empty value. */
-  private List<Resident> withLabel(Set<String> namespaces, String key, Set<String> values) {
-    Map<String, List<Resident>> byValue = byLabel.get(key);
+  private List<Cohort> withLabel(Set<String> namespaces, String key, Set<String> values) {
+    Map<String, List<Cohort>> byValue = byLabel.get(key);
     if (byValue == null) {
       byValue = new HashMap<>();
-      for (Resident pod : all) {
-        file(pod, key, byValue);
+      for (Cohort cohort : all) {
+        file(cohort, key, byValue);
       }
       byLabel.put(key, byValue);
     }
-    List<Resident> found = new ArrayList<>();
+    List<Cohort> found = new ArrayList<>();
     for (String namespace : namespaces) {
       for (String value : values) {
-        List<Resident> some = byValue.getOrDefault(namespace + " " + value, List.of());
+        List<Cohort> some = byValue.getOrDefault(namespace + " " + value, List.of());
         if (namespaces.size() == 1 && values.size() == 1) {
           return some;
         }
@@ -243,12 +318,12 @@ public final class Census {
     return found;
   }
 
-  private static void file(Resident pod, String key, Map<String, List<Resident>> byValue) {
-    String value = key.isEmpty() ? "" : pod.pod().labels().get(key);
+  private static void file(Cohort cohort, String key, Map<String, List<Cohort>> byValue) {
+    String value = key.isEmpty() ? "" : cohort.model.labels().get(key);
     if (value != null) {
       byValue
-          .computeIfAbsent(pod.pod().namespace() + " " + value, first -> new ArrayList<>())
-          .add(pod);
+          .computeIfAbsent(cohort.model.namespace() + " " + value, first -> new ArrayList<>())
+          .add(cohort);
     }
   }
 }

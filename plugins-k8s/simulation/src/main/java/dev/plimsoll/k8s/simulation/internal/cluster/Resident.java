@@ -21,8 +21,8 @@ public final class Resident {
   /** Whether it becomes ready once it has a node that works. */
   boolean starts = true;
 
-  /** Whether the census has it on its lists, from which none is ever struck. */
-  boolean listed;
+  /** The cohort that lists it, once it has had a node. */
+  @Nullable Cohort cohort;
 
   Resident(Picture.Entry entry) {
     this.entry = entry;

@@ -14,7 +14,6 @@ import dev.plimsoll.k8s.simulation.internal.cluster.ForecastCode;
 import dev.plimsoll.k8s.simulation.internal.cluster.Resident;
 import dev.plimsoll.k8s.simulation.internal.cluster.Story;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Examination;
-import dev.plimsoll.k8s.simulation.internal.scheduler.Margins;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Misfit;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
@@ -27,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -110,9 +109,9 @@ final class Agreement {
   /**
    * Takes in a run that has been played, and overrules it.
    *
-   * @param few says afterwards whether too few runs will follow to show what is down to luck
+   * @param narrow gives afterwards the pods whose fate the runs that follow cannot be left to judge
    */
-  void add(Playout run, BooleanSupplier few) {
+  void add(Playout run, Function<Playout, List<Story>> narrow) {
     Map<ObjectRef, WorkloadCount> own = run.counts();
     counts.replaceAll(
         (workload, count) -> count.and(own.getOrDefault(workload, count.untouched())));
@@ -120,11 +119,9 @@ final class Agreement {
         (workload, count) ->
             counts.putIfAbsent(workload, runs == 0 ? count : count.and(count.untouched())));
     run.overrule();
-    if (few.getAsBoolean()) {
-      for (Story story : Margins.narrowIn(run.cluster, run.claims)) {
-        story.markNarrow();
-        counts.computeIfPresent(story.workload, (workload, count) -> count.inDoubt());
-      }
+    for (Story story : narrow.apply(run)) {
+      story.markNarrow();
+      counts.computeIfPresent(story.workload, (workload, count) -> count.inDoubt());
     }
     run.cluster.incidents().forEach(this::note);
     Map<Kind, List<Story>> byKind = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
 
+
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -35,17 +36,6 @@ import java.util.stream.Stream;
 
 /** Runs a scenario in many ways, tries the fixes, and gives what holds in all. */
 final class Forecaster {
-  private static final int MOST_RUNS = 64;
-
-  /** With fewer, that all agree on a pod does not show that it was not luck. */
-  private static final int ENOUGH_RUNS = 16;
-
-  /** These are the hopeful run, the fearful one, and one with large pods first. */
-  private static final int FEWEST_RUNS = 3;
-
-  /** About how many nodes and pods all runs may look at, which takes some tenths of a second. */
-  private static final long EFFORT = 1_500_000;
-
   private static final int TRIALS_OF_A_FIX = 16;
 
   /** Each rollout has its fix tried alone, so only the first few get one. */
@@ -93,12 +83,12 @@ final class Forecaster {
     Playout first = play(0, Chance.Waiver.NONE, Set.of());
     ChangedObjects changed = ChangedObjects.of(first.cluster);
     Agreement agreement = new Agreement(first);
-    agreement.add(first, () -> runsAfter(first) < ENOUGH_RUNS);
+    agreement.add(first, Playout::narrowEscapes);
     if (!agreement.isEasy() || !setup.released().isEmpty() || setup.scenario().adoptsProposals()) {
-      runs = runsAfter(first);
+      runs = first.affordableRuns();
     }
     for (int number = 1; number < runs; number++) {
-      agreement.add(play(number, Chance.Waiver.NONE, Set.of()), () -> false);
+      agreement.add(play(number, Chance.Waiver.NONE, Set.of()), run -> List.of());
     }
     List<Placement> pods = agreement.verdicts(this::withQuotaFix);
     return new Prediction(
@@ -107,15 +97,6 @@ final class Forecaster {
         findings(agreement, pods),
         () -> Lists.transform(changed.all(), ChangedObjects.Change::json),
         KubernetesVersion.of(setup.picture().listers));
-  }
-
-  private static int runsAfter(Playout first) {
-    long cost =
-        first.scheduler.work()
-            + 10L * first.cluster.residents().size()
-            + 50L * first.cluster.stories().size()
-            + 1;
-    return (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, EFFORT / cost));
   }
 
   private List<Forecast.Finding> findings(Agreement agreement, List<Placement> pods) {
@@ -197,7 +178,7 @@ final class Forecaster {
           number++) {
         Playout run = play(number, Chance.Waiver.NONE, Set.of(workload));
         trial = trial == null ? new Agreement(run) : trial;
-        trial.add(run, () -> false);
+        trial.add(run, same -> List.of());
       }
       if (trial != null
           && !blockedIn(trial).contains(workload)

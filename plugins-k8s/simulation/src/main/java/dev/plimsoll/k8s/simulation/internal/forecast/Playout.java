@@ -22,6 +22,7 @@ import dev.plimsoll.k8s.simulation.internal.controllers.PodFactory;
 import dev.plimsoll.k8s.simulation.internal.eviction.Adoption;
 import dev.plimsoll.k8s.simulation.internal.eviction.Drain;
 import dev.plimsoll.k8s.simulation.internal.eviction.Outage;
+import dev.plimsoll.k8s.simulation.internal.scheduler.Margins;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Scheduler;
 import dev.plimsoll.spi.lister.ObjectRef;
 import java.util.ArrayList;
@@ -38,6 +39,17 @@ import java.util.stream.IntStream;
  * rests.
  */
 public final class Playout {
+  public static final int MOST_RUNS = 64;
+
+  /** These are the hopeful run, the fearful one, and one with large pods first. */
+  public static final int FEWEST_RUNS = 3;
+
+  /** With fewer, that all agree on a pod does not show that it was not luck. */
+  private static final int ENOUGH_RUNS = 16;
+
+  /** About how many nodes and pods a forecast's runs may look at: some tenths of a second. */
+  private static final long EFFORT = 1_500_000;
+
   public final Cluster cluster;
   public final Claims claims;
   final QuotaAccounts quotas;
@@ -135,6 +147,18 @@ public final class Playout {
     }
     settle();
     scheduler.noteWaysIn();
+  }
+
+  /** Returns how many runs like this one a forecast can afford. */
+  int affordableRuns() {
+    long cost =
+        scheduler.work() + 10L * cluster.residents().size() + 50L * cluster.stories().size() + 1;
+    return (int) Math.max(FEWEST_RUNS, Math.min(MOST_RUNS, EFFORT / cost));
+  }
+
+  /** Returns the pods whose fate was a close thing, if a forecast has too few runs to show that. */
+  public List<Story> narrowEscapes() {
+    return affordableRuns() < ENOUGH_RUNS ? Margins.narrowIn(cluster, claims) : List.of();
   }
 
   /** Returns whether a pod that could have gone anywhere has gone to a node that joined. */

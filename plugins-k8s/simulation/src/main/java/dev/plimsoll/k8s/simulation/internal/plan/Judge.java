@@ -1,5 +1,7 @@
 package dev.plimsoll.k8s.simulation.internal.plan;
 
+import static dev.plimsoll.k8s.simulation.internal.forecast.Playout.FEWEST_RUNS;
+import static dev.plimsoll.k8s.simulation.internal.forecast.Playout.MOST_RUNS;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.HashMultiset;
@@ -22,6 +24,7 @@ import dev.plimsoll.k8s.simulation.internal.forecast.Setup;
 import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -41,9 +45,7 @@ final class Judge {
   /** About how many nodes and pods a search may look at, which takes a few seconds. */
   static final long EFFORT = 5_000_000;
 
-  private static final int MOST_RUNS = 64;
-  private static final int FEWEST_RUNS = 3;
-  private static final long EFFORT_OF_A_VERDICT = 4_000_000;
+  private static final long EFFORT_OF_A_VERDICT = 2_000_000;
   private static final long EFFORT_BETWEEN_REPORTS = 500_000;
 
   final PlanOf question;
@@ -62,6 +64,9 @@ final class Judge {
   private long limit;
   private int played;
   private boolean ranOut;
+
+  /** The first run of the last proposal that held, which the search goes on from. */
+  private final Map<Scenario, Board> upheld = new HashMap<>();
 
   Judge(Setup setup, PlanOf question) {
     this.setup = setup;
@@ -120,8 +125,14 @@ final class Judge {
     return run;
   }
 
+  /** Counts the effort of moving a scenario's pods by hand, which is about that of one run. */
+  void chargeFor(Scenario scenario) {
+    spent += costOf(scenario);
+  }
+
   Board board(Scenario scenario) {
-    return new Board(play(scenario, 0));
+    Board known = upheld.remove(scenario);
+    return known != null ? known : new Board(play(scenario, 0));
   }
 
   private long costOf(Scenario scenario) {
@@ -147,12 +158,17 @@ final class Judge {
   private Optional<Setback> firstSetback(Scenario scenario, int most, Predicate<Setback> excuse) {
     boolean close = question.loss() != PlanOf.Loss.NONE || question.headroom() > 0;
     int passed = 0;
+    upheld.clear();
+    Board first = null;
     for (Integer number : numbers) {
       if (number >= Math.max(FEWEST_RUNS, EFFORT_OF_A_VERDICT / costOf(scenario))) {
         continue;
       }
       Playout run = play(scenario, number);
-      Optional<Setback> setback = examine(new Board(run), scenario, excuse.negate());
+      Board board = new Board(run);
+      first = number == 0 ? board : first;
+      Optional<Setback> setback =
+          examine(board, number == 0 ? run::narrowEscapes : List::of, scenario, excuse.negate());
       if (setback.isPresent()) {
         numbers.remove(number);
         numbers.add(0, number);
@@ -163,15 +179,24 @@ final class Judge {
         break;
       }
     }
+    if (first != null) {
+      upheld.put(scenario, first);
+    }
     return Optional.empty();
   }
 
-  private Optional<Setback> examine(Board board, Scenario scenario, Predicate<Setback> counts) {
+  private Optional<Setback> examine(
+      Board board, Supplier<List<Story>> narrow, Scenario scenario, Predicate<Setback> counts) {
     Set<String> removed = Sets.difference(scenario.drained(), setup.scenario().drained());
     Predicate<Story> isMoved = story -> story.from().filter(removed::contains).isPresent();
     return unplaced(board, isMoved)
         .filter(counts)
         .or(() -> warned(board, isMoved).filter(counts))
+        .or(
+            () ->
+                removed.isEmpty()
+                    ? Optional.empty()
+                    : lucky(board, narrow.get(), isMoved).filter(counts))
         .or(() -> crowded(board).stream().filter(counts).findFirst())
         .or(() -> exposed(board, counts));
   }
@@ -192,6 +217,13 @@ final class Judge {
     return unexcused.isEmpty()
         ? Optional.empty()
         : Optional.of(new Setback.Unplaced(board, unexcused));
+  }
+
+  /** A moved pod that got the last room it could have is one that a forecast calls unknown. */
+  private static Optional<Setback> lucky(
+      Board board, List<Story> narrow, Predicate<Story> isMoved) {
+    List<Story> moved = narrow.stream().filter(isMoved).toList();
+    return moved.isEmpty() ? Optional.empty() : Optional.of(new Setback.Unplaced(board, moved));
   }
 
   private Optional<Setback> warned(Board board, Predicate<Story> isMoved) {

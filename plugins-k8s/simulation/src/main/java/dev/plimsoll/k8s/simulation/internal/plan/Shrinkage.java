@@ -94,6 +94,9 @@ final class Shrinkage {
   private final Map<String, Reason> putBack = new HashMap<>();
   private List<Leaver> best = List.of();
 
+  /** The board that the leavers were read from, until the first packing takes it. */
+  private final Deque<Board> unused = new ArrayDeque<>();
+
   Shrinkage(Judge judge, Scenario base, Hindrances hindrances) {
     this.judge = judge;
     this.base = base;
@@ -106,6 +109,7 @@ final class Shrinkage {
       }
     }
     leavers.sort(ORDERS.get(0));
+    unused.add(board);
   }
 
   /** Memory is in KiB, so that the sum over vast nodes is still a number. */
@@ -130,6 +134,7 @@ final class Shrinkage {
         ORDERS.stream().map(one -> leavers.stream().sorted(one).toList()).distinct().toList()) {
       if (couldImprove(List.of(), leavers) && judge.mayGoOn()) {
         List<Leaver> packed = pack(order);
+        judge.chargeFor(without(packed));
         List<Leaver> mended = packed.size() > best.size() ? mend(packed) : best;
         best = mended.size() > best.size() ? mended : best;
       }
@@ -186,7 +191,7 @@ final class Shrinkage {
   }
 
   private List<Leaver> pack(List<Leaver> order) {
-    Board board = judge.board(base);
+    Board board = unused.isEmpty() ? judge.board(base) : unused.remove();
     List<Leaver> gone = new ArrayList<>();
     long[] left = free.clone();
     long[] slack = IntStream.range(0, SUMS).mapToLong(sum -> slack(sum, board)).toArray();

@@ -24,6 +24,7 @@ record Attempt(Resident resident, Cluster cluster, Claims claims) {
           NodeRules::unmodelled,
           NodeRules::ofPlugins);
 
+  /** These go by the labels and the constraints alone, so replicas share their filters. */
   private static final List<Function<Attempt, List<Filter>>> PASSING =
       List.of(
           NodeRules::gates,
@@ -43,14 +44,18 @@ record Attempt(Resident resident, Cluster cluster, Claims claims) {
   }
 
   List<Filter> lastingFilters() {
-    List<Filter> filters = new ArrayList<>();
-    LASTING.forEach(rule -> filters.addAll(rule.apply(this)));
-    return filters;
+    return filtersOf(LASTING);
   }
 
   List<Filter> filters() {
     List<Filter> filters = lastingFilters();
-    PASSING.forEach(rule -> filters.addAll(rule.apply(this)));
+    filters.addAll(cluster.census.derive(resident, () -> filtersOf(PASSING)));
+    return filters;
+  }
+
+  private List<Filter> filtersOf(List<Function<Attempt, List<Filter>>> rules) {
+    List<Filter> filters = new ArrayList<>();
+    rules.forEach(rule -> filters.addAll(rule.apply(this)));
     return filters;
   }
 

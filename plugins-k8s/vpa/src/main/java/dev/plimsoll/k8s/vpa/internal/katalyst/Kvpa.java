@@ -205,8 +205,8 @@ record Kvpa(
   }
 
   private static Katalyst.Policy policy(Value entry) {
-    Map<String, Quantity> min = ResourceLists.read(entry.get("minAllowed"));
-    Map<String, Quantity> max = ResourceLists.read(entry.get("maxAllowed"));
+    Map<String, Quantity> min = new TreeMap<>(ResourceLists.read(entry.get("minAllowed")));
+    Map<String, Quantity> max = new TreeMap<>(ResourceLists.read(entry.get("maxAllowed")));
     Map<String, String> controlled = new TreeMap<>();
     entry
         .get("controlledResources")

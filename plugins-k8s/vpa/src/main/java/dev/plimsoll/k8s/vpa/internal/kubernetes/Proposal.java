@@ -29,6 +29,9 @@ import java.util.function.Function;
 record Proposal(Map<String, Recommendation> capped, Map<String, Requirements> changes) {
   private static final BigDecimal MOST_UNITS = BigDecimal.valueOf(Long.MAX_VALUE);
 
+  private static final List<Function<Recommendation, Map<String, Quantity>>> FIGURES =
+      List.of(Recommendation::target, Recommendation::lower, Recommendation::upper);
+
   static Proposal of(Vpa vpa, PodShape pod, LimitRanges ranges) {
     Optional<LimitRanges.Item> podRange =
         ranges.merged(LimitRanges.POD).filter(any -> !vpa.recommendations().isEmpty());
@@ -59,9 +62,7 @@ record Proposal(Map<String, Recommendation> capped, Map<String, Requirements> ch
         pod.containers().stream()
             .filter(container -> capped.containsKey(container.name()))
             .toList();
-    for (Function<Recommendation, Map<String, Quantity>> figure :
-        List.<Function<Recommendation, Map<String, Quantity>>>of(
-            Recommendation::target, Recommendation::lower, Recommendation::upper)) {
+    for (Function<Recommendation, Map<String, Quantity>> figure : FIGURES) {
       Function<PodShape.Container, Map<String, Quantity>> figures =
           container -> figure.apply(requireNonNull(capped.get(container.name())));
       podRange.ifPresent(

@@ -3,7 +3,7 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.SimulationRule;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -14,6 +14,7 @@ import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.k8s.vpa.internal.Target;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverContext;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -54,39 +56,41 @@ public final class SizingAtAdmission {
                                 .orElseGet(context.clock()::instant))
                         .filter(Code.ADMISSION_UNAVAILABLE::is)
                         .isPresent());
-    Map<List<Object>, Resolution<Map<String, Requirements>>> known = new HashMap<>();
+    Map<ObjectRef, Resolution<Optional<Sizer>>> sizers = new HashMap<>();
     return new SimulationRule() {
       @Override
       public Resolution<Map<String, Requirements>> admit(Candidate pod) {
-        return known.computeIfAbsent(
-            List.of(pod.owners(), pod.containers()), first -> changes(pod, all, isDown));
+        List<ObjectRef> owners = pod.owners();
+        return owners.isEmpty()
+            ? Resolution.of(Map.of())
+            : sizers
+                .computeIfAbsent(Iterables.getLast(owners), top -> sizerOf(top, all, isDown))
+                .map(sizer -> sizer.map(one -> one.changes(pod)).orElse(Map.of()));
       }
     };
   }
 
-  private Resolution<Map<String, Requirements>> changes(
-      SimulationRule.Candidate pod, boolean all, Supplier<Boolean> isDown) {
+  /** What sizes the pods of one workload. */
+  private record Sizer(Vpa vpa, LimitRanges ranges) {
+    Map<String, Requirements> changes(SimulationRule.Candidate pod) {
+      return Proposal.of(vpa, shapeOf(pod), ranges).changes();
+    }
+  }
+
+  private Resolution<Optional<Sizer>> sizerOf(
+      ObjectRef top, boolean all, Supplier<Boolean> isDown) {
     try {
       return Resolution.of(
-          Lists.reverse(pod.owners()).stream()
-              .limit(1)
-              .flatMap(
-                  top ->
-                      vpas.by(Target.INDEX, Target.Key.of(top)).stream().sorted(Target.SENIORITY))
+          vpas.by(Target.INDEX, Target.Key.of(top)).stream()
+              .sorted(Target.SENIORITY)
               .flatMap(vpa -> Lenient.read(vpa, Vpa::of).answer().stream())
               .filter(vpa -> all || !vpa.isOff())
               .min(comparing(Vpa::isOff))
               .filter(vpa -> !isDown.get())
               .map(
-                  vpa ->
-                      Proposal.of(
-                              vpa,
-                              shapeOf(pod),
-                              LimitRanges.of(limitRanges.inNamespace(pod.namespace())))
-                          .changes())
-              .orElse(Map.of()));
+                  vpa -> new Sizer(vpa, LimitRanges.of(limitRanges.inNamespace(top.namespace())))));
     } catch (PlimsollException e) {
-      return Resolution.<Map<String, Requirements>>of(Map.of()).withReasons(List.of(Reason.of(e)));
+      return Resolution.of(Optional.<Sizer>empty()).withReasons(List.of(Reason.of(e)));
     }
   }
 
