@@ -2,11 +2,11 @@ package dev.plimsoll.spi.lister;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -198,13 +198,17 @@ public final class LabelSelector {
    * Returns labels that a match must have, each with its possible values, for use with an index.
    */
   public Map<String, Set<String>> requiredLabels() {
-    return terms.stream()
-        .filter(term -> term.operator.equals("=") || term.operator.equals(" in "))
-        .collect(
-            toMap(
-                Term::key,
-                term -> Collections.unmodifiableSet(new TreeSet<>(term.values)),
-                (first, second) -> first));
+    Map<String, Set<String>> required = new HashMap<>(4);
+    for (Term term : terms) {
+      if (term.operator.equals("=") || term.operator.equals(" in ")) {
+        required.putIfAbsent(
+            term.key,
+            term.values.size() == 1
+                ? Set.of(term.values.get(0))
+                : Collections.unmodifiableSet(new TreeSet<>(term.values)));
+      }
+    }
+    return required;
   }
 
   @Override

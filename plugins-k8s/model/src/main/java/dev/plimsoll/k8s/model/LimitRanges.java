@@ -77,6 +77,9 @@ public record LimitRanges(List<Item> items) {
 
   /** Returns VPA's view of a type: the highest minimum, the lowest maximum and the last default. */
   public Optional<Item> merged(String type) {
+    if (items.isEmpty()) {
+      return Optional.empty();
+    }
     return items.stream()
         .filter(
             item ->
@@ -107,17 +110,18 @@ public record LimitRanges(List<Item> items) {
 
   /** The server fills in what a container lacks on a resize, as it does on creation. */
   public PodShape withDefaults(PodShape pod) {
+    if (items.isEmpty()) {
+      return pod;
+    }
     Requirements defaults =
         items.stream()
             .filter(item -> item.type.equals(CONTAINER))
             .map(Item::defaults)
             .reduce(Requirements.NONE, (first, next) -> next.overlaidWith(first));
-    return items.isEmpty()
-        ? pod
-        : pod.map(
-            c ->
-                new PodShape.Container(
-                    c.name(), defaults.overlaidWith(c.spec()), c.current(), c.sidecar()));
+    return pod.map(
+        c ->
+            new PodShape.Container(
+                c.name(), defaults.overlaidWith(c.spec()), c.current(), c.sidecar()));
   }
 
   /** Returns each rule that a pod breaks, in a sentence about a pod of this name. */

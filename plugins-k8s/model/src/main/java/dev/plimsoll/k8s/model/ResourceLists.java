@@ -17,7 +17,7 @@ public final class ResourceLists {
   public static final List<String> COMPUTE = List.of(CPU, MEMORY);
 
   /** A cluster spells few amounts, each many times. */
-  private static final Memo<String, Quantity> PARSED = new Memo<>(2048);
+  private static final Memo<String, Quantity> PARSED = new Memo<>(8192);
 
   private ResourceLists() {}
 

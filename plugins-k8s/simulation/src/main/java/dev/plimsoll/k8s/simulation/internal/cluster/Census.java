@@ -126,7 +126,7 @@ public final class Census {
   }
 
   private final Function<AffinityTerm, PodSelector> selectorOf;
-  private final Map<Constraints, Cohort> cohorts = new IdentityHashMap<>();
+  private final IdentityHashMap<Constraints, Cohort> cohorts = new IdentityHashMap<>();
   private final List<Cohort> all = new ArrayList<>();
   private final Map<String, Map<String, List<Cohort>>> byLabel = new HashMap<>();
   private final Map<Query, Tally> tallies = new HashMap<>();

@@ -1,6 +1,5 @@
 package dev.plimsoll.k8s.simulation.internal.forecast;
 
-
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;

@@ -59,7 +59,11 @@ public final class Examination {
     counts = new int[filters.size()];
     closest = new Miss[filters.size()];
     boolean[] caught = new boolean[filters.size()];
-    attempt.nodes().stream().filter(this::isEligible).forEach(node -> examine(node, caught));
+    for (Node node : attempt.nodes()) {
+      if (!passesSome && isEligible(node)) {
+        examine(node, caught);
+      }
+    }
   }
 
   /**

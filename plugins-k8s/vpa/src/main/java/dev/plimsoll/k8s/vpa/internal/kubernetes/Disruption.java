@@ -2,6 +2,7 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import dev.plimsoll.k8s.model.Budget;
 import dev.plimsoll.k8s.model.Pod;
 import dev.plimsoll.k8s.model.PodResources;
@@ -18,6 +19,7 @@ import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Whether a pod may be disturbed: by the updater's own count of replicas, and by budgets. */
 final class Disruption {
@@ -67,7 +69,7 @@ final class Disruption {
     return pod.field("status.phase").text().equals("Pending");
   }
 
-  Optional<Reason> tooFew(Vpa vpa, String whose, long replicas) {
+  Optional<Reason> tooFew(Vpa vpa, ObjectRef whose, long replicas) {
     long needed = vpa.minReplicas().orElse(thresholds.minReplicas());
     return replicas >= needed
         ? Optional.empty()
@@ -82,78 +84,89 @@ final class Disruption {
                     + ", beside an updateMode."));
   }
 
-  /** Pods are counted by their direct owner. */
-  Optional<Reason> tooFew(Vpa vpa, KubeObject pod) {
-    ObjectRef owner = pod.controller().orElseThrow();
-    return tooFew(vpa, owner.toString(), count(owner, true) + count(owner, false));
+  /** Returns the group of a pod that has a controller. Nothing is read until it is asked. */
+  Group groupOf(KubeObject pod) {
+    return new Group(pod);
   }
 
-  Optional<Reason> beyondTolerance(KubeObject pod) {
-    ObjectRef owner = pod.controller().orElseThrow();
-    int running = count(owner, false);
-    long configured =
-        controllers
-            .wellKnown(Target.Key.of(owner))
-            .flatMap(
-                found ->
-                    Lenient.read(
-                            found,
-                            workload ->
-                                switch (owner.kind()) {
-                                  case "Job" -> (long) running + count(owner, true);
-                                  case "DaemonSet" ->
-                                      workload.field("status.numberReady").integer().orElse(0);
-                                  default -> workload.field("spec.replicas").integer().orElse(0);
-                                })
-                        .answer())
-            .orElse(0L);
-    long tolerance = (long) (configured * thresholds.evictionTolerance());
-    boolean may =
-        isPending(pod)
-            || running > configured - tolerance
-            || (tolerance == 0 && running == configured);
-    return may
-        ? Optional.empty()
-        : Optional.of(
-            Code.EVICTION_BLOCKED.because(
-                "only %d of the %d replicas of %s are running, so the updater disturbs no more"
-                    .formatted(running, configured, owner),
-                "Find out why the others are not running."));
-  }
+  /** The pods that have one direct owner, by which the updater counts, and the same labels. */
+  final class Group {
+    private final KubeObject model;
+    private final Supplier<Integer> running = Suppliers.memoize(() -> count(owner(), false));
+    private final Supplier<Integer> pending = Suppliers.memoize(() -> count(owner(), true));
+    private final Supplier<Long> configured = Suppliers.memoize(this::readConfigured);
+    private final Supplier<List<KubeObject>> covering = Suppliers.memoize(this::findBudgets);
 
-  /** Returns why the eviction API would refuse. */
-  Optional<Reason> budgetRefusal(KubeObject pod) {
-    List<KubeObject> covering =
-        isPending(pod)
-            ? List.of()
-            : Budget.near(budgets, pod.namespace(), pod.labels()).stream()
-                .filter(
-                    budget ->
-                        Lenient.read(budget.object(), same -> budget.covers(pod.labels()))
-                            .answer()
-                            .orElse(false))
-                .map(Budget::object)
-                .toList();
-    if (covering.size() > 1) {
-      return Optional.of(
-          Code.EVICTION_BLOCKED.because(
-              pod.ref() + " is under more than one PodDisruptionBudget, so it cannot be evicted",
-              "Keep one of "
-                  + covering.stream().map(KubeObject::name).collect(joining(", "))
-                  + "."));
+    private Group(KubeObject model) {
+      this.model = model;
     }
-    return covering.stream()
-        .filter(
-            budget ->
-                !Lenient.read(budget, same -> allows(new Budget(budget), pod))
-                    .answer()
-                    .orElse(true))
-        .findFirst()
-        .map(
-            budget ->
-                Code.EVICTION_BLOCKED.because(
-                    budget.ref() + " allows no disruption now",
-                    "Loosen the budget, add a replica, or use mode InPlaceOrRecreate."));
+
+    private ObjectRef owner() {
+      return model.controller().orElseThrow();
+    }
+
+    Optional<Reason> tooFew(Vpa vpa) {
+      return Disruption.this.tooFew(vpa, owner(), running.get() + pending.get());
+    }
+
+    private long readConfigured() {
+      return controllers
+          .wellKnown(Target.Key.of(owner()))
+          .flatMap(found -> Lenient.read(found, this::replicasOf).answer())
+          .orElse(0L);
+    }
+
+    private long replicasOf(KubeObject workload) {
+      return switch (owner().kind()) {
+        case "Job" -> (long) running.get() + pending.get();
+        case "DaemonSet" -> workload.field("status.numberReady").integer().orElse(0);
+        default -> workload.field("spec.replicas").integer().orElse(0);
+      };
+    }
+
+    Optional<Reason> beyondTolerance(KubeObject pod) {
+      int up = running.get();
+      long wanted = configured.get();
+      long tolerance = (long) (wanted * thresholds.evictionTolerance());
+      return isPending(pod) || up > wanted - tolerance || (tolerance == 0 && up == wanted)
+          ? Optional.empty()
+          : Optional.of(
+              Code.EVICTION_BLOCKED.because(
+                  "only %d of the %d replicas of %s are running, so the updater disturbs no more"
+                      .formatted(up, wanted, owner()),
+                  "Find out why the others are not running."));
+    }
+
+    private List<KubeObject> findBudgets() {
+      return Budget.near(budgets, model.namespace(), model.labels()).stream()
+          .filter(
+              budget ->
+                  Lenient.read(budget.object(), same -> budget.covers(model.labels()))
+                      .answer()
+                      .orElse(false))
+          .map(Budget::object)
+          .toList();
+    }
+
+    /** Returns why the eviction API would refuse. */
+    Optional<Reason> budgetRefusal(KubeObject pod) {
+      List<KubeObject> all = isPending(pod) ? List.of() : covering.get();
+      if (all.size() > 1) {
+        return Optional.of(
+            Code.EVICTION_BLOCKED.because(
+                pod.ref() + " is under more than one PodDisruptionBudget, so it cannot be evicted",
+                "Keep one of " + all.stream().map(KubeObject::name).collect(joining(", ")) + "."));
+      }
+      return all.isEmpty()
+              || Lenient.read(all.get(0), budget -> allows(new Budget(budget), pod))
+                  .answer()
+                  .orElse(true)
+          ? Optional.empty()
+          : Optional.of(
+              Code.EVICTION_BLOCKED.because(
+                  all.get(0).ref() + " allows no disruption now",
+                  "Loosen the budget, add a replica, or use mode InPlaceOrRecreate."));
+    }
   }
 
   private static boolean allows(Budget budget, KubeObject pod) {

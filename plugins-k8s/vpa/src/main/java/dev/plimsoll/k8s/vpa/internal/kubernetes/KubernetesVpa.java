@@ -1,5 +1,6 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
+import com.google.common.base.Suppliers;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Requirements;
 import dev.plimsoll.api.k8s.vpa.AutoscalerOf;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The questions that both autoscalers answer, for Kubernetes' VPA. */
@@ -52,12 +54,14 @@ public final class KubernetesVpa implements Autoscaler {
   final Controllers controllers;
   final VpaMatcher matcher;
   final Updater updater;
+  final Disruption disruption;
   final Hpas hpas;
   final Quotas quotas;
   final NodeFit nodeFit;
-  final Sizings sizings;
+  final Sizings sizings = new Sizings();
   private final Listers listers;
   private final Lister limitRanges;
+  private final Admission admission;
   private final Boosts boosts;
   private final Supplier<Instant> now;
   private final Memo<KubernetesVersion, Map<String, String>> assumptions = new Memo<>(1);
@@ -70,15 +74,13 @@ public final class KubernetesVpa implements Autoscaler {
     limitRanges = listers.lister(LimitRanges.KIND, LimitRanges.FIELDS);
     controllers = new Controllers(context);
     matcher = new VpaMatcher(context, controllers, vpas);
-    updater =
-        new Updater(
-            thresholds,
-            new Disruption(listers, controllers, pods, thresholds),
-            new Admission(listers, thresholds.namespace()));
+    updater = new Updater(thresholds);
+    disruption = new Disruption(listers, controllers, pods, thresholds);
+    admission = new Admission(listers, thresholds.namespace());
     hpas = new Hpas(listers);
     quotas = new Quotas(listers, pods);
     nodeFit = new NodeFit(listers, context);
-    sizings = new Sizings(limitRanges);
+
     boosts = new Boosts(listers);
     now = () -> listers.coverage().moment().orElseGet(context.clock()::instant);
   }
@@ -139,7 +141,7 @@ public final class KubernetesVpa implements Autoscaler {
     if (vpa == null) {
       return none;
     }
-    Sizings.Sizing sizing = sizings.of(pod, vpa, version());
+    Sizings.Sizing sizing = sizings.of(pod, vpa, rangesIn(pod.namespace()), version());
     Map<String, Requirements> changes = sizing.proposal().changes();
     List<Reason> refusals = changes.isEmpty() ? List.of() : sizing.next().refusals(sizing.ranges());
     if (!refusals.isEmpty()) {
@@ -153,14 +155,31 @@ public final class KubernetesVpa implements Autoscaler {
 
   @Override
   public Resolution<Outcome> explain(KubeObject pod) {
-    VpaMatcher.Match match = matcher.match(pod);
+    return explain(pod, circumstancesOf(pod), nodeFit::of);
+  }
+
+  Circumstances circumstancesOf(KubeObject pod) {
+    Instant moment = now.get();
+    return new Circumstances(
+        matcher.match(pod),
+        moment,
+        Suppliers.memoize(this::version),
+        Suppliers.memoize(() -> rangesIn(pod.namespace())),
+        Suppliers.memoize(() -> admission.problem(moment)),
+        disruption.groupOf(pod));
+  }
+
+  /** Takes what says whether the pod's replacement has a node, which an audit checks apart. */
+  Resolution<Outcome> explain(
+      KubeObject pod, Circumstances shared, Function<NewPod, List<Reason>> fit) {
+    VpaMatcher.Match match = shared.match();
     Resolution<?> choice = choice(match);
     if (match.shown().isEmpty()) {
       return Resolution.<Outcome>pass().withReasonsOf(choice);
     }
     Vpa vpa = match.shown().get();
-    KubernetesVersion version = version();
-    Sizings.Sizing sizing = sizings.of(pod, vpa, version);
+    KubernetesVersion version = shared.version().get();
+    Sizings.Sizing sizing = sizings.of(pod, vpa, shared.limitRanges().get(), version);
     PodShape shape = sizing.shape();
     LimitRanges ranges = sizing.ranges();
 
@@ -174,14 +193,13 @@ public final class KubernetesVpa implements Autoscaler {
     reasons.addAll(sizing.caps());
     reasons.addAll(refusals);
     reasons.addAll(overQuota);
-    reasons.addAll(nodeFit.of(next));
+    reasons.addAll(fit.apply(next));
 
     // The updater makes its own choice, among the VPAs that update or boost.
     Vpa updating = match.first(one -> one.updates() || one.boosted()).orElse(vpa);
     Vpa heeded = gates().heeded(updating);
-    Instant moment = now.get();
     reasons.addAll(gates().off(updating));
-    Optional<Action> update = update(pod, vpa, heeded, sizing, inPlaceAllowed, moment, reasons);
+    Optional<Action> update = update(pod, vpa, heeded, sizing, inPlaceAllowed, shared, reasons);
     if (update.isEmpty() && !vpa.isOff() && !updating.updates()) {
       reasons.add(
           Code.MODE_INITIAL.because(
@@ -193,7 +211,7 @@ public final class KubernetesVpa implements Autoscaler {
             vpa.isOff() || sizing.proposal().changes().isEmpty() ? Action.NONE : Action.ON_CREATE);
     for (Vpa otherwise : gates().alternatives(updating)) {
       Optional<Action> other =
-          update(pod, vpa, otherwise, sizing, inPlaceAllowed, moment, new ArrayList<>());
+          update(pod, vpa, otherwise, sizing, inPlaceAllowed, shared, new ArrayList<>());
       if (!other.filter(DISTURBING::contains).equals(update.filter(DISTURBING::contains))) {
         action = Action.UNKNOWN;
         reasons.addAll(gates().unknown(updating));
@@ -217,13 +235,13 @@ public final class KubernetesVpa implements Autoscaler {
       Vpa updating,
       Sizings.Sizing sizing,
       boolean inPlaceAllowed,
-      Instant moment,
+      Circumstances shared,
       List<Reason> reasons) {
     PodShape shape = sizing.shape();
     LimitRanges ranges = sizing.ranges();
-    Optional<Boosts.Boost> boost = boosts.of(pod, shape, updating, moment);
+    Optional<Boosts.Boost> boost = boosts.of(pod, shape, updating, shared.now());
     if (boost.isPresent()) {
-      return Optional.of(updater.unboost(pod, boost.get(), inPlaceAllowed, moment, reasons));
+      return Optional.of(updater.unboost(pod, boost.get(), inPlaceAllowed, shared, reasons));
     }
     if (!updating.updates()) {
       return Optional.empty();
@@ -232,12 +250,12 @@ public final class KubernetesVpa implements Autoscaler {
         updating.ref().equals(sizer.ref())
             ? sizing.proposal()
             : Proposal.of(updating, shape, ranges);
-    Action action = updater.decide(pod, shape, updating, own, inPlaceAllowed, moment, reasons);
+    Action action = updater.decide(pod, shape, updating, own, inPlaceAllowed, shared, reasons);
     sizing
         .next()
         .evictionLoop(updating, Drift.observedIn(pod), ranges)
         .filter(any -> sizing.next().refusals(ranges).isEmpty())
-        .filter(any -> updater.disruption().tooFew(updating, pod).isEmpty())
+        .filter(any -> shared.group().tooFew(updating).isEmpty())
         .ifPresent(reasons::add);
     return Optional.of(action);
   }
@@ -250,8 +268,8 @@ public final class KubernetesVpa implements Autoscaler {
     return KubernetesVersion.of(listers);
   }
 
-  LimitRanges limitRangesOf(String namespace) {
-    return LimitRanges.of(limitRanges.inNamespace(namespace));
+  List<KubeObject> rangesIn(String namespace) {
+    return limitRanges.inNamespace(namespace);
   }
 
   /** Returns the older VPA that the admission controller takes in place of this one. */
@@ -313,13 +331,13 @@ public final class KubernetesVpa implements Autoscaler {
     }
     if (chosen.stream()
         .anyMatch(vpa -> Lenient.read(vpa, Vpa::of).answer().filter(Vpa::admits).isPresent())) {
-      Admission admission = updater.admission();
+
       admission
           .problem(now.get())
           .ifPresent(problem -> findings.add(admission.lease(), Optional.empty(), problem));
     }
     limitRanges.all().forEach(range -> findings.check(range, () -> LimitRanges.itemsOf(range)));
-    updater.disruption().findMalformed(findings);
+    disruption.findMalformed(findings);
     hpas.findMalformed(findings);
     quotas.findMalformed(findings);
   }

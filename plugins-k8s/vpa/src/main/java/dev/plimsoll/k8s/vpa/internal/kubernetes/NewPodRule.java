@@ -35,22 +35,26 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
         || cluster.olderRival(workload.vpa()).isPresent()) {
       return;
     }
-    LimitRanges ranges = cluster.limitRangesOf(object.namespace());
+    List<KubeObject> ranges = cluster.rangesIn(object.namespace());
     findings
         .check(
             workload.object(),
-            () -> workload.pods().isEmpty() ? ofTemplate(workload, ranges) : ofPods(workload))
+            () ->
+                workload.pods().isEmpty()
+                    ? ofTemplate(workload, LimitRanges.of(ranges))
+                    : ofPods(workload, ranges))
         .ifPresent(reasons -> findings.add(object, reasons));
   }
 
-  private List<Reason> ofPods(Workload workload) {
+  private List<Reason> ofPods(Workload workload, List<KubeObject> ranges) {
     KubernetesVersion version = cluster.version();
     List<NewPod> replacements =
         workload.pods().stream()
             .flatMap(
                 pod ->
                     Lenient.read(
-                        pod, same -> cluster.sizings.of(pod, workload.vpa(), version).next())
+                        pod,
+                        same -> cluster.sizings.of(pod, workload.vpa(), ranges, version).next())
                         .answer()
                         .stream())
             .toList();
@@ -102,7 +106,7 @@ public record NewPodRule(KubernetesVpa cluster) implements AuditRule {
     }
     List<Reason> reasons = new ArrayList<>(pod.refusals(ranges));
     if (reasons.isEmpty()
-        && cluster.updater.disruption().tooFew(vpa, "", workload.replicas()).isEmpty()) {
+        && cluster.disruption.tooFew(vpa, workload.object().ref(), workload.replicas()).isEmpty()) {
       pod.evictionLoop(cluster.gates().heeded(vpa), any -> true, ranges).ifPresent(reasons::add);
     }
     reasons.addAll(cluster.quotas.ofTemplate(pod, workload.replicas()));

@@ -3,6 +3,7 @@ package dev.plimsoll.k8s.vpa.internal.kubernetes;
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
 
 import dev.plimsoll.api.k8s.Quantity;
+import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.vpa.internal.AuditRule;
 import dev.plimsoll.k8s.vpa.internal.Code;
@@ -54,7 +55,10 @@ public record PolicyRule(KubernetesVpa cluster) implements AuditRule {
                     .ifPresent(reasons::add));
     if (!vpa.isOff()) {
       if (shapes.isEmpty()) {
-        shapes.add(workload.template().shape(cluster.limitRangesOf(workload.object().namespace())));
+        shapes.add(
+            workload
+                .template()
+                .shape(LimitRanges.of(cluster.rangesIn(workload.object().namespace()))));
       }
       shapes.forEach(
           shape ->

@@ -1,22 +1,23 @@
 package dev.plimsoll.k8s.vpa.internal.kubernetes;
 
 import static dev.plimsoll.k8s.model.ResourceLists.amount;
-import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.api.k8s.Quantity;
 import dev.plimsoll.api.k8s.Requirements;
+import dev.plimsoll.api.k8s.ResourceList;
 import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.k8s.model.ResourceLists;
 import dev.plimsoll.k8s.vpa.internal.kubernetes.Vpa.Recommendation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -29,94 +30,93 @@ import java.util.function.Function;
 record Proposal(Map<String, Recommendation> capped, Map<String, Requirements> changes) {
   private static final BigDecimal MOST_UNITS = BigDecimal.valueOf(Long.MAX_VALUE);
 
-  private static final List<Function<Recommendation, Map<String, Quantity>>> FIGURES =
-      List.of(Recommendation::target, Recommendation::lower, Recommendation::upper);
-
   static Proposal of(Vpa vpa, PodShape pod, LimitRanges ranges) {
     Optional<LimitRanges.Item> podRange =
         ranges.merged(LimitRanges.POD).filter(any -> !vpa.recommendations().isEmpty());
     Optional<LimitRanges.Item> containerRange = ranges.merged(LimitRanges.CONTAINER);
+    List<PodShape.Container> covered = new ArrayList<>();
+    List<Recommendation> given = new ArrayList<>();
+    for (PodShape.Container container : pod.containers()) {
+      Recommendation own = vpa.recommendations().get(container.name());
+      Map<String, Quantity> requests = container.current().requests();
+      if (own != null || (podRange.isPresent() && !requests.isEmpty())) {
+        covered.add(container);
+        given.add(own != null ? own : new Recommendation(requests, Map.of(), Map.of(), Map.of()));
+      }
+    }
+    Fitting fitting = new Fitting(vpa, covered, given, podRange, containerRange);
+    ResourceList[] targets = fitting.of(Recommendation::target);
+    ResourceList[] lower = fitting.of(Recommendation::lower);
+    ResourceList[] upper = fitting.of(Recommendation::upper);
 
     Map<String, Recommendation> capped = new LinkedHashMap<>();
-    for (PodShape.Container container : pod.containers()) {
-      Recommendation given = vpa.recommendations().get(container.name());
-      if (given != null) {
-        capped.put(
-            container.name(),
-            new Recommendation(
-                new TreeMap<>(given.target()),
-                new TreeMap<>(given.lower()),
-                new TreeMap<>(given.upper()),
-                given.uncapped()));
-      } else if (podRange.isPresent() && !container.current().requests().isEmpty()) {
-        capped.put(
-            container.name(),
-            new Recommendation(
-                new TreeMap<>(container.current().requests()),
-                new TreeMap<>(),
-                new TreeMap<>(),
-                Map.of()));
-      }
-    }
-    List<PodShape.Container> covered =
-        pod.containers().stream()
-            .filter(container -> capped.containsKey(container.name()))
-            .toList();
-    for (Function<Recommendation, Map<String, Quantity>> figure : FIGURES) {
-      Function<PodShape.Container, Map<String, Quantity>> figures =
-          container -> figure.apply(requireNonNull(capped.get(container.name())));
-      podRange.ifPresent(
-          range ->
-              ResourceLists.COMPUTE.forEach(resource -> fitPod(resource, covered, figures, range)));
-      covered.forEach(
-          container ->
-              figures
-                  .apply(container)
-                  .replaceAll(
-                      (resource, wanted) ->
-                          fitContainer(
-                              resource,
-                              wanted,
-                              container.current(),
-                              vpa.policy(container.name()),
-                              containerRange)));
-    }
-
     Map<String, Requirements> changes = new HashMap<>();
-    for (PodShape.Container container : covered) {
-      Map<String, Quantity> requests = requireNonNull(capped.get(container.name())).target();
-      Map<String, Quantity> limits = new HashMap<>();
-      if (!vpa.policy(container.name()).requestsOnly()) {
-        ResourceLists.COMPUTE.forEach(
-            resource ->
-                limits.put(
-                    resource,
-                    limitFor(
-                        resource,
-                        amount(requests, resource),
-                        container.current(),
-                        containerRange)));
-        limits.values().removeIf(limit -> limit.signum() == 0);
+    for (int i = 0; i < targets.length; i++) {
+      PodShape.Container container = covered.get(i);
+      capped.put(
+          container.name(),
+          new Recommendation(targets[i], lower[i], upper[i], given.get(i).uncapped()));
+      ResourceList limits = ResourceList.EMPTY;
+      for (String resource : ResourceLists.COMPUTE) {
+        Quantity limit =
+            vpa.policy(container.name()).requestsOnly()
+                ? Quantity.ZERO
+                : limitFor(
+                    resource, amount(targets[i], resource), container.current(), containerRange);
+        limits = limit.signum() == 0 ? limits : limits.with(resource, limit);
       }
-      changes.put(container.name(), new Requirements(requests, limits));
+      changes.put(container.name(), new Requirements(targets[i], limits));
     }
     return new Proposal(capped, changes);
+  }
+
+  /**
+   * The containers that a proposal covers, with what is recommended for each and what bounds it.
+   */
+  private record Fitting(
+      Vpa vpa,
+      List<PodShape.Container> containers,
+      List<Recommendation> given,
+      Optional<LimitRanges.Item> podRange,
+      Optional<LimitRanges.Item> containerRange) {
+
+    /** Returns one figure of each container's recommendation, made to fit. */
+    ResourceList[] of(Function<Recommendation, Map<String, Quantity>> figure) {
+      ResourceList[] figures = new ResourceList[given.size()];
+      for (int i = 0; i < figures.length; i++) {
+        figures[i] = ResourceList.of(figure.apply(given.get(i)));
+      }
+      if (podRange.isPresent()) {
+        ResourceLists.COMPUTE.forEach(
+            resource -> fitPod(resource, containers, figures, podRange.get()));
+      }
+      for (int i = 0; i < figures.length; i++) {
+        PodShape.Container container = containers.get(i);
+        Vpa.Policy policy = vpa.policy(container.name());
+        figures[i] =
+            figures[i].map(
+                (resource, wanted) ->
+                    fitContainer(resource, wanted, container.current(), policy, containerRange));
+      }
+      return figures;
+    }
   }
 
   /** Scales every container alike, until the pod's requests and limits are in range. */
   private static void fitPod(
       String resource,
       List<PodShape.Container> containers,
-      Function<PodShape.Container, Map<String, Quantity>> figures,
+      ResourceList[] figures,
       LimitRanges.Item range) {
     Quantity min = amount(range.min(), resource);
     Quantity max = amount(range.max(), resource);
     Quantity requests = Quantity.ZERO;
     Quantity limits = Quantity.ZERO;
-    for (PodShape.Container container : containers) {
-      Quantity wanted = amount(figures.apply(container), resource);
+    for (int i = 0; i < figures.length; i++) {
+      Quantity wanted = amount(figures[i], resource);
       requests = requests.plus(wanted);
-      limits = limits.plus(limitFor(resource, wanted, container.current(), Optional.of(range)));
+      limits =
+          limits.plus(limitFor(resource, wanted, containers.get(i).current(), Optional.of(range)));
     }
     boolean tooSmall = requests.compareTo(min) < 0;
     boolean tooLarge = max.signum() != 0 && limits.compareTo(max) > 0;
@@ -129,12 +129,12 @@ record Proposal(Map<String, Recommendation> capped, Map<String, Requirements> ch
     Quantity to = !tooSmall && tooLarge ? max : min;
     RoundingMode rounding =
         tooSmall && resource.equals(ResourceLists.CPU) ? RoundingMode.CEILING : RoundingMode.FLOOR;
-    containers.forEach(
-        container ->
-            figures
-                .apply(container)
-                .computeIfPresent(
-                    resource, (same, wanted) -> scale(resource, wanted, from, to, rounding)));
+    Arrays.setAll(
+        figures,
+        i ->
+            figures[i].map(
+                (name, wanted) ->
+                    name.equals(resource) ? scale(resource, wanted, from, to, rounding) : wanted));
   }
 
   /** The policy comes after the LimitRange, and so overrides it. */

@@ -5,7 +5,6 @@ import dev.plimsoll.k8s.model.LimitRanges;
 import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.model.PodShape;
 import dev.plimsoll.spi.lister.KubeObject;
-import dev.plimsoll.spi.lister.Lister;
 import dev.plimsoll.spi.lister.Value;
 import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.toolkit.Memo;
@@ -37,13 +36,8 @@ final class Sizings {
 
   // Pods are gone through by name or by workload, so replicas come one after another.
   private final Memo<Inputs, Sizing> recent = new Memo<>(64);
-  private final Lister limitRanges;
 
-  Sizings(Lister limitRanges) {
-    this.limitRanges = limitRanges;
-  }
-
-  Sizing of(KubeObject pod, Vpa vpa, KubernetesVersion version) {
+  Sizing of(KubeObject pod, Vpa vpa, List<KubeObject> ranges, KubernetesVersion version) {
     Value spec = pod.field("spec");
     Sizing alike =
         recent.get(
@@ -52,7 +46,7 @@ final class Sizings {
                 List.of(
                     spec.get("activeDeadlineSeconds").json(), spec.get("priorityClassName").json()),
                 vpa.object(),
-                limitRanges.inNamespace(pod.namespace()),
+                ranges,
                 pod.origin().isPresent(),
                 version),
             inputs -> compute(pod, vpa, LimitRanges.of(inputs.ranges), version));

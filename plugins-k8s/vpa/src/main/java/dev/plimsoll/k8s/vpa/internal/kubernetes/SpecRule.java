@@ -25,7 +25,7 @@ public record SpecRule(KubernetesVpa cluster) implements AuditRule {
       return;
     }
     List<LimitRanges.Item> ranges =
-        vpa.isOff() ? List.of() : cluster.limitRangesOf(object.namespace()).items();
+        vpa.isOff() ? List.of() : LimitRanges.of(cluster.rangesIn(object.namespace())).items();
     vpa.policies()
         .forEach((container, policy) -> checkBounds(vpa, container, policy, ranges, findings));
     if (vpa.recommendations().values().stream()

@@ -15,8 +15,10 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -71,8 +73,11 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
     }
     if (selector.isPresent()) {
       Set<KubeObject> pods = podsNear(workload, selector.get());
+      Map<List<Object>, Circumstances> known = new HashMap<>();
       for (KubeObject pod : pods) {
-        findings.check(pod, () -> checkPod(vpa, selector.get(), pod)).ifPresent(reasons::addAll);
+        findings
+            .check(pod, () -> checkPod(vpa, selector.get(), pod, known))
+            .ifPresent(reasons::addAll);
       }
       if (pods.isEmpty()) {
         Recommender.unsupported(vpa).ifPresent(reasons::add);
@@ -111,26 +116,42 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
     return containers.map(vpa::policy).anyMatch(policy -> policy.controls(metric.resource()));
   }
 
-  private List<Reason> checkPod(Vpa vpa, LabelSelector selector, KubeObject pod) {
+  /** Takes the circumstances of the target's own pods so far, by their controllers and labels. */
+  private List<Reason> checkPod(
+      Vpa vpa, LabelSelector selector, KubeObject pod, Map<List<Object>, Circumstances> known) {
     if (PodResources.isFinished(pod)) {
       return List.of();
     }
     if (!selector.matches(pod.labels())) {
       return List.of(VpaMatcher.mismatch(vpa, selector, pod.ref().toString()));
     }
-    Controllers.Walk walk = cluster.controllers.above(pod, Optional.empty());
-    if (!walk.endsAt(vpa.target())) {
-      List<Reason> near = cluster.matcher.match(pod).misses().reasonsAbout(vpa.ref());
-      if (!near.isEmpty()) {
-        return near;
+    List<Object> key = List.of(pod.controller(), pod.labels());
+    Circumstances shared = known.get(key);
+    if (shared == null) {
+      Controllers.Walk walk = cluster.controllers.above(pod, Optional.empty());
+      if (!walk.endsAt(vpa.target())) {
+        return ofStranger(vpa, pod, walk);
       }
-      String others = walk.top().map(top -> "the pods of " + top).orElse(pod.ref().toString());
-      return List.of(
-          walk.failure()
-              .filter(failure -> !Code.NO_CONTROLLER.is(failure))
-              .orElseGet(() -> overlap(vpa, others)));
+      shared = cluster.circumstancesOf(pod);
+      known.put(key, shared);
     }
-    Resolution<Outcome> explained = cluster.explain(pod);
+    return ofOwnPod(vpa, pod, shared);
+  }
+
+  private List<Reason> ofStranger(Vpa vpa, KubeObject pod, Controllers.Walk walk) {
+    List<Reason> near = cluster.matcher.match(pod).misses().reasonsAbout(vpa.ref());
+    if (!near.isEmpty()) {
+      return near;
+    }
+    String others = walk.top().map(top -> "the pods of " + top).orElse(pod.ref().toString());
+    return List.of(
+        walk.failure()
+            .filter(failure -> !Code.NO_CONTROLLER.is(failure))
+            .orElseGet(() -> overlap(vpa, others)));
+  }
+
+  private List<Reason> ofOwnPod(Vpa vpa, KubeObject pod, Circumstances shared) {
+    Resolution<Outcome> explained = cluster.explain(pod, shared, next -> List.of());
     if (explained
         .answer()
         .flatMap(outcome -> outcome.autoscaler().or(outcome::previewOf))
@@ -164,11 +185,7 @@ public record TargetRule(KubernetesVpa cluster) implements AuditRule {
         && !cluster.hpas.scales(workload.ref())) {
       long replicas = workload.field("spec.replicas").integer().orElse(0);
       if (replicas > 0) {
-        cluster
-            .updater
-            .disruption()
-            .tooFew(vpa, workload.ref().toString(), replicas)
-            .ifPresent(reasons::add);
+        cluster.disruption.tooFew(vpa, workload.ref(), replicas).ifPresent(reasons::add);
       }
     }
     cluster.controllers.wouldMake(workload.namespace(), selector).stream()

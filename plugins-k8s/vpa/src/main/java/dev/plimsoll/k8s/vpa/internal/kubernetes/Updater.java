@@ -6,13 +6,12 @@ import dev.plimsoll.k8s.vpa.internal.Code;
 import dev.plimsoll.spi.lister.KubeObject;
 import dev.plimsoll.spi.lister.Projection;
 import dev.plimsoll.spi.resolver.Reason;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** What the updater would do about one running pod. Each method adds to the reasons it is given. */
-record Updater(Thresholds thresholds, Disruption disruption, Admission admission) {
+record Updater(Thresholds thresholds) {
   static final Projection POD_FIELDS =
       Drift.POD_FIELDS.and(Disruption.POD_FIELDS).and(Resize.POD_FIELDS);
 
@@ -23,7 +22,7 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       Vpa vpa,
       Proposal proposal,
       boolean inPlaceAllowed,
-      Instant now,
+      Circumstances shared,
       List<Reason> reasons) {
     if (!Disruption.isLive(pod)) {
       reasons.add(
@@ -34,7 +33,7 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       return Action.ON_CREATE;
     }
 
-    Optional<Reason> resize = Resize.unfinished(pod, now);
+    Optional<Reason> resize = Resize.unfinished(pod, shared.now());
     Optional<Reason> stuck =
         resize.filter(reason -> vpa.resizesInPlace() && Code.RESIZE_INFEASIBLE.is(reason));
     stuck.ifPresent(reasons::add);
@@ -43,13 +42,13 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
 
     // These stand whether or not an update is due, so they are worth knowing of early.
     List<Reason> obstacles = new ArrayList<>();
-    disruption.tooFew(vpa, pod).filter(any -> !exempt).ifPresent(obstacles::add);
-    Optional<Reason> admissionProblem = admission.problem(now);
+    shared.group().tooFew(vpa).filter(any -> !exempt).ifPresent(obstacles::add);
+    Optional<Reason> admissionProblem = shared.admissionProblem().get();
     admissionProblem.filter(Code.ADMISSION_UNAVAILABLE::is).ifPresent(obstacles::add);
     resize.filter(Code.RESIZE_UNDER_WAY::is).ifPresent(obstacles::add);
 
     Drift drift = new Drift(shape, Drift.observedIn(pod), vpa, proposal);
-    boolean due = drift.callsForUpdate(pod, thresholds, now);
+    boolean due = drift.callsForUpdate(pod, thresholds, shared.now());
     if (!due && !proposal.capped().isEmpty() && !drift.isHeldBelowBounds()) {
       reasons.add(
           Code.WITHIN_BOUNDS.because(
@@ -73,10 +72,10 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
                 "Relax spec.updatePolicy.evictionRequirements."));
       }
       if (!exempt || Resize.mayRestart(pod.field("spec"))) {
-        disruption.beyondTolerance(pod).ifPresent(obstacles::add);
+        shared.group().beyondTolerance(pod).ifPresent(obstacles::add);
       }
       if (!inPlace && vpa.mode() != Vpa.Mode.IN_PLACE) {
-        disruption.budgetRefusal(pod).ifPresent(obstacles::add);
+        shared.group().budgetRefusal(pod).ifPresent(obstacles::add);
       }
     }
     reasons.addAll(obstacles);
@@ -102,15 +101,15 @@ record Updater(Thresholds thresholds, Disruption disruption, Admission admission
       KubeObject pod,
       Boosts.Boost boost,
       boolean inPlaceAllowed,
-      Instant now,
+      Circumstances shared,
       List<Reason> reasons) {
     reasons.add(boost.reason());
     if (!boost.over() || !inPlaceAllowed || !Disruption.isLive(pod)) {
       return Action.NONE;
     }
     List<Reason> obstacles = new ArrayList<>();
-    Resize.unfinished(pod, now).ifPresent(obstacles::add);
-    disruption.beyondTolerance(pod).ifPresent(obstacles::add);
+    Resize.unfinished(pod, shared.now()).ifPresent(obstacles::add);
+    shared.group().beyondTolerance(pod).ifPresent(obstacles::add);
     reasons.addAll(obstacles);
     return obstacles.isEmpty() ? Action.RESIZE : Action.NONE;
   }

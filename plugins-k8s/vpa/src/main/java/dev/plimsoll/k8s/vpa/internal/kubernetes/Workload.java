@@ -4,8 +4,12 @@ import dev.plimsoll.k8s.model.PodResources;
 import dev.plimsoll.k8s.model.workload.PodsResolver;
 import dev.plimsoll.k8s.vpa.internal.Lenient;
 import dev.plimsoll.spi.lister.KubeObject;
+import dev.plimsoll.spi.lister.ObjectRef;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A VPA with the target that it names rightly.
@@ -20,6 +24,13 @@ record Workload(Vpa vpa, KubeObject object, List<KubeObject> pods) {
       return Optional.empty();
     }
     Controllers controllers = cluster.controllers;
+    Map<Optional<ObjectRef>, Boolean> leadsThere = new HashMap<>();
+    Predicate<KubeObject> isOwn =
+        pod ->
+            Lenient.read(pod, Workload::isActive).answer().orElse(false)
+                && leadsThere.computeIfAbsent(
+                    pod.controller(),
+                    first -> controllers.above(pod, Optional.empty()).endsAt(vpa.target()));
     return controllers
         .find(vpa.target())
         .filter(target -> controllers.fromTarget(vpa.target(), target).endsAt(vpa.target()))
@@ -35,14 +46,7 @@ record Workload(Vpa vpa, KubeObject object, List<KubeObject> pods) {
                                 target,
                                 PodsResolver.select(cluster.pods, target.namespace(), selector)
                                     .stream()
-                                    .filter(
-                                        pod ->
-                                            Lenient.read(pod, Workload::isActive)
-                                                    .answer()
-                                                    .orElse(false)
-                                                && controllers
-                                                    .above(pod, Optional.empty())
-                                                    .endsAt(vpa.target()))
+                                    .filter(isOwn)
                                     .toList())));
   }
 
