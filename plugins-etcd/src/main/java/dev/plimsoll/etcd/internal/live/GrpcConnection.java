@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.protobuf.UnknownFieldSet;
 import dev.plimsoll.etcd.internal.Endpoint;
+import dev.plimsoll.etcd.wire.WatchMessage;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.api.AlarmMember;
@@ -24,7 +25,6 @@ import io.etcd.jetcd.api.StatusResponse;
 import io.etcd.jetcd.api.WatchCreateRequest;
 import io.etcd.jetcd.api.WatchGrpc;
 import io.etcd.jetcd.api.WatchRequest;
-import io.etcd.jetcd.api.WatchResponse;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
@@ -54,10 +54,12 @@ final class GrpcConnection extends Connection {
   /** A quarter of the largest message. Each page costs etcd a walk over its index. */
   private static final int PAGE_BYTES = 8 << 20;
 
-  // The numbers of the field `fragment`, which jetcd's messages lack. When it is requested, etcd
+  // The number of the field `fragment`, which jetcd's messages lack. When it is requested, etcd
   // splits a backlog of large values over several messages.
   private static final int REQUEST_FRAGMENT = 8;
-  private static final int RESPONSE_FRAGMENT = 7;
+
+  private static final MethodDescriptor<WatchRequest, WatchMessage> WATCH =
+      ResponseReader.of(WatchGrpc.getWatchMethod(), WatchMessage::read);
 
   private final GrpcConnector connector;
   private final ConnectionSettings settings;
@@ -133,9 +135,8 @@ final class GrpcConnection extends Connection {
             .setRangeEnd(backend().rangeEnd)
             .setStartRevision(fromRevision)
             .setUnknownFields(fragments);
-    BlockingClientCall<WatchRequest, WatchResponse> call =
-        ClientCalls.blockingBidiStreamingCall(
-            channel, WatchGrpc.getWatchMethod(), CallOptions.DEFAULT);
+    BlockingClientCall<WatchRequest, WatchMessage> call =
+        ClientCalls.blockingBidiStreamingCall(channel, WATCH, CallOptions.DEFAULT);
     try {
       call.write(
           WatchRequest.newBuilder().setCreateRequest(create).build(),
@@ -157,19 +158,17 @@ final class GrpcConnection extends Connection {
     };
   }
 
-  private WatchStream.Batch batchOf(@Nullable WatchResponse response) {
+  private WatchStream.Batch batchOf(@Nullable WatchMessage response) {
     if (response == null) {
       throw failures.unavailable("ended the watch");
     }
-    if (response.getCompactRevision() != 0) {
+    if (response.isCompacted()) {
       throw failures.translate(Status.OUT_OF_RANGE.withDescription("compacted").asException());
     }
-    if (response.getCanceled()) {
-      throw failures.unavailable("cancelled the watch: " + response.getCancelReason());
+    if (response.cancellation().isPresent()) {
+      throw failures.unavailable("cancelled the watch: " + response.cancellation().get());
     }
-    return new WatchStream.Batch(
-        response.getEventsList().stream().map(KeyChange::of).toList(),
-        response.getUnknownFields().hasField(RESPONSE_FRAGMENT));
+    return new WatchStream.Batch(response.changes(), response.isFragment());
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.plimsoll.etcd.internal.live;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.plimsoll.etcd.wire.KeyChange;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.ByteSequence;
@@ -82,7 +83,7 @@ final class JetcdWatch implements WatchStream, AutoCloseable {
   private static KeyChange changeOf(WatchEvent event) {
     KeyValue entry = JetcdConnection.keyValueOf(event.getKeyValue());
     return event.getEventType() == WatchEvent.EventType.DELETE
-        ? KeyChange.ofDelete(entry)
+        ? KeyChange.ofDelete(entry.getKey(), entry.getModRevision())
         : KeyChange.of(entry);
   }
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.etcd.internal.live;
 
+import dev.plimsoll.etcd.wire.KeyChange;
 import dev.plimsoll.spi.storage.Reload;
 import dev.plimsoll.toolkit.Threads;
 import io.etcd.jetcd.api.RangeRequest;

@@ -9,9 +9,7 @@ import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
 import io.etcd.jetcd.api.ResponseHeader;
 import io.grpc.MethodDescriptor;
-import io.grpc.Status;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,28 +24,9 @@ record SizedPage(ResponseHeader header, List<Entry> entries, boolean more, long 
   record Entry(ByteString key, int valueBytes, long revision) {}
 
   static final MethodDescriptor<RangeRequest, SizedPage> RANGE =
-      KVGrpc.getRangeMethod().toBuilder(
-              KVGrpc.getRangeMethod().getRequestMarshaller(), new Reader())
-          .build();
-
-  private static final class Reader implements MethodDescriptor.Marshaller<SizedPage> {
-    @Override
-    public InputStream stream(SizedPage page) {
-      throw new UnsupportedOperationException("only etcd sends pages");
-    }
-
-    @Override
-    public SizedPage parse(InputStream message) {
-      try {
-        return readPage(CodedInputStream.newInstance(message, 1 << 10));
-      } catch (IOException e) {
-        throw Status.INTERNAL
-            .withDescription("a page is malformed")
-            .withCause(e)
-            .asRuntimeException();
-      }
-    }
-  }
+      ResponseReader.of(
+          KVGrpc.getRangeMethod(),
+          message -> readPage(CodedInputStream.newInstance(message, 1 << 10)));
 
   private static SizedPage readPage(CodedInputStream in) throws IOException {
     ResponseHeader header = ResponseHeader.getDefaultInstance();

@@ -1,5 +1,6 @@
 package dev.plimsoll.etcd.internal.live;
 
+import dev.plimsoll.etcd.wire.KeyChange;
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.storage.ChangeBatch;
 import dev.plimsoll.spi.storage.StorageSink;
@@ -99,15 +100,8 @@ final class Watch {
     if (pending.isEmpty() || received.isFragment()) {
       return;
     }
-    ChangeBatch batch = new ChangeBatch();
-    for (KeyChange change : pending) {
-      if (change.isDelete()) {
-        batch.delete(change.key().toByteArray(), change.revision());
-      } else {
-        batch.put(change.key().toByteArray(), change.valueBytes(), change.revision());
-      }
-      position.advance(change);
-    }
+    ChangeBatch batch = KeyChange.batchOf(pending);
+    position.advance(pending);
     pending.clear();
     sink.apply(batch);
     reportProgress();

@@ -1,6 +1,7 @@
 package dev.plimsoll.etcd.internal.live;
 
 import com.google.protobuf.ByteString;
+import dev.plimsoll.etcd.wire.KeyChange;
 import dev.plimsoll.spi.PlimsollException;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
@@ -35,9 +36,21 @@ final class WatchPosition {
     return revision;
   }
 
-  void advance(KeyChange change) {
-    revision = change.revision();
-    keys += change.keysAdded();
+  /** Only the last few are remembered, since any other may have been overwritten unseen. */
+  void advance(List<KeyChange> changes) {
+    for (int i = 0; i < changes.size(); i++) {
+      KeyChange change = changes.get(i);
+      revision = change.revision();
+      keys += change.keysAdded();
+      if (change.hasChecksum() && i >= changes.size() - REMEMBERED_CHANGES) {
+        remember(change);
+      } else {
+        lastChanges.clear();
+      }
+    }
+  }
+
+  private void remember(KeyChange change) {
     lastChanges.removeIf(earlier -> earlier.key().equals(change.key()));
     if (lastChanges.size() == REMEMBERED_CHANGES) {
       lastChanges.removeFirst();

@@ -1,5 +1,6 @@
 package dev.plimsoll.etcd.internal.live;
 
+import dev.plimsoll.etcd.wire.KeyChange;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
