@@ -1,5 +1,6 @@
 package dev.plimsoll.spi.lister;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -15,7 +16,13 @@ import java.util.List;
 public interface Index<K> {
   /** By the UID of each owner. */
   Index<String> OWNER_UID =
-      object -> object.owners().stream().map(owner -> owner.ref().uid()).toList();
+      object -> {
+        List<String> uids = new ArrayList<>(1);
+        for (Owner owner : object.owners()) {
+          uids.add(owner.ref().uid());
+        }
+        return uids;
+      };
 
   /**
    * By {@code spec.nodeName}, which must be declared. An unscheduled pod is under the empty name.

@@ -41,7 +41,8 @@ public final class Projection {
   private static Projection along(List<String> steps) {
     return steps.isEmpty()
         ? ALL
-        : new Projection(Map.of(steps.get(0), along(steps.subList(1, steps.size()))), false);
+        : new Projection(
+            Map.of(steps.get(0).intern(), along(steps.subList(1, steps.size()))), false);
   }
 
   /** Returns what keeps all that either does. */

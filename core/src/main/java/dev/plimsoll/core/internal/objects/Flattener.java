@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits JSON trees into their {@link Shape} and their scalars, less nulls and what nobody
- * declared. Given the shape that a tree most likely has, it only checks that, and so sorts and
- * allocates nothing. Not thread-safe.
+ * declared. Given the shape that a tree most likely has, it only checks that, and so sorts nothing.
+ * Not thread-safe.
  */
 final class Flattener {
   private final Interner<Shape> shapes = Interners.newWeakInterner();
@@ -45,7 +45,7 @@ final class Flattener {
   /** Adds a tree's scalars, and returns its shape. */
   Shape add(Object json, Projection fields, Shape likely) {
     // Strings are the commonest, and a test for a class is much cheaper than one for an interface.
-    if (!(json instanceof String)) {
+    if (!(json instanceof String || json instanceof Number || json instanceof Boolean)) {
       if (json instanceof Map<?, ?> object) {
         return addObject(object, fields, likely);
       }
@@ -59,12 +59,13 @@ final class Flattener {
 
   private Shape addObject(Map<?, ?> object, Projection fields, Shape likely) {
     String[] names = likely.names;
-    if (names == null || !hasExactly(object, fields, names)) {
+    Object[] members = names == null ? null : membersIfExactly(object, fields, names);
+    if (names == null || members == null) {
       return addUnexpected(object, fields, likely);
     }
     Shape @Nullable [] changed = null;
     for (int i = 0; i < names.length; i++) {
-      Shape child = addMember(object, names[i], fields, likely.children[i]);
+      Shape child = addMember(members[i], names[i], fields, likely.children[i]);
       if (!child.equals(likely.children[i])) {
         changed = changed == null ? likely.children.clone() : changed;
         changed[i] = child;
@@ -86,33 +87,40 @@ final class Flattener {
     for (int i = 0; i < names.length; i++) {
       int known = likely.names == null ? -1 : likely.indexOf(names[i]);
       children[i] =
-          addMember(object, names[i], fields, known < 0 ? Shape.SCALAR : likely.children[known]);
+          addMember(
+              requireNonNull(object.get(names[i])),
+              names[i],
+              fields,
+              known < 0 ? Shape.SCALAR : likely.children[known]);
     }
     return shapes.intern(Shape.of(names, children));
   }
 
-  private Shape addMember(Map<?, ?> object, String name, Projection fields, Shape likely) {
-    Object member = requireNonNull(object.get(name));
+  private Shape addMember(Object member, String name, Projection fields, Shape likely) {
     // Most members are texts, which have no fields to look up.
     return add(
         member, member instanceof String ? fields : requireNonNull(fields.member(name)), likely);
   }
 
   /** The names come from a shape that was made under these fields, or under fewer. */
-  private static boolean hasExactly(Map<?, ?> object, Projection fields, String[] names) {
-    for (String name : names) {
-      if (object.get(name) == null) {
-        return false;
+  private static Object @Nullable [] membersIfExactly(
+      Map<?, ?> object, Projection fields, String[] names) {
+    Object[] members = new Object[names.length];
+    for (int i = 0; i < names.length; i++) {
+      Object member = object.get(names[i]);
+      if (member == null) {
+        return null;
       }
+      members[i] = member;
     }
     if (object.size() == names.length) {
-      return true;
+      return members;
     }
     int kept = 0;
     for (Map.Entry<?, ?> member : object.entrySet()) {
       kept += isKept(member, fields) ? 1 : 0;
     }
-    return kept == names.length;
+    return kept == names.length ? members : null;
   }
 
   private static boolean isKept(Map.Entry<?, ?> member, Projection fields) {

@@ -36,22 +36,24 @@ final class Packer {
       new MapMaker().concurrencyLevel(1).weakValues().makeMap();
 
   /** A list gives siblings one after another, so a new object is most like the last. */
-  private Template.Header last;
+  private Template last;
 
   Packer(StoredObject.Provenance provenance, LossyInterner interner) {
     this.provenance = provenance;
     this.interner = interner;
     flattener = new Flattener(interner);
     last =
-        new Template.Header(
-            provenance,
-            provenance.kind().apiVersion(),
-            "",
-            List.of(),
-            Shape.EMPTY_OBJECT,
-            Shape.EMPTY_OBJECT,
-            null,
-            null);
+        new Template(
+            new Template.Header(
+                provenance,
+                provenance.kind().apiVersion(),
+                "",
+                List.of(),
+                Shape.EMPTY_OBJECT,
+                Shape.EMPTY_OBJECT,
+                null,
+                null),
+            new Object[0]);
   }
 
   /**
@@ -68,7 +70,8 @@ final class Packer {
             .orElseThrow(() -> metadata.get("name").malformed("is missing"));
     String namespace = metadata.get("namespace").scalar().orElse("");
     StoredObject before = earlier.get(namespace, name);
-    Template.Header likely = before == null ? last : before.template.header;
+    Template similar = before == null ? last : before.template;
+    Template.Header likely = similar.header;
 
     flattener.clear();
     flattener.addScalar(name);
@@ -94,11 +97,12 @@ final class Packer {
             origin == null ? null : origin.file(),
             problem);
 
-    StoredObject object = before != null && header.equals(likely) ? against(before.template) : null;
+    StoredObject object =
+        similar.scalars.length > 0 && header.equals(likely) ? against(similar) : null;
     if (object == null) {
       object = amongSiblings(header, likely);
     }
-    last = object.template.header;
+    last = object.template;
     return before != null && object.equals(before) ? before : object;
   }
 

@@ -7,7 +7,6 @@ import dev.plimsoll.spi.lister.ResourceKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -83,14 +82,14 @@ final class MessageReader implements ValueReader {
   /** Reads a message that is preceded by its length. */
   @Override
   public Map<String, Object> read(CodedInputStream in) throws IOException {
-    Map<String, Object> object = new HashMap<>(8);
+    Map<String, Object> object = new JsonObject<>();
     readInto(in, object);
     return object;
   }
 
   /** Reads a message that stands alone. */
   Map<String, Object> read(Bytes message) throws IOException {
-    Map<String, Object> object = new HashMap<>(8);
+    Map<String, Object> object = new JsonObject<>();
     readFields(message.protobuf(), object);
     return object;
   }
@@ -228,11 +227,11 @@ final class MessageReader implements ValueReader {
 
   @SuppressWarnings("unchecked") // A member always has the shape of its field.
   private static List<@Nullable Object> listIn(Map<String, Object> object, String member) {
-    return (List<@Nullable Object>) object.computeIfAbsent(member, absent -> new ArrayList<>());
+    return (List<@Nullable Object>) object.computeIfAbsent(member, absent -> new ArrayList<>(4));
   }
 
   @SuppressWarnings("unchecked") // A member always has the shape of its field.
   private static Map<String, Object> mapIn(Map<String, Object> object, String member) {
-    return (Map<String, Object>) object.computeIfAbsent(member, absent -> new HashMap<>(8));
+    return (Map<String, Object>) object.computeIfAbsent(member, absent -> new JsonObject<>());
   }
 }

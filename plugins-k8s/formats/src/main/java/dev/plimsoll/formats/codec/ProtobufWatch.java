@@ -44,31 +44,57 @@ public final class ProtobufWatch {
   public static void read(
       BufferedInputStream body, Projection fields, BiConsumer<String, Value> events)
       throws IOException {
-    Map<ResourceKind, MessageReader> readers = new HashMap<>();
-    read(
-        body,
-        (type, object) -> {
-          MessageReader reader =
-              readers.computeIfAbsent(object.kind(), kind -> MessageReader.forLister(kind, fields));
-          events.accept(type, Value.of(reader.read(object.message())));
-        },
-        status -> events.accept(ERROR, status));
+    Decoder decoder = new Decoder(fields);
+    forEachFrame(body, frame -> decoder.read(frame, events));
+  }
+
+  /** Decodes the wanted fields of one event at a time. Not thread-safe. */
+  public static final class Decoder {
+    private final Projection fields;
+    private final Map<ResourceKind, MessageReader> readers = new HashMap<>();
+
+    /** Creates a decoder of these fields. */
+    public Decoder(Projection fields) {
+      this.fields = fields;
+    }
+
+    /** Reads an event, without the length before it. */
+    public void read(Bytes frame, BiConsumer<String, Value> events) throws IOException {
+      readFrame(
+          frame,
+          (type, object) -> {
+            MessageReader reader =
+                readers.computeIfAbsent(
+                    object.kind(), kind -> MessageReader.forLister(kind, fields));
+            events.accept(type, Value.of(reader.read(object.message())));
+          },
+          status -> events.accept(ERROR, status));
+    }
   }
 
   /** Passes on each object undecoded, and the status with which a watch fails. */
   static void read(BufferedInputStream body, Events events, Consumer<Value> failure)
       throws IOException {
+    forEachFrame(body, frame -> readFrame(frame, events, failure));
+  }
+
+  private static void forEachFrame(BufferedInputStream body, ProtobufList.Items each)
+      throws IOException {
     DataInputStream lengths = new DataInputStream(body);
     Frames frames = new Frames(body);
     while (peek(body) >= 0) {
-      Bytes frame = frames.next(lengths.readInt());
-      String type = frame.field(TYPE).text();
-      Bytes object = frame.field(OBJECT).field(RAW);
-      if (type.equals(ERROR)) {
-        failure.accept(ServedObjects.statusIn(object));
-      } else {
-        events.changed(type, Envelope.open(object));
-      }
+      each.accept(frames.next(lengths.readInt()));
+    }
+  }
+
+  private static void readFrame(Bytes frame, Events events, Consumer<Value> failure)
+      throws IOException {
+    String type = frame.field(TYPE).text();
+    Bytes object = frame.field(OBJECT).field(RAW);
+    if (type.equals(ERROR)) {
+      failure.accept(ServedObjects.statusIn(object));
+    } else {
+      events.changed(type, Envelope.open(object));
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.plimsoll.formats.codec;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.protobuf.CodedInputStream;
 import dev.plimsoll.spi.lister.Projection;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
@@ -20,6 +23,9 @@ final class Scalars {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
+  private static final long YEAR_10000 = 253_402_300_800L;
+  private static final byte[] BLANK_TIME = "0000-00-00T00:00:00Z".getBytes(ISO_8859_1);
+
   private Scalars() {}
 
   /** Returns the reader of a type, or null if it is a message that JSON shows field by field. */
@@ -30,8 +36,7 @@ final class Scalars {
       case "int32", "int64" -> in -> number(in.readInt64());
       case "bytes" -> in -> Base64.getEncoder().encodeToString(in.readByteArray());
       case "resource.Quantity" -> onlyField(type, "string", CodedInputStream::readString);
-      case "meta.v1.Time" ->
-          onlyField(type, "seconds", in -> Instant.ofEpochSecond(in.readInt64()).toString());
+      case "meta.v1.Time" -> onlyField(type, "seconds", in -> time(in.readInt64()));
       case "meta.v1.FieldsV1" -> onlyField(type, "Raw", in -> document(in, wanted));
       case "runtime.RawExtension" -> onlyField(type, "raw", in -> document(in, wanted));
       case "meta.v1.MicroTime" -> fromFields(type, Scalars::microTime);
@@ -54,6 +59,30 @@ final class Scalars {
       return (int) value;
     }
     return value;
+  }
+
+  /** Spells it as {@link Instant#toString} does, in a tenth of the time. A pod has a dozen. */
+  static String time(long seconds) {
+    if (seconds < 0 || seconds >= YEAR_10000) {
+      return Instant.ofEpochSecond(seconds).toString();
+    }
+    LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC);
+    byte[] text = BLANK_TIME.clone();
+    int[] pairs = {
+      time.getYear() / 100,
+      time.getYear() % 100,
+      time.getMonthValue(),
+      time.getDayOfMonth(),
+      time.getHour(),
+      time.getMinute(),
+      time.getSecond()
+    };
+    for (int i = 0; i < pairs.length; i++) {
+      int at = i == 0 ? 0 : 3 * i - 1;
+      text[at] = (byte) ('0' + pairs[i] / 10);
+      text[at + 1] = (byte) ('0' + pairs[i] % 10);
+    }
+    return new String(text, ISO_8859_1);
   }
 
   private static @Nullable Object document(CodedInputStream in, Projection wanted)

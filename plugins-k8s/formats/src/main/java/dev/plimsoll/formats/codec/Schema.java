@@ -108,7 +108,8 @@ final class Schema {
     for (int i = 1; i < words.length; i++) {
       String[] parts = words[i].split(",", -1);
       fields.add(
-          new Field(Integer.parseInt(parts[0]), parts[1], Shape.valueOf(parts[2]), parts[3]));
+          new Field(
+              Integer.parseInt(parts[0]), parts[1].intern(), Shape.valueOf(parts[2]), parts[3]));
     }
     return new Message(name, List.copyOf(fields));
   }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.plimsoll.spi.lister.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,7 @@ public final class TreeReader {
   }
 
   private Map<String, @Nullable Object> readObject(Projection fields, int depth) {
-    Map<String, @Nullable Object> object = new HashMap<>();
+    Map<String, @Nullable Object> object = new JsonObject<>();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       Projection wanted = fields.member(name);
       parser.nextToken();

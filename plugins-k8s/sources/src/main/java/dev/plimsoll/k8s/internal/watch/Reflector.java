@@ -4,6 +4,7 @@ import static java.net.HttpURLConnection.HTTP_GONE;
 
 import dev.plimsoll.formats.codec.UnknownFieldException;
 import dev.plimsoll.formats.types.ApiType;
+import dev.plimsoll.formats.types.Trees;
 import dev.plimsoll.k8s.internal.client.ApiClient;
 import dev.plimsoll.k8s.internal.client.Discovery;
 import dev.plimsoll.k8s.internal.client.Refusal;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -214,12 +214,12 @@ final class Reflector extends WatchLoop implements Runnable {
 
   /** A list's items have no version, and metadata alone has that of meta.k8s.io. */
   private static Value typed(Value object, ApiType type) {
-    if (!(object.json().orElse(null) instanceof Map<?, ?> members)) {
+    if (!(object.json().orElse(null) instanceof Map<?, ?>)) {
       throw object.malformed("an item is not an object");
     }
-    Map<Object, Object> copy = new HashMap<>(members);
-    copy.put("apiVersion", type.kind().apiVersion());
-    copy.put("kind", type.kind().kind());
-    return Value.of(copy);
+    Map<String, @Nullable Object> members = Trees.members(object.json().orElseThrow());
+    members.put("apiVersion", type.kind().apiVersion());
+    members.put("kind", type.kind().kind());
+    return object;
   }
 }
