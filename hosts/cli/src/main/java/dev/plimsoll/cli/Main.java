@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Security;
 
 /** The process: the one place that touches its streams, its logging and its exit status. */
 public final class Main {
@@ -32,6 +33,9 @@ public final class Main {
     // These spare loading classes that go unused: Netty's flight-recorder events, and converters.
     System.setProperty("io.netty.jfr.enabled", "false");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    // A client's key passes through a key store in memory. The default type would encrypt it there,
+    // with thousands of rounds of hashing each way. This type still reads files of the other.
+    Security.setProperty("keystore.type", "jks");
     DaemonThreads.named("warm-up").newThread(Main::warmUp).start();
     Terminal terminal =
         new Terminal(

@@ -22,6 +22,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class CachedReport {
   private static final long LEAST_PATIENCE = SECONDS.toNanos(2);
   private static final long PATIENCE_WITHOUT_RESULT = SECONDS.toNanos(5);
   private static final long LOOK_EVERY_MILLIS = 100;
+  private static final int CALM_LOOKS = 5;
   private static final long GLANCE_MILLIS = 30;
   private static final long FIRST_GLANCE_MILLIS = 500;
   private static final long LONGEST_COSTLY_REST = SECONDS.toNanos(600);
@@ -138,10 +140,27 @@ final class CachedReport {
     return known == null ? 0 : known.result.table().rows().size();
   }
 
-  /** Runs it for the first time, and waits however long that takes. */
-  void warmUp() {
+  /**
+   * Runs it for the first time, and waits until it has an answer or has only computing left. That
+   * is so once every source has been current for a while, in which the run has asked for no other.
+   *
+   * @param hasBegun says whether the sources that it cannot do without have been asked for
+   */
+  void warmUp(BooleanSupplier hasBegun) {
+    CompletableFuture<Answer> answer = refresh().answer;
+    List<SourceStatus.State> before = List.of();
     try {
-      refresh().answer.get();
+      for (int calm = 0; calm < CALM_LOOKS; ) {
+        try {
+          answer.get(LOOK_EVERY_MILLIS, MILLISECONDS);
+          return;
+        } catch (TimeoutException e) {
+          List<SourceStatus.State> now = states();
+          boolean isRead = now.stream().allMatch(SourceStatus.State.SYNCED::equals);
+          calm = isRead && now.equals(before) && hasBegun.getAsBoolean() ? calm + 1 : 0;
+          before = now;
+        }
+      }
     } catch (ExecutionException e) {
       throw failureOf(e.getCause());
     } catch (InterruptedException e) {

@@ -183,7 +183,10 @@ public final class Parts implements AutoCloseable {
     List<Report> standing =
         own.stream().filter(report -> !report.is(Report.Trait.ON_DEMAND)).toList();
     if (!standing.isEmpty()) {
-      cached(standing.get(0), NO_ARGUMENTS).warmUp();
+      Report first = standing.get(0);
+      cached(first, NO_ARGUMENTS)
+          .warmUp(
+              () -> first.reads(Report.Source.OBJECTS) && !plimsoll.listers().statuses().isEmpty());
     }
     standing.stream().skip(1).forEach(report -> cached(report, NO_ARGUMENTS).start());
   }

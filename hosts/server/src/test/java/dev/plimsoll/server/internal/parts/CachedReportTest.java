@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
 import dev.plimsoll.spi.PlimsollException;
+import dev.plimsoll.spi.SourceStatus;
 import dev.plimsoll.spi.report.Result;
 import dev.plimsoll.spi.report.Table;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -44,6 +46,26 @@ class CachedReportTest {
 
     runs.remove().run();
     assertThatThrownBy(() -> report.glance(Glance.Renewal.NOW)).hasMessage("it has gone");
+  }
+
+  @Test
+  void aFirstRunIsWaitedForOnlyWhileASourceIsBeingRead() {
+    AtomicInteger looks = new AtomicInteger();
+    Supplier<List<SourceStatus>> sources =
+        () ->
+            List.of(
+                new SourceStatus(
+                    "Pod",
+                    looks.incrementAndGet() < 8
+                        ? SourceStatus.State.SYNCING
+                        : SourceStatus.State.SYNCED,
+                    ""));
+    Deque<Runnable> runs = new ArrayDeque<>();
+
+    new CachedReport(() -> rows(1), sources, runs::add).warmUp(() -> true);
+
+    assertThat(runs).as("the run, which has not ended").hasSize(1);
+    assertThat(looks.get()).isGreaterThan(8);
   }
 
   @ParameterizedTest
