@@ -4,6 +4,7 @@ import static dev.plimsoll.benchmarks.measure.Ratios.Target.NONE;
 import static dev.plimsoll.benchmarks.measure.Ratios.Target.atLeast;
 import static dev.plimsoll.benchmarks.measure.Ratios.Target.atMost;
 
+import com.google.common.collect.ImmutableMap;
 import dev.plimsoll.benchmarks.ledger.BusyReaderBenchmark;
 import dev.plimsoll.benchmarks.ledger.ChurnBenchmark;
 import dev.plimsoll.benchmarks.ledger.KeyChoice;
@@ -11,10 +12,12 @@ import dev.plimsoll.benchmarks.ledger.LedgerFootprint;
 import dev.plimsoll.benchmarks.ledger.StatisticsBenchmark;
 import dev.plimsoll.benchmarks.ledger.Subject;
 import dev.plimsoll.benchmarks.ledger.UpdateBenchmark;
+import dev.plimsoll.benchmarks.ledger.WatchResponseBenchmark;
 import dev.plimsoll.benchmarks.measure.Case;
 import dev.plimsoll.benchmarks.measure.Comparisons;
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.Ratios.Target;
+import dev.plimsoll.benchmarks.measure.RowChoice;
 import dev.plimsoll.benchmarks.objects.FeedBenchmark;
 import dev.plimsoll.benchmarks.objects.GivenBenchmark;
 import dev.plimsoll.benchmarks.objects.InformerFootprint;
@@ -22,11 +25,12 @@ import dev.plimsoll.benchmarks.objects.ReplicasBenchmark;
 import dev.plimsoll.benchmarks.objects.StoreBenchmark;
 import dev.plimsoll.benchmarks.objects.VpaBenchmark;
 import dev.plimsoll.benchmarks.objects.WatchBenchmark;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.Options;
+import java.util.function.Function;
 
 /** Runs the JMH benchmarks, rivals included, and sets their results against each other. */
 final class JmhSuite {
@@ -41,23 +45,55 @@ final class JmhSuite {
         new Sizes(new Pair(10_000, 1_000_000), new Pair(100, 10_000), new Pair(3_000, 30_000));
   }
 
+  private final RowChoice chosen;
+  private final Sizes sizes;
   private final Comparisons rows;
 
-  private JmhSuite(Comparisons rows) {
-    this.rows = rows;
+  JmhSuite(Sizes sizes, RowChoice chosen) {
+    this.sizes = sizes;
+    this.chosen = chosen;
+    rows = new Comparisons(chosen);
+    sizes.keys.both().forEach(count -> writes(count, count == sizes.keys.large));
+    reads(sizes.keys);
+    objects(sizes.vpas, sizes.pods);
+    embedding(sizes.vpas);
   }
 
-  /** The given options may choose rows, forks, iterations and profilers, but not sizes. */
-  static Ratios run(Sizes sizes, Options given, Consumer<String> progress) throws RunnerException {
-    JmhSuite suite = new JmhSuite(new Comparisons(given, progress));
-    sizes.keys.both().forEach(count -> suite.writes(count, count == sizes.keys.large));
-    suite.reads(sizes.keys);
-    suite.objects(sizes.vpas, sizes.pods);
-    suite.embedding(sizes.vpas);
-    Ratios table = suite.rows.run();
-    suite.memory(table, sizes.keys.large);
-    suite.sharing(table, sizes.pods.large);
+  List<Case> cases() {
+    return rows.cases();
+  }
+
+  Ratios run(Consumer<String> progress) throws IOException {
+    Ratios table = rows.run(progress);
+    memory(table, sizes.keys.large);
+    sharing(table, sizes.pods.large);
     return table;
+  }
+
+  /** Returns the hot paths alone, at sizes that are quick to set up, by their names. */
+  static Map<String, Case> ours(Sizes sizes) {
+    Function<Case, Case> ledger =
+        work -> work.with("subject", Subject.PLIMSOLL).with("keys", sizes.keys.small);
+    return ImmutableMap.of(
+        "Ledger update",
+            ledger.apply(Case.of(UpdateBenchmark.class, "one")).with("access", KeyChoice.UNIFORM),
+        "Ledger insert and delete", ledger.apply(Case.of(ChurnBenchmark.class, "replace")),
+        "Ledger, a response of 500 events",
+            ledger.apply(Case.of(WatchResponseBenchmark.class, "receive")),
+        "Store update from a watch", store(StoreBenchmark.Input.WATCH, sizes.pods.small),
+        "Replica look-up",
+            Case.of(ReplicasBenchmark.class, "replicas").with("pods", sizes.pods.small),
+        "Pod to VPA", Case.of(VpaBenchmark.class, "indexed").with("vpas", sizes.vpas.small),
+        "Given pod to VPA", Case.of(GivenBenchmark.class, "indexed").with("vpas", sizes.vpas.small),
+        "Feed fan-out to 10 nodes",
+            Case.of(FeedBenchmark.class, "fanOut").with("pods", sizes.pods.small));
+  }
+
+  private static Case store(StoreBenchmark.Input input, int pods) {
+    return Case.of(StoreBenchmark.class, "update")
+        .with("store", StoreBenchmark.Store.PLIMSOLL)
+        .with("input", input)
+        .with("pods", pods);
   }
 
   private void writes(int keys, boolean large) {
@@ -70,21 +106,24 @@ final class JmhSuite {
         Case.of(BusyReaderBenchmark.class, "besideAReader").with("keys", keys),
         ours,
         atMost(1.2));
-    for (KeyChoice access : KeyChoice.values()) {
+    for (KeyChoice access : large ? List.of(KeyChoice.values()) : List.of(KeyChoice.UNIFORM)) {
       String where = "%,d keys, %s".formatted(keys, access.name().toLowerCase(Locale.ROOT));
       versus("Update, " + where, one.with("access", access), atLeast(large ? 2.5 : 2));
-      versus("Batch of 500, " + where, batch.with("access", access), large ? atLeast(4) : NONE);
+      if (large) {
+        versus("Batch of 500, " + where, batch.with("access", access), atLeast(4));
+      }
     }
     versus(
         "Insert and delete, %,d keys".formatted(keys),
         Case.of(ChurnBenchmark.class, "replace").with("keys", keys),
         atLeast(1));
     if (large) {
-      rows.allocation(
-          "Allocated by an update; ours : rival",
-          ours,
-          uniform.with("subject", Subject.RIVAL),
-          atMost(0.001));
+      Case response = Case.of(WatchResponseBenchmark.class, "receive").with("keys", keys);
+      versus(
+          "Response of 500 events, %,d keys".formatted(keys),
+          response.with("events", 500),
+          atLeast(5));
+      versus("Response of one event, %,d keys".formatted(keys), response.with("events", 1), NONE);
     }
   }
 
@@ -96,7 +135,7 @@ final class JmhSuite {
 
   private void memory(Ratios table, int keys) {
     String each = "Heap a key, %,d keys; ".formatted(keys);
-    if (rows.isChosen(each, LedgerFootprint.class.getName())) {
+    if (chosen.has(each, LedgerFootprint.class.getName())) {
       LedgerFootprint ours = LedgerFootprint.of(Subject.PLIMSOLL, keys);
       LedgerFootprint rival = LedgerFootprint.of(Subject.RIVAL, keys);
       table.add(each + "ours : the target", "B", ours.filled(), 64, atMost(1));
@@ -118,22 +157,17 @@ final class JmhSuite {
     // Ten times the objects would cost ten times as much; cache misses stay well within double.
     growth(
         "Replica look-up", Case.of(ReplicasBenchmark.class, "replicas"), "pods", pods, atMost(2));
-    Case update =
-        Case.of(StoreBenchmark.class, "update").with("store", StoreBenchmark.Store.PLIMSOLL);
     growth(
-        "Store update",
-        update.with("input", StoreBenchmark.Input.DECODED),
-        "pods",
-        pods,
-        atMost(2));
+        "Store update", store(StoreBenchmark.Input.DECODED, pods.small), "pods", pods, atMost(2));
     for (StoreBenchmark.Input input : StoreBenchmark.Input.values()) {
-      Case ours = update.with("input", input).with("pods", pods.large);
+      boolean decoded = input == StoreBenchmark.Input.DECODED;
+      Case ours = store(input, pods.large);
       rows.time(
           "Store update from %s, %,d pods; informer : ours"
-              .formatted(input == StoreBenchmark.Input.JSON ? "JSON" : "a decoded pod", pods.large),
+              .formatted(decoded ? "a decoded pod" : "a watch's bytes", pods.large),
           ours.with("store", StoreBenchmark.Store.INFORMER),
           ours,
-          atLeast(1));
+          atLeast(decoded ? 1 : 8));
     }
     growth(
         "Feed fan-out to 10 nodes",
@@ -163,7 +197,7 @@ final class JmhSuite {
 
   private void sharing(Ratios table, int pods) {
     String what = "Heap a pod, %,d pods; added by sharing : informer".formatted(pods);
-    if (rows.isChosen(what, InformerFootprint.class.getName())) {
+    if (chosen.has(what, InformerFootprint.class.getName())) {
       InformerFootprint each = InformerFootprint.of(pods);
       table.add(what, "B", each.added(), each.informer(), atMost(0.02));
     }

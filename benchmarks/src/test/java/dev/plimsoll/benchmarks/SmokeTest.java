@@ -2,16 +2,22 @@ package dev.plimsoll.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.benchmarks.measure.Case;
 import dev.plimsoll.benchmarks.measure.Ratios;
+import dev.plimsoll.benchmarks.measure.RowChoice;
 import dev.plimsoll.benchmarks.measure.Samples;
 import dev.plimsoll.benchmarks.process.LargestCluster;
 import dev.plimsoll.benchmarks.process.PlacementRate;
 import dev.plimsoll.testkit.RealServers;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
@@ -20,38 +26,41 @@ import org.openjdk.jmh.runner.options.TimeValue;
  */
 @Tag("slow")
 class SmokeTest {
+  private static final JmhSuite.Sizes TOY =
+      new JmhSuite.Sizes(
+          new JmhSuite.Pair(1_000, 20_000), new JmhSuite.Pair(10, 30), new JmhSuite.Pair(300, 600));
+
   @Test
-  void everyJmhBenchmarkRunsAndIsInTheTable() throws RunnerException {
-    assertThat(runOnce(new OptionsBuilder()).rows())
-        .hasSize(30)
-        .allSatisfy(row -> assertThat(row.second()).isPositive());
+  void everyJmhBenchmarkRuns() throws RunnerException {
+    List<Case> cases = new ArrayList<>(new JmhSuite(TOY, RowChoice.of(List.of())).cases());
+    cases.addAll(JmhSuite.ours(TOY).values());
+    for (Case one : Set.copyOf(cases)) {
+      RunResult result =
+          new Runner(
+                  one.options(1)
+                      .warmupIterations(0)
+                      .measurementTime(TimeValue.milliseconds(10))
+                      .build())
+              .runSingle();
+      assertThat(result.getPrimaryResult().getScore()).as("%s", one).isPositive();
+    }
   }
 
   @Test
-  void aPatternThatNamesOneSideOfARowRunsBoth() throws RunnerException {
-    assertThat(runOnce(new OptionsBuilder().include("BusyReader").exclude("20,000")).rows())
-        .extracting(Ratios.Row::what)
-        .containsExactly("Update, 1,000 keys; busy reader : none");
-  }
+  void theTwoSidesOfARowTakeTurnsInTheirOwnJvms() throws IOException {
+    List<Ratios.Row> rows =
+        new JmhSuite(TOY, RowChoice.of(List.of("^Update, 1,000 keys, uniform", "^Heap", "-f", "1")))
+            .run(step -> {})
+            .rows();
 
-  private static Ratios runOnce(ChainedOptionsBuilder options) throws RunnerException {
-    return JmhSuite.run(
-        new JmhSuite.Sizes(
-            new JmhSuite.Pair(1_000, 20_000),
-            new JmhSuite.Pair(10, 30),
-            new JmhSuite.Pair(300, 600)),
-        options
-            .forks(0)
-            .warmupIterations(0)
-            .measurementIterations(1)
-            .measurementTime(TimeValue.milliseconds(10))
-            .build(),
-        step -> {});
+    assertThat(rows).hasSize(5).allSatisfy(row -> assertThat(row.second()).isPositive());
+    // The rival makes a string of each key, and ours makes nothing.
+    assertThat(rows.get(0).allocation()).matches("[1-9]\\d+ : 0 B");
   }
 
   @Test
   void aGeneratedServerIsWeighedThroughARollout() throws Exception {
-    assertThat(LargestCluster.run(300).rows())
+    assertThat(LargestCluster.run(300, /* varied= */ true).rows())
         .hasSize(3)
         .allSatisfy(row -> assertThat(row.first()).isPositive());
   }
@@ -70,11 +79,9 @@ class SmokeTest {
     samples.add(19, 10);
     samples.add(40, 20);
     samples.add(84, 40);
-    Ratios table = new Ratios();
-    table.add("drifting", "ns", samples, Ratios.Target.NONE);
 
     // The logarithms' deviation is 0.05005, and Student's t for three is 4.303.
-    assertThat(table.toString()).containsSubsequence("40 ns", "20 ns", "±13.2%, n = 3");
+    assertThat(samples.spread()).isEqualTo("±13.2%, n = 3");
   }
 
   @Test

@@ -22,8 +22,10 @@ class WholeCommandsTest {
         new EndToEnd(launcher, 1, step -> {}).run(300, 300, Pattern.compile(""));
 
     assertThat(results.ratios().rows())
-        .hasSize(32)
+        .hasSize(37)
         .allSatisfy(row -> assertThat(row.ratio()).isFinite());
+    assertThat(results.chart())
+        .containsSubsequence("plimsoll nodes", " s<", " MB<", "fabric8&#39;s informer");
     assertThat(results.spread()).containsPattern("nodes NAME, 300 pods +\\| +1 \\|");
   }
 }

@@ -41,11 +41,13 @@ final class GeneratedWorkload {
   final String name;
   final String replicaSet;
   private final int number;
+  private final boolean varied;
   private final long seed;
   private final String hash;
   private final List<Container> containers = new ArrayList<>();
 
-  GeneratedWorkload(int number, int revision) {
+  GeneratedWorkload(int number, int revision, boolean varied) {
+    this.varied = varied;
     this.number = number;
     seed = new SplittableRandom((long) revision << Integer.SIZE | number).nextLong();
     name =
@@ -81,7 +83,7 @@ final class GeneratedWorkload {
     "spec": {"replicas": %2$d, "selector": {"matchLabels": {"app": "%1$s"}},
       "template": {"metadata": {"labels": {%3$s}}, "spec": {%4$s}}}
     """
-        .formatted(name, replicas, labels(), podSpec(""));
+        .formatted(name, replicas, labels(), podSpec(containers, ""));
   }
 
   String replicaSet(int replicas, String ownerUid) {
@@ -95,7 +97,7 @@ final class GeneratedWorkload {
             hash,
             replicas,
             labels(),
-            podSpec(""),
+            podSpec(containers, ""),
             Manifests.owner("apps/v1", "Deployment", name, ownerUid));
   }
 
@@ -127,6 +129,7 @@ final class GeneratedWorkload {
             toleration.formatted("not-ready"),
             toleration.formatted("unreachable"),
             podSpec(
+                containersOf(replica),
                 ", {\"name\": \"kube-api-access-%s\", \"projected\": {\"sources\": [{\"serviceAccountToken\": {\"path\": \"token\"}}]}}"
                     .formatted(letters(random.nextLong(), 5))));
   }
@@ -140,7 +143,7 @@ final class GeneratedWorkload {
     boolean restarted = random.nextInt(10) == 0;
     String condition = "{\"type\": \"%s\", \"status\": \"True\", \"lastTransitionTime\": \"%s\"}";
     StringJoiner statuses = new StringJoiner(",");
-    for (Container container : containers) {
+    for (Container container : containersOf(replica)) {
       statuses.add(
           """
           {"name": "%s", "ready": true, "started": true, "restartCount": %d, "image": "%s",
@@ -227,8 +230,37 @@ final class GeneratedWorkload {
             number % 3 == 0 ? ", \"app.kubernetes.io/version\": \"1." + number % 41 + '"' : "");
   }
 
-  private String podSpec(String moreVolumes) {
+  private List<Container> containersOf(int replica) {
+    if (!varied) {
+      return containers;
+    }
+    SplittableRandom random = new SplittableRandom(17 * seed + replica);
+    List<Container> own = new ArrayList<>(containers);
+    own.set(
+        0,
+        new Container(
+            name, random.nextInt(50, 500), random.nextInt(64, 1500), random.nextInt(2, 12)));
+    return own;
+  }
+
+  String budget() {
+    return """
+    "metadata": {"name": "%1$s"}, "spec": {"maxUnavailable": 2, "selector": {"matchLabels": {"app": "%1$s"}}},
+    "status": {"disruptionsAllowed": 2, "currentHealthy": 10, "desiredHealthy": 8}
+    """
+        .formatted(name);
+  }
+
+  private String podSpec(List<Container> own, String moreVolumes) {
     StringBuilder spec = new StringBuilder();
+    if (varied) {
+      spec.append(
+          """
+          "affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [
+            {"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": "%s"}}}]}},
+          """
+              .formatted(name));
+    }
     if (number % 4 == 1) {
       spec.append("\"initContainers\": [")
           .append(container(new Container("migrate", 10, 32, 2)))
@@ -247,8 +279,7 @@ final class GeneratedWorkload {
     }
     return spec
         + "\"containers\": [%s], \"volumes\": [{\"name\": \"config\", \"configMap\": {\"name\": \"%s\"}}%s]"
-            .formatted(
-                containers.stream().map(this::container).collect(joining(",")), name, moreVolumes);
+            .formatted(own.stream().map(this::container).collect(joining(",")), name, moreVolumes);
   }
 
   private String container(Container container) {

@@ -57,6 +57,7 @@ public final class Generator {
 
   private final Target target;
   private final int revision;
+  private final boolean varied;
 
   public Generator(Target target) {
     this(target, 0);
@@ -64,8 +65,21 @@ public final class Generator {
 
   /** Each revision has ReplicaSets and pods of its own, as a rollout would make. */
   public Generator(Target target, int revision) {
+    this(target, revision, false);
+  }
+
+  private Generator(Target target, int revision, boolean varied) {
+    this.varied = varied;
     this.target = target;
     this.revision = revision;
+  }
+
+  /**
+   * Returns one whose pods each have their own requests and environment, with an anti-affinity and
+   * a budget.
+   */
+  public Generator varied() {
+    return new Generator(target, revision, true);
   }
 
   public static String namespaceOf(int workload) {
@@ -73,11 +87,11 @@ public final class Generator {
   }
 
   public static String nameOf(int workload) {
-    return new GeneratedWorkload(workload, 0).name;
+    return new GeneratedWorkload(workload, 0, false).name;
   }
 
   public static String podOf(int workload, int replica) {
-    return new GeneratedWorkload(workload, 0).podName(replica);
+    return new GeneratedWorkload(workload, 0, false).podName(replica);
   }
 
   public static String node(int number) {
@@ -109,7 +123,7 @@ public final class Generator {
 
   /** Makes a Deployment and what goes with it. Each of its pods is on another node. */
   public void addWorkload(String namespace, int number, int replicas, boolean withVpa) {
-    GeneratedWorkload workload = new GeneratedWorkload(number, revision);
+    GeneratedWorkload workload = new GeneratedWorkload(number, revision, varied);
     String name = workload.name;
     String deployment =
         create(
@@ -163,6 +177,9 @@ public final class Generator {
         name,
         () -> Manifests.configMap(name, 200 + number % 200 * 37),
         NO_STATUS);
+    if (varied) {
+      create("policy/v1", "PodDisruptionBudget", namespace, name, workload::budget, NO_STATUS);
+    }
     if (withVpa) {
       create(
           "autoscaling.k8s.io/v1",

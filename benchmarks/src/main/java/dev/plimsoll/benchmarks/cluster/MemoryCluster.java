@@ -19,6 +19,10 @@ import dev.plimsoll.spi.lister.ResourceType;
 import dev.plimsoll.spi.lister.Subscription;
 import dev.plimsoll.spi.lister.Value;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,6 +67,24 @@ public final class MemoryCluster implements ListerSource {
         generator ->
             IntStream.range(0, pods / Generator.PODS_IN_NAMESPACE)
                 .forEach(generator::addNamespace));
+  }
+
+  /** Like {@link #of}, but no two pods have the same requests, and each has more rules to meet. */
+  public static MemoryCluster varied(int pods) {
+    return new MemoryCluster(
+        generator ->
+            IntStream.range(0, pods / Generator.PODS_IN_NAMESPACE)
+                .forEach(generator.varied()::addNamespace));
+  }
+
+  /** Writes every object to a file, as a stream of JSON documents. */
+  public void writeTo(Path file) throws IOException {
+    try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
+      forEach(draft -> out.println(json(draft)));
+      if (out.checkError()) {
+        throw new IOException("cannot write " + file);
+      }
+    }
   }
 
   /** Returns Deployments of three pods, all in namespace {@code shop}. The first few have VPAs. */
@@ -123,7 +145,12 @@ public final class MemoryCluster implements ListerSource {
 
   /** Decodes what is wanted of an object, as a watch would. Its type must have been listed. */
   public Value decode(ResourceKind kind, byte[] json) {
-    return decode(json, requireNonNull(watches.get(kind)).fields);
+    return decode(json, fieldsOf(kind));
+  }
+
+  /** Returns what is wanted of a type that has been listed. */
+  public Projection fieldsOf(ResourceKind kind) {
+    return requireNonNull(watches.get(kind)).fields;
   }
 
   /** Returns where a type's changes go, once it has been listed. */

@@ -3,6 +3,7 @@ package dev.plimsoll.benchmarks.ledger;
 import com.google.common.base.Preconditions;
 import dev.plimsoll.benchmarks.measure.Heap;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -27,6 +28,11 @@ public class BusyReaderBenchmark {
   public void fill() {
     updates = new Updates(Subject.PLIMSOLL, keys, KeyChoice.UNIFORM);
     Heap.live();
+  }
+
+  /** It reads only during this side's turns. */
+  @Setup(Level.Iteration)
+  public void startReader() {
     Sizes sizes = updates.sizes();
     reader =
         new Thread(
@@ -41,11 +47,15 @@ public class BusyReaderBenchmark {
     updates.writeOne();
   }
 
-  @TearDown
-  public void close() throws InterruptedException {
+  @TearDown(Level.Iteration)
+  public void stopReader() throws InterruptedException {
     Preconditions.checkState(reader.isAlive(), "the reader saw no keys");
     reader.interrupt();
     reader.join();
+  }
+
+  @TearDown
+  public void close() {
     updates.close();
   }
 }

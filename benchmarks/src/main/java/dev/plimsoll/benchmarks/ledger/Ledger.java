@@ -2,6 +2,8 @@ package dev.plimsoll.benchmarks.ledger;
 
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.core.Storage;
+import dev.plimsoll.etcd.wire.KeyChange;
+import dev.plimsoll.etcd.wire.WatchMessage;
 import dev.plimsoll.formats.KubernetesLayout;
 import dev.plimsoll.spi.Plugin;
 import dev.plimsoll.spi.storage.ChangeBatch;
@@ -9,6 +11,8 @@ import dev.plimsoll.spi.storage.KeyLayout;
 import dev.plimsoll.spi.storage.StorageSink;
 import dev.plimsoll.spi.storage.StorageSource;
 import dev.plimsoll.spi.storage.StorageStatsProvider;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +43,11 @@ final class Ledger implements Sizes {
   public void delete(byte[] key, long revision) {
     sink.delete(key, revision);
     sink.caughtUp(revision);
+  }
+
+  @Override
+  public void receive(InputStream response) throws IOException {
+    sink.apply(KeyChange.batchOf(WatchMessage.read(response).changes()));
   }
 
   @Override

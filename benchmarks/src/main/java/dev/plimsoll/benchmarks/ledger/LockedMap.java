@@ -2,7 +2,14 @@ package dev.plimsoll.benchmarks.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.KeyValue;
+import io.etcd.jetcd.api.WatchGrpc;
+import io.etcd.jetcd.watch.WatchEvent;
+import io.etcd.jetcd.watch.WatchResponse;
+import java.io.InputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -43,6 +50,20 @@ final class LockedMap implements Sizes {
   public synchronized void delete(byte[] key, long revision) {
     entries.computeIfPresent(
         new String(key, UTF_8), (name, entry) -> revision > entry.revision ? null : entry);
+  }
+
+  /** These are the steps by which jetcd hands a response to its listener. */
+  @Override
+  public void receive(InputStream response) {
+    List<WatchEvent> events =
+        new WatchResponse(WatchGrpc.getWatchMethod().parseResponse(response), ByteSequence.EMPTY)
+            .getEvents();
+    synchronized (this) {
+      for (WatchEvent event : events) {
+        KeyValue put = event.getKeyValue();
+        update(put.getKey().getBytes(), put.getValue().size(), put.getModRevision());
+      }
+    }
   }
 
   @Override

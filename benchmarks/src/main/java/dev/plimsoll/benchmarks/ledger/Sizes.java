@@ -1,5 +1,8 @@
 package dev.plimsoll.benchmarks.ledger;
 
+import java.io.IOException;
+import java.io.InputStream;
+
 /** What both subjects do. Keys come as bytes, as they do from etcd. */
 interface Sizes extends AutoCloseable {
   void put(byte[] key, int valueBytes, long revision);
@@ -9,6 +12,9 @@ interface Sizes extends AutoCloseable {
 
   /** Deletes a key, in a watch that has reported all that came before. */
   void delete(byte[] key, long revision);
+
+  /** Decodes a watch response of puts, and applies it. */
+  void receive(InputStream response) throws IOException;
 
   long averageBytes();
 

@@ -23,9 +23,18 @@ public final class Ratios {
     }
   }
 
-  /** One comparison, in which the first figure is divided by the second. Its error may be empty. */
+  /**
+   * One comparison, in which the first figure is divided by the second. Its error and its
+   * allocation may be empty.
+   */
   public record Row(
-      String what, String unit, double first, double second, String error, Target target) {
+      String what,
+      String unit,
+      double first,
+      double second,
+      String error,
+      String allocation,
+      Target target) {
     public double ratio() {
       return first / second;
     }
@@ -36,17 +45,21 @@ public final class Ratios {
   /** Adds a row, unless a figure is NaN because its benchmark was not chosen. */
   public void add(String what, String unit, double first, double second, Target target) {
     if (!Double.isNaN(first) && !Double.isNaN(second)) {
-      rows.add(new Row(what, unit, first, second, "", target));
+      rows.add(new Row(what, unit, first, second, "", "", target));
     }
   }
 
-  /** Adds a row that was measured several times, with its error and the number of pairs. */
-  public void add(String what, String unit, Samples samples, Target target) {
-    String error =
-        Double.isNaN(samples.error()) || samples.isNegligible()
-            ? ""
-            : String.format(Locale.ROOT, "±%.1f%%, n = %d", 100 * samples.error(), samples.count());
-    rows.add(new Row(what, unit, samples.first(), samples.second(), error, target));
+  /** Adds a row of nanoseconds that were measured several times, and the bytes of the last. */
+  public void add(String what, Samples samples, Contestant.Bout last, Target target) {
+    rows.add(
+        new Row(
+            what,
+            "ns",
+            samples.first(),
+            samples.second(),
+            samples.spread(),
+            last.allocation(),
+            target));
   }
 
   public List<Row> rows() {
@@ -56,16 +69,17 @@ public final class Ratios {
   /** Returns it as Markdown that also reads well in a terminal. */
   @Override
   public String toString() {
-    boolean withErrors = rows.stream().anyMatch(row -> !row.error.isEmpty());
+    boolean withErrors = rows.stream().anyMatch(row -> !row.allocation.isEmpty());
     String line =
         "| %-"
             + rows.stream().mapToInt(row -> row.what.length()).max().orElse(1)
             + "s | %12s | %12s | %8s |"
-            + (withErrors ? " %5$-16s |" : "")
-            + " %6$-14s |%n";
+            + (withErrors ? " %5$-16s | %6$-24s |" : "")
+            + " %7$-14s |%n";
     StringBuilder table =
-        new StringBuilder(line.formatted("A : B", "A", "B", "A / B", "error", "target"));
-    table.append(line.formatted("", "", "", "", "", "").replace(' ', '-'));
+        new StringBuilder(
+            line.formatted("A : B", "A", "B", "A / B", "error", "allocated", "target"));
+    table.append(line.formatted("", "", "", "", "", "", "").replace(' ', '-'));
     for (Row row : rows) {
       table.append(
           line.formatted(
@@ -74,9 +88,17 @@ public final class Ratios {
               format(row.second) + " " + row.unit,
               format(row.ratio()),
               row.error,
+              row.allocation,
               row.target.text + (row.target.test.test(row.ratio()) ? "" : ", missed")));
     }
     return table.toString();
+  }
+
+  /** Returns nanoseconds in the unit that suits them. */
+  public static String time(double nanos) {
+    return nanos >= 1e8
+        ? format(nanos / 1e9) + " s"
+        : nanos >= 1e3 ? format(nanos / 1e3) + " µs" : format(nanos) + " ns";
   }
 
   private static String format(double figure) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.benchmarks.measure;
 
+import java.util.Locale;
 import org.openjdk.jmh.util.ListStatistics;
 
 /**
@@ -8,7 +9,6 @@ import org.openjdk.jmh.util.ListStatistics;
  */
 public final class Samples {
   private static final double CONFIDENCE = 0.95;
-  private static final double NEGLIGIBLE = 0.0005;
 
   private final ListStatistics logFirsts = new ListStatistics();
   private final ListStatistics logSeconds = new ListStatistics();
@@ -20,21 +20,20 @@ public final class Samples {
     logRatios.addValue(Math.log(first / second));
   }
 
-  double first() {
+  public double first() {
     return Math.exp(logFirsts.getMean());
   }
 
-  double second() {
+  public double second() {
     return Math.exp(logSeconds.getMean());
   }
 
-  long count() {
+  public long count() {
     return logRatios.getN();
   }
 
-  /** Returns whether the ratio is 0 to three decimal places. */
-  boolean isNegligible() {
-    return first() / second() < NEGLIGIBLE;
+  public double ratio() {
+    return first() / second();
   }
 
   /**
@@ -42,6 +41,17 @@ public final class Samples {
    * is the longer side. It is NaN with fewer than three pairs.
    */
   double error() {
-    return Math.expm1(logRatios.getMeanErrorAt(CONFIDENCE));
+    return errorAt(CONFIDENCE);
+  }
+
+  double errorAt(double confidence) {
+    return Math.expm1(logRatios.getMeanErrorAt(confidence));
+  }
+
+  /** Returns the error and the number of pairs, in words. */
+  public String spread() {
+    return Double.isNaN(error())
+        ? ""
+        : String.format(Locale.ROOT, "±%.1f%%, n = %d", 100 * error(), count());
   }
 }

@@ -16,7 +16,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -29,8 +28,7 @@ import org.openjdk.jmh.annotations.Warmup;
  * cluster where every node has a subscriber.
  */
 @State(Scope.Thread)
-@Warmup(iterations = 12, time = 1)
-@Measurement(iterations = 1, time = 2)
+@Warmup(iterations = 8, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class FeedBenchmark {
 

@@ -14,7 +14,6 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -25,7 +24,6 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Finds the VPA of a pod that the caller has decoded, as a webhook does. */
 @State(Scope.Thread)
 @Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 1, time = 2)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class GivenBenchmark {
   @Param("100")

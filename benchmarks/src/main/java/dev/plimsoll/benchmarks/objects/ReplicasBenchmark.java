@@ -10,7 +10,6 @@ import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.core.Plimsoll;
 import dev.plimsoll.spi.lister.ObjectRef;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -21,7 +20,6 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Asks how many replicas a Deployment has. */
 @State(Scope.Thread)
 @Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 1, time = 2)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class ReplicasBenchmark {
   @Param("3000")

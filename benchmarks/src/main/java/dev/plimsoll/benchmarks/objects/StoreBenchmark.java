@@ -7,17 +7,23 @@ import dev.plimsoll.api.k8s.NodeSummaryOf;
 import dev.plimsoll.api.k8s.vpa.ExplanationOf;
 import dev.plimsoll.benchmarks.cluster.Generator;
 import dev.plimsoll.benchmarks.cluster.MemoryCluster;
+import dev.plimsoll.benchmarks.cluster.ProtobufWriter;
 import dev.plimsoll.benchmarks.measure.Heap;
 import dev.plimsoll.core.Plimsoll;
+import dev.plimsoll.formats.codec.Bytes;
+import dev.plimsoll.formats.codec.ProtobufWatch;
 import dev.plimsoll.spi.feed.RelationOf;
 import dev.plimsoll.spi.lister.Index;
 import dev.plimsoll.spi.lister.LabelSelector;
 import dev.plimsoll.spi.lister.Lister;
+import dev.plimsoll.spi.lister.ListerSink;
 import dev.plimsoll.spi.lister.Projection;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.impl.cache.CacheImpl;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,11 +44,12 @@ import org.openjdk.jmh.annotations.Warmup;
  * informer cache both have indexes by namespace, node, owner and label.
  *
  * <p>The informer keeps 1.4 GB at 30,000 pods, and in a tighter heap would do little but collect.
+ * The young generation is small enough that a few seconds see many collections.
  */
 @State(Scope.Thread)
-@Fork(jvmArgsAppend = {"-Xms6g", "-Xmx6g"})
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 1, time = 6)
+@Fork(jvmArgsAppend = {"-Xms3g", "-Xmx3g", "-Xmn256m"})
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 30)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class StoreBenchmark {
   /** Whose store it is. */
@@ -55,8 +62,8 @@ public class StoreBenchmark {
   public enum Input {
     /** The tree or the object that each one's decoder made beforehand. */
     DECODED,
-    /** The same JSON, which each one decodes as its watch would. */
-    JSON
+    /** What each one's watch delivers: JSON to the informer, and protobuf to ours. */
+    WATCH
   }
 
   @Param("3000")
@@ -91,7 +98,21 @@ public class StoreBenchmark {
     lister.count(Index.NODE, "");
     lister.count(Index.OWNER_UID, "");
     lister.select(Generator.namespaceOf(0), LabelSelector.parse("app=none"));
-    return updates(cluster, json -> cluster.decode(Kinds.POD, json), cluster.sink(Kinds.POD)::put);
+    ListerSink sink = cluster.sink(Kinds.POD);
+    if (input == Input.DECODED) {
+      return updates(cluster, json -> cluster.decode(Kinds.POD, json), sink::put);
+    }
+    ProtobufWatch.Decoder decoder = new ProtobufWatch.Decoder(cluster.fieldsOf(Kinds.POD));
+    return updates(
+        cluster,
+        new ProtobufWriter()::modifiedPod,
+        event -> {
+          try {
+            decoder.read(Bytes.of(event), (type, pod) -> sink.put(pod));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private Runnable informers(MemoryCluster cluster) {
@@ -103,8 +124,10 @@ public class StoreBenchmark {
             pod.getMetadata().getOwnerReferences().stream().map(OwnerReference::getUid).toList());
     cache.addIndexFunc("label", StoreBenchmark::labelKeys);
     KubernetesSerialization mapper = new KubernetesSerialization();
-    return updates(
-        cluster, json -> mapper.unmarshal(new String(json, UTF_8), Pod.class), cache::put);
+    Function<byte[], Pod> decoder = json -> mapper.unmarshal(new String(json, UTF_8), Pod.class);
+    return input == Input.DECODED
+        ? updates(cluster, decoder, cache::put)
+        : updates(cluster, json -> json, json -> cache.put(decoder.apply(json)));
   }
 
   private static List<String> labelKeys(Pod pod) {
@@ -116,14 +139,10 @@ public class StoreBenchmark {
     return keys;
   }
 
-  private <T> Runnable updates(
-      MemoryCluster cluster, Function<byte[], T> decoder, Consumer<T> put) {
-    if (input == Input.DECODED) {
-      Shuffled<Flip<T>> changes = Flip.all(cluster, Kinds.POD, decoder);
-      return () -> put.accept(changes.next().next());
-    }
-    Shuffled<Flip<byte[]>> changes = Flip.all(cluster, Kinds.POD, json -> json);
-    return () -> put.accept(decoder.apply(changes.next().next()));
+  private static <T> Runnable updates(
+      MemoryCluster cluster, Function<byte[], T> prepare, Consumer<T> put) {
+    Shuffled<Flip<T>> changes = Flip.all(cluster, Kinds.POD, prepare);
+    return () -> put.accept(changes.next().next());
   }
 
   @Benchmark

@@ -12,7 +12,6 @@ import dev.plimsoll.spi.lister.ObjectRef;
 import dev.plimsoll.spi.lister.Projection;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -23,7 +22,6 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Finds the VPA of a pod, among VPAs that are all in its namespace. */
 @State(Scope.Thread)
 @Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 1, time = 2)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class VpaBenchmark {
   private static final String NAMESPACE = "shop";

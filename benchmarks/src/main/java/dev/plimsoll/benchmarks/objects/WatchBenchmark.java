@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -30,7 +29,6 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @State(Scope.Thread)
 @Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 1, time = 2)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class WatchBenchmark {
   private static final int BATCH = 1_000;

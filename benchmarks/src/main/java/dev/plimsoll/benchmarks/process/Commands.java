@@ -5,6 +5,7 @@ import dev.plimsoll.testkit.tools.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,25 +30,38 @@ final class Commands {
   private final Path scratch;
   private final Map<String, String> variables;
 
-  Commands(Path launcher, RealCluster cluster, Path scratch) {
+  /** Takes the variables that name a cluster. */
+  Commands(Path launcher, Path scratch, Map<String, String> cluster) {
     this.launcher = launcher;
     this.scratch = scratch;
-    variables =
+    variables = new HashMap<>(cluster);
+    variables.put("JAVA_HOME", System.getProperty("java.home"));
+    variables.put("PLIMSOLL_CDS", "wait");
+    variables.put("PLIMSOLL_CDS_DIR", scratch.resolve("cds").toString());
+  }
+
+  static Commands on(RealCluster cluster, Path launcher, Path scratch) {
+    return new Commands(
+        launcher,
+        scratch,
         Map.of(
             "PATH",
             Path.of(Programs.require("etcdctl")).getParent()
                 + File.pathSeparator
                 + System.getenv("PATH"),
-            "JAVA_HOME",
-            System.getProperty("java.home"),
             "KUBECONFIG",
             cluster.api().kubeconfig().toString(),
             "ETCDCTL_API",
-            "3",
-            "PLIMSOLL_CDS",
-            "wait",
-            "PLIMSOLL_CDS_DIR",
-            scratch.resolve("cds").toString());
+            "3"));
+  }
+
+  Run kubectl(String... arguments) throws IOException, InterruptedException {
+    return run(
+        List.of(
+            Programs.require("kubectl"),
+            "--cache-dir",
+            scratch.resolve("kubectl-cache").toString()),
+        arguments);
   }
 
   Run plimsoll(String... arguments) throws IOException, InterruptedException {

@@ -26,6 +26,8 @@ final class Contenders {
   final Timed storageByApi;
   final Timed kubectl;
   final Timed nodes;
+  final Timed rawPods;
+  final Timed getPod;
   final Timed informer;
   final Timed explainAll;
   final Timed serveUntilReady;
@@ -93,6 +95,22 @@ final class Contenders {
             answer -> answer.asInt() == pods);
 
     nodes = ours("nodes", USUAL, words("nodes"), summedAll);
+    rawPods =
+        new Timed(
+            label("kubectl get --raw of all pods"),
+            USUAL,
+            () -> bed.commands().kubectl("get", "--raw", "/api/v1/pods"),
+            run ->
+                run.output().contains(Generator.podOf(pods / Generator.REPLICAS - 1, 0))
+                    && run.output().strip().endsWith("]}"));
+    getPod =
+        new Timed(
+            label("kubectl get pod X"),
+            QUICK,
+            () ->
+                bed.commands()
+                    .kubectl("get", "pod", Generator.podOf(0, 0), "-n", Generator.namespaceOf(0)),
+            run -> run.output().contains("Running"));
     informer =
         peer(
             "informer",

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,8 +29,8 @@ public final class EndToEnd {
   private static final String SECONDS = "s";
   private static final String MEGABYTES = "MB";
 
-  /** The ratios, and a table of how each command's time was spread. */
-  public record Results(Ratios ratios, String spread) {
+  /** The ratios, a table of how each command's time was spread, and a chart in SVG. */
+  public record Results(Ratios ratios, String spread, String chart) {
     @Override
     public String toString() {
       return ratios + System.lineSeparator() + spread;
@@ -53,7 +54,8 @@ public final class EndToEnd {
   public Results run(int fewPods, int manyPods, Pattern chosen) throws Exception {
     Path scratch = Files.createTempDirectory("plimsoll-benchmarks");
     try (Testbed few = new Testbed(fewPods, launcher, scratch, progress);
-        Testbed many = new Testbed(manyPods, launcher, scratch, progress)) {
+        Testbed many = new Testbed(manyPods, launcher, scratch, progress);
+        FileCommands files = new FileCommands(manyPods)) {
       Contenders large = new Contenders(many);
       Contenders small = fewPods == manyPods ? large : new Contenders(few);
       List<Row> all =
@@ -61,6 +63,7 @@ public final class EndToEnd {
                   storage(large),
                   nodes(large),
                   serve(large),
+                  varied(files, manyPods),
                   oneObject(small, large),
                   growth(small, large))
               .flatMap(List::stream)
@@ -71,13 +74,13 @@ public final class EndToEnd {
           "%s matches none of these rows:\n%s",
           chosen,
           all.stream().map(Row::what).collect(joining("\n")));
-      return measure(rows);
+      return measure(rows, large);
     } finally {
       MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
-  private Results measure(List<Row> rows) throws Exception {
+  private Results measure(List<Row> rows, Contenders on) throws Exception {
     List<Timed> commands =
         rows.stream()
             .flatMap(row -> Stream.of(row.first, row.second))
@@ -90,12 +93,59 @@ public final class EndToEnd {
       table.add(
           row.what, row.unit, row.first.value().call(), row.second.value().call(), row.target);
     }
-    return new Results(table, Timed.spreadOf(commands));
+    return new Results(table, Timed.spreadOf(commands), chartOf(on));
+  }
+
+  private static String chartOf(Contenders on) {
+    PeerChart chart = new PeerChart();
+    draw(chart, on.storage, "plimsoll storage, from etcd", on.etcdctlAndJq, "etcdctl and jq");
+    draw(
+        chart,
+        on.storageByApi,
+        "plimsoll storage, from the API server",
+        on.kubectl,
+        "kubectl get of every type");
+    draw(
+        chart,
+        on.storageOfSnapshot,
+        "plimsoll storage --snapshot",
+        on.snapshotStatus,
+        "etcdctl snapshot status");
+    draw(chart, on.nodes, "plimsoll nodes", on.informer, "fabric8's informer, until synced");
+    draw(chart, on.nodes, "plimsoll nodes", on.rawPods, "kubectl get --raw of all pods");
+    draw(chart, on.explainPod, "plimsoll vpa explain pod/X", on.getPod, "kubectl get pod X");
+    return chart.toString();
+  }
+
+  private static void draw(PeerChart chart, Timed ours, String name, Timed peer, String peersName) {
+    if (ours.hasRun() && peer.hasRun()) {
+      chart.add(ours.as(name), peer.as(peersName));
+    }
+  }
+
+  private List<Row> varied(FileCommands files, int pods) {
+    Function<String, Timed> timed =
+        command ->
+            new Timed(
+                "%s, a file of %,d varied pods".formatted(command.replaceFirst(" -.*", ""), pods),
+                3,
+                () -> files.run(launcher, command),
+                run -> run.json().get("complete").asBoolean());
+    Timed nodes = timed.apply(FileCommands.NODES);
+    return List.of(
+        times(
+            "Varied pods, vpa audit : nodes", timed.apply(FileCommands.AUDIT), nodes, atMost(1.5)),
+        times(
+            "Varied pods, capacity --without a zone : nodes",
+            timed.apply(FileCommands.DRAIN),
+            nodes,
+            atMost(1.5)),
+        times("Varied pods, plan : nodes", timed.apply(FileCommands.PLAN), nodes, atMost(3)));
   }
 
   private static List<Row> storage(Contenders on) {
     return List.of(
-        times("storage; etcdctl and jq : ours", on.etcdctlAndJq, on.storage, atLeast(4)),
+        times("storage; etcdctl and jq : ours", on.etcdctlAndJq, on.storage, atLeast(4.5)),
         sizes("storage, resident; etcdctl and jq : ours", on.etcdctlAndJq, on.storage),
         within256Megabytes("storage", on.storage),
         times(
@@ -116,6 +166,8 @@ public final class EndToEnd {
   private static List<Row> nodes(Contenders on) {
     return List.of(
         times("nodes; informer : ours", on.informer, on.nodes, atLeast(4)),
+        times("nodes; ours : kubectl get --raw", on.nodes, on.rawPods, atMost(0.8)),
+        times("vpa explain pod/X; ours : kubectl get pod", on.explainPod, on.getPod, atMost(8)),
         sizes("nodes, resident; informer : ours", on.informer, on.nodes),
         new Row(
             "Heap a pod; informer : ours",
@@ -141,7 +193,7 @@ public final class EndToEnd {
             "serve, live heap; ours : the target for 30,000 pods",
             MEGABYTES,
             served(on, StreamLoad.Figures::idleMegabytes),
-            target(45),
+            target(40),
             atMost(1)),
         delay(on, 50),
         delay(on, 99));

@@ -28,15 +28,17 @@ final class GeneratedServer {
   private static final int VALUE_BYTES = 6_000;
 
   private final int pods;
+  private final boolean varied;
   private final MemoryCluster cluster;
   private final PlimsollServer server;
   private final StorageSink storage;
   private long revision;
   private int rollouts;
 
-  private GeneratedServer(int pods) {
+  private GeneratedServer(int pods, boolean varied) {
+    this.varied = varied;
     this.pods = pods;
-    cluster = MemoryCluster.of(pods);
+    cluster = varied ? MemoryCluster.varied(pods) : MemoryCluster.of(pods);
     PlimsollServer.Builder builder = PlimsollServer.builder();
     for (PlimsollServer.Port port : PlimsollServer.Port.values()) {
       builder.bind(port, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
@@ -52,7 +54,8 @@ final class GeneratedServer {
   }
 
   public static void main(String[] args) {
-    GeneratedServer running = new GeneratedServer(Integer.parseInt(args[0]));
+    GeneratedServer running =
+        new GeneratedServer(Integer.parseInt(args[0]), Boolean.parseBoolean(args[1]));
     try (PlimsollServer server = running.server) {
       running.cluster.forEach(running::store);
       running.storage.caughtUp(running.revision);
@@ -67,7 +70,8 @@ final class GeneratedServer {
   /** Returns how many pods it replaced. */
   private long rollOut() {
     Generator old = new Generator(MemoryCluster.to(this::delete), rollouts++);
-    Generator next = new Generator(MemoryCluster.to(this::put), rollouts);
+    Generator alike = new Generator(MemoryCluster.to(this::put), rollouts);
+    Generator next = varied ? alike.varied() : alike;
     for (int workload = 0; workload < pods / Generator.REPLICAS; workload++) {
       next.addWorkload(Generator.namespaceOf(workload), workload, Generator.REPLICAS, false);
       old.addWorkload(Generator.namespaceOf(workload), workload, Generator.REPLICAS, false);

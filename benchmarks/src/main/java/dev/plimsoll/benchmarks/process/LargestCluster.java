@@ -43,7 +43,7 @@ public final class LargestCluster {
   }
 
   /** The targets are those of 150,000 pods, whatever the size. */
-  public static Ratios run(int pods) throws Exception {
+  public static Ratios run(int pods, boolean varied) throws Exception {
     Process server =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -55,7 +55,8 @@ public final class LargestCluster {
                 "-cp",
                 System.getProperty("java.class.path"),
                 GeneratedServer.class.getName(),
-                String.valueOf(pods))
+                String.valueOf(pods),
+                String.valueOf(varied))
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try {
@@ -73,14 +74,14 @@ public final class LargestCluster {
     String what = "serve, %,d pods, live heap".formatted(pods);
     await(Port.HEALTH, "/readyz");
     readReports();
-    table.add(what + "; ours : the target", MEGABYTES, order("weigh") / 1e6, 128, atMost(1));
+    table.add(what + "; ours : the target", MEGABYTES, order("weigh") / 1e6, 100, atMost(1));
 
     int nodes = Generator.nodesFor(pods);
     try (Agents agents = new Agents(requireNonNull(ports.get(Port.BROKER)), update -> {})) {
       agents.subscribe(nodes, PATIENCE);
       String subscribed = what + " with %,d subscribers".formatted(nodes);
       double megabytes = order("weigh") / 1e6;
-      table.add(subscribed + "; ours : the target", MEGABYTES, megabytes, 200, atMost(1));
+      table.add(subscribed + "; ours : the target", MEGABYTES, megabytes, 170, atMost(1));
       orders.append("roll-out\n").flush();
       while (!answers.ready()) {
         await(Port.METRICS, "/metrics");
@@ -90,11 +91,11 @@ public final class LargestCluster {
       agents.awaitCreates(2 * (int) answer(), PATIENCE);
       readReports();
       table.add(
-          subscribed + "; every pod replaced : before",
+          subscribed + ", every pod replaced; ours : the target",
           MEGABYTES,
           order("weigh") / 1e6,
-          megabytes,
-          atMost(1.1));
+          170,
+          atMost(1));
     }
     return table;
   }

@@ -50,7 +50,7 @@ final class Testbed implements AutoCloseable {
 
   Commands commands() throws Exception {
     if (commands == null) {
-      commands = new Commands(launcher, cluster(), scratch);
+      commands = Commands.on(cluster(), launcher, scratch);
       commands.plimsoll("--version"); // Makes the class-data archive.
     }
     return commands;

@@ -53,6 +53,15 @@ final class Timed {
     return run;
   }
 
+  boolean hasRun() {
+    return !runs.isEmpty();
+  }
+
+  PeerChart.Entrant as(String label) {
+    return new PeerChart.Entrant(
+        label, median(Run::seconds), range(Run::residentMegabytes).getMax());
+  }
+
   /** Returns the median of the wall times. */
   Figure seconds() {
     return new Figure(List.of(this), () -> median(Run::seconds));
