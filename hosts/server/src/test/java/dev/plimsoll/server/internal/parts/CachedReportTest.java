@@ -62,7 +62,7 @@ class CachedReportTest {
                     ""));
     Deque<Runnable> runs = new ArrayDeque<>();
 
-    new CachedReport(() -> rows(1), sources, runs::add).warmUp(() -> true);
+    new CachedReport(progress -> rows(1), sources, runs::add).warmUp(() -> true);
 
     assertThat(runs).as("the run, which has not ended").hasSize(1);
     assertThat(looks.get()).isGreaterThan(8);
