@@ -207,6 +207,18 @@ class PlanQualityTest {
     assertThat(tally.count("freed by the plan")).isGreaterThan(tally.count("freed by prefixes"));
   }
 
+  /** A forecast of so many pods has few runs, and calls the pods that only just fit unknown. */
+  @Test
+  void onALargeOneAForecastIsCertainOfThePlan() {
+    Seeded cluster = new Seeded(0, 400);
+    try (Plimsoll host = Hosts.offline(folder, cluster.yaml.toString()).start()) {
+      List<String> remove = host.resolve(new PlanOf(Scenario.NONE)).answer().orElseThrow().remove();
+
+      assertThat(remove).hasSizeGreaterThan(50);
+      assertThat(cluster.holds(host, remove)).isTrue();
+    }
+  }
+
   @Test
   void onALargerOneItFreesAsManyAsTheSimplerSearches() {
     Multiset<String> tally = TreeMultiset.create();
