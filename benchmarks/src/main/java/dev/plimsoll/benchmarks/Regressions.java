@@ -5,7 +5,7 @@ import dev.plimsoll.benchmarks.measure.Contestant;
 import dev.plimsoll.benchmarks.measure.Ratios;
 import dev.plimsoll.benchmarks.measure.RowChoice;
 import dev.plimsoll.benchmarks.measure.Samples;
-import dev.plimsoll.benchmarks.measure.Trend;
+import dev.plimsoll.benchmarks.measure.Shift;
 import dev.plimsoll.benchmarks.process.FileCommands;
 import java.io.File;
 import java.io.IOException;
@@ -92,9 +92,9 @@ final class Regressions {
       nanos.add(bout.first().nanos(), bout.second().nanos());
       progress.accept("%s, round %d: %.3f".formatted(what, nanos.count(), nanos.ratio()));
     } while (nanos.count() < chosen.rounds().orElse(LEAST_ROUNDS)
-        || (chosen.rounds().isEmpty() && nanos.count() < MOST_ROUNDS && Trend.isOpen(nanos)));
-    Trend trend = Trend.of(nanos);
-    anySlower |= trend == Trend.SLOWER;
+        || (chosen.rounds().isEmpty() && nanos.count() < MOST_ROUNDS && Shift.isOpen(nanos)));
+    Shift shift = Shift.of(nanos);
+    anySlower |= shift == Shift.SLOWER;
     lines.add(
         LINE.formatted(
             what,
@@ -102,7 +102,7 @@ final class Regressions {
             Ratios.time(nanos.second()),
             String.format(Locale.ROOT, "%.2f %s", nanos.ratio(), nanos.spread()),
             bout.allocation(),
-            trend.name().toLowerCase(Locale.ROOT)));
+            shift.name().toLowerCase(Locale.ROOT)));
   }
 
   /** Returns 1 if a row is slower, and else 2 if one could not be measured or none was chosen. */

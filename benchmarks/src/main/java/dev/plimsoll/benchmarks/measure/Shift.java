@@ -1,7 +1,7 @@
 package dev.plimsoll.benchmarks.measure;
 
 /** What the ratios of a new build's times to an old one's show so far. */
-public enum Trend {
+public enum Shift {
   FASTER,
   SLOWER,
   UNDECIDED;
@@ -16,7 +16,7 @@ public enum Trend {
   private static final double NOTABLE = 1.15;
 
   /** Takes samples whose first figures are the new build's. */
-  public static Trend of(Samples samples) {
+  public static Shift of(Samples samples) {
     double reach = 1 + samples.errorAt(CONFIDENCE);
     if (samples.ratio() / reach > NEGLIGIBLE) {
       return SLOWER;
