@@ -3,6 +3,7 @@ package dev.plimsoll.server.internal.parts;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.spi.PlimsollException;
 import dev.plimsoll.spi.SourceStatus;
@@ -117,8 +118,12 @@ final class CachedReport {
   }
 
   private Optional<Glance> meanwhile(Run run) {
+    // A first run may wait for a type to be listed, however long that takes, and shows that as its
+    // step.
     PlimsollException failure =
-        isOverdue(run, Long.MAX_VALUE) ? unavailable("a source is slow to answer") : lastFailure;
+        last != null && isOverdue(run, Long.MAX_VALUE)
+            ? unavailable("a source is slow to answer")
+            : lastFailure;
     if (failure != null) {
       Result stale = lastOr(failure);
       return Optional.of(glanceAt(requireNonNull(last), stale, true));
@@ -130,8 +135,20 @@ final class CachedReport {
     return new Glance(withPresentStates(result), Duration.ofNanos(answer.age()), renewing);
   }
 
+  /**
+   * Returns what the run has last said of its progress, or else which sources it may be waiting
+   * for.
+   */
   String step() {
-    return step;
+    String behind =
+        sources.get().stream()
+            .filter(
+                source ->
+                    source.state() == SourceStatus.State.SYNCING
+                        || source.state() == SourceStatus.State.STALE)
+            .map(SourceStatus::name)
+            .collect(joining(", "));
+    return step.isEmpty() && !behind.isEmpty() ? "Waiting for " + behind + "…" : step;
   }
 
   /** Returns how many rows its last result has, which stands for the memory that it holds. */

@@ -121,4 +121,14 @@ class CachedReportTest {
     report.get().glance(Glance.Renewal.NOW);
     assertThat(seen).containsExactly("", "Trial 1", "", "Trial 1");
   }
+
+  @Test
+  void aFirstRunSaysWhichSourceItWaitsFor() {
+    List<SourceStatus> sources =
+        List.of(
+            new SourceStatus("Node", SourceStatus.State.SYNCED, ""),
+            new SourceStatus("Pod", SourceStatus.State.SYNCING, ""));
+    assertThat(new CachedReport(progress -> rows(1), () -> sources, run -> {}).step())
+        .isEqualTo("Waiting for Pod…");
+  }
 }
