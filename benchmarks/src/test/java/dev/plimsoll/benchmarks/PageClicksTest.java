@@ -14,7 +14,7 @@ class PageClicksTest {
   void everyClickIsAnsweredAndNoListFetchesRowsThatItDoesNotShow() throws IOException {
     Ratios table = new PageClicks(PageClicks.Size.SMALL, 1).run();
 
-    assertThat(table.rows()).hasSize(34).allSatisfy(row -> assertThat(row.first()).isPositive());
+    assertThat(table.rows()).hasSize(33).allSatisfy(row -> assertThat(row.first()).isPositive());
     assertThat(table.rows())
         .filteredOn(row -> row.what().contains("fetched : shown"))
         .singleElement()

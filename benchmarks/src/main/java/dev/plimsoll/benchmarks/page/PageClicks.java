@@ -129,7 +129,7 @@ public final class PageClicks {
 
     timeReport("VPA savings", browser.click("VPA savings"));
     timeReport("Pending pods", browser.click("Pending pods"));
-    time("The choices of a drain", browser.click("Drain"));
+    browser.click("Drain");
     browser.click("A node or a selector").type(Generator.node(round));
     timeReport("A node's drain", browser.click("Add"));
     ofLists.add(time("The findings of check", browser.click("Check")));
