@@ -22,7 +22,7 @@ class WholeCommandsTest {
         new EndToEnd(launcher, 1, step -> {}).run(300, 300, Pattern.compile(""));
 
     assertThat(results.ratios().rows())
-        .hasSize(37)
+        .hasSize(38)
         .allSatisfy(row -> assertThat(row.ratio()).isFinite());
     assertThat(results.chart())
         .containsSubsequence("plimsoll nodes", " s<", " MB<", "fabric8&#39;s informer");

@@ -30,6 +30,7 @@ final class Contenders {
   final Timed getPod;
   final Timed informer;
   final Timed explainAll;
+  final Timed check;
   final Timed serveUntilReady;
   final Timed replicasOfAll;
   final Timed capacityByZone;
@@ -118,6 +119,12 @@ final class Contenders {
             () -> bed.commands().java(InformerPeer.class),
             answer -> answer.asInt() == pods);
     explainAll = ours("vpa explain -A", SLOW, words("vpa explain -A"), has("/pods", pods));
+    check =
+        ours(
+            "check",
+            SLOW,
+            words("check --fail-on never"),
+            answer -> answer.at("/checked/nodes").asInt() == Generator.nodesFor(pods));
     serveUntilReady =
         new Timed(
             label("serve, until ready"),

@@ -176,6 +176,7 @@ public final class EndToEnd {
             once(on::heapOfPod),
             atLeast(30)),
         times("vpa explain -A : nodes", on.explainAll, on.nodes, atMost(1.5)),
+        times("check : nodes", on.check, on.nodes, atMost(1.5)),
         times("serve, until ready : nodes", on.serveUntilReady, on.nodes, atMost(1.5)),
         times("capacity --by zone : nodes", on.capacityByZone, on.nodes, atMost(1.1)),
         times("capacity --by workload : nodes", on.capacityByWorkload, on.nodes, atMost(1.1)),
