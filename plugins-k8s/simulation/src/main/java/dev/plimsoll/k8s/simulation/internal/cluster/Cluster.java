@@ -359,6 +359,7 @@ public final class Cluster {
   }
 
   private void count(Resident pod, Node node, int sign) {
+    picture.heap.check();
     node.count(pod, sign);
     census.count(pod, node, sign);
     for (String claim : pod.draft.claims()) {

@@ -2,6 +2,8 @@ package dev.plimsoll.k8s.simulation.internal.cluster;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Lists;
 import dev.plimsoll.api.k8s.Kinds;
 import dev.plimsoll.api.k8s.Quantity;
@@ -82,6 +84,7 @@ public final class Picture {
   public final Resources resources = new Resources();
   public final List<SimulationRule> rules;
 
+  final HeapReserve heap;
   private final boolean exhaustive;
   private final List<Host> hosts = new ArrayList<>();
   private final List<Entry> entries = new ArrayList<>();
@@ -102,6 +105,7 @@ public final class Picture {
     this.listers = listers;
     this.now = listers.coverage().moment().orElse(now);
     this.rules = rules;
+    heap = new HeapReserve(pods.size(), HeapReserve::freeBytes);
     exhaustive = listers.coverage().isExhaustive();
     oneNamespace = listers.namespace().isPresent();
     listers
@@ -111,8 +115,9 @@ public final class Picture {
                 gaps.add(
                     new Reason(Reason.UNAVAILABLE, "only namespace " + only + " is read", "")));
     nodes.forEach(this::addNode);
-    Map<Optional<ObjectRef>, Pod> siblings = new HashMap<>();
-    pods.forEach(pod -> addPod(pod, siblings));
+    Map<Optional<ObjectRef>, Entry> siblings = new HashMap<>();
+    Interner<String> nodeNames = Interners.newStrongInterner();
+    pods.forEach(pod -> addPod(pod, siblings, nodeNames));
   }
 
   private void addNode(KubeObject object) {
@@ -135,26 +140,38 @@ public final class Picture {
     }
   }
 
-  private void addPod(KubeObject object, Map<Optional<ObjectRef>, Pod> siblings) {
+  /** A replica shares with the one before it all that they have in common. */
+  private void addPod(
+      KubeObject object, Map<Optional<ObjectRef>, Entry> siblings, Interner<String> nodeNames) {
+    heap.check();
     String node = "";
     Optional<ObjectRef> controller = object.controller();
     try {
-      node = object.field("spec.nodeName").scalar().orElse("");
+      node = nodeNames.intern(object.field("spec.nodeName").scalar().orElse(""));
       if (PodResources.isFinished(object)) {
         return;
       }
       requireLabels(object);
-      Pod pod = Pod.of(object, Optional.ofNullable(siblings.get(controller)));
-      siblings.put(controller, pod);
-      entries.add(
+      Optional<Entry> sibling = Optional.ofNullable(siblings.get(controller));
+      Pod pod = Pod.of(object, sibling.map(other -> other.draft.pod()));
+      Optional<Entry> twin = sibling.filter(other -> other.draft.pod().equals(pod));
+      Entry entry =
           new Entry(
               object,
               new Draft(
-                  object.name(), controller, pod, node, object.field(""), object.origin(), true),
-              resources.demandOf(pod),
+                  object.name(),
+                  sibling.map(other -> other.draft.controller()).orElse(controller),
+                  twin.map(other -> other.draft.pod()).orElse(pod),
+                  node,
+                  object.field(""),
+                  object.origin(),
+                  true),
+              twin.map(Entry::demand).orElseGet(() -> resources.demandOf(pod)),
               !node.isEmpty() && Pod.readiness(object).orElse(true),
               object.field("metadata.deletionTimestamp").isPresent(),
-              Optional.empty()));
+              Optional.empty());
+      entries.add(entry);
+      siblings.put(controller, entry);
     } catch (MalformedException e) {
       Reason reason = Reason.malformed(object, e.getMessage());
       Pod blank = Pod.ofTemplate(object.namespace(), Map.of(), Value.of(null));
