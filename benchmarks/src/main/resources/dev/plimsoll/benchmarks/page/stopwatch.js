@@ -19,11 +19,14 @@ async function measure(start) {
   do await new Promise(requestAnimationFrame); while (document.querySelector('[aria-busy=true]'));
   await nextTask();
   const millis = performance.now() - start;
-  const texts = await Promise.all([...answers.values()].filter(({address}) => address === location.href).map(({text}) => text));
+  const own = [...answers].filter(([, {address}]) => address === location.href);
+  const texts = await Promise.all(own.map(([, {text}]) => text));
+  // The pools are a picture above the nodes, and no rows of their list.
+  const lists = texts.filter((_, index) => !own[index][0].includes('/page/pools'));
   return {
     millis,
     bytes: texts.join('').length,
-    rowsFetched: texts.reduce((rows, text) => rows + (JSON.parse(text).page?.rows.length ?? 0), 0),
+    rowsFetched: lists.reduce((rows, text) => rows + (JSON.parse(text).page?.rows.length ?? 0), 0),
     rowsShown: document.querySelectorAll('main tbody tr, main .finding').length,
     failure: document.querySelector('[role=alert]')?.innerText ?? '',
   };

@@ -1,6 +1,7 @@
 package dev.plimsoll.server.internal.http;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.MapMaker;
 import dev.plimsoll.render.Format;
 import dev.plimsoll.render.Printer;
 import dev.plimsoll.server.internal.page.Cells;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -63,9 +65,7 @@ final class PageApi {
         .forEach(lookup -> add(Api.routeOf(lookup), lookup, (result, paging) -> result.fields()));
     for (PageView view : views) {
       view.summaries()
-          .forEach(
-              (name, summary) ->
-                  add(name, view.report(), (result, paging) -> summary.apply(result)));
+          .forEach((name, summary) -> add(name, view.report(), onceForEachResult(summary)));
     }
   }
 
@@ -77,6 +77,14 @@ final class PageApi {
           PlimsollException.Code.INVALID_PLUGIN,
           "the look-up \"" + route + "\" needs another name, since the page already has " + path);
     }
+  }
+
+  /** A summary goes through the whole result, so it is kept for as long as that is. */
+  private static BiFunction<Result, Paging, Fields> onceForEachResult(
+      Function<Result, Fields> summary) {
+    Map<Fields, Fields> known = new MapMaker().weakKeys().makeMap();
+    return (result, paging) ->
+        known.computeIfAbsent(result.fields(), first -> summary.apply(result));
   }
 
   /** Returns what {@code -o script} prints. */

@@ -35,6 +35,7 @@ const widthOf = (text) => ruler.measureText(text).width;
  * @param {number} room
  */
 function fitted(name, names, room) {
+  if (widthOf(name) <= room) return name;
   for (let most = Math.min(name.length, Math.max(FEWEST_LETTERS, Math.floor(room / 5))); most >= Math.min(name.length, FEWEST_LETTERS); most--) {
     const text = shortened(name, names, most);
     // A few letters from the middle of a word would name nothing.
@@ -51,9 +52,10 @@ function fitted(name, names, room) {
  * @param {Box} box
  */
 function label(name, names, facts, {width, height}) {
+  if (Math.min(width, height) < LINE + 4) return null;
   const isTurned = height > width && !fitted(name, names, width - 2 * PADDING);
   const [along, across] = isTurned ? [height - 2 * PADDING, width] : [width - 2 * PADDING, height];
-  const text = across >= LINE + 4 && fitted(name, names, along);
+  const text = fitted(name, names, along);
   const room = across >= 2 * LINE + 6 ? along : along - widthOf(`${text}  `);
   return text && div({class: isTurned ? 'label turned' : 'label'}, b(text), ' ', div([facts, facts.split(' · ')[0]].find((one) => widthOf(one) <= room)));
 }
