@@ -114,7 +114,8 @@ class LiveCommandsIT {
         .contains("node-gpu");
     assertThat(recording("replicas").run(plimsoll, "replicas").quietly()).contains("Rollout");
     assertThat(recording("explain").run(plimsoll, "vpa", "explain", "deploy/checkout").quietly())
-        .contains("750m");
+        .contains("0.75 / 1.5");
+    assertThat(recording("check").run(plimsoll, "check").out()).contains("TargetMissing");
     Outcome audit = recording("audit").run(plimsoll, "vpa", "audit", "-A");
     assertThat(audit.out()).contains("TargetMissing");
     assertThat(audit.status()).isOne();
