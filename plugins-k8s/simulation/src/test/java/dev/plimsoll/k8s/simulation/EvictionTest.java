@@ -17,6 +17,7 @@ import dev.plimsoll.spi.resolver.Reason;
 import dev.plimsoll.spi.resolver.Resolution;
 import dev.plimsoll.spi.resolver.ResolverProvider;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,6 +78,21 @@ class EvictionTest {
         .nodes(4, "a", "b")
         .with("v1", "Pod", "shop/p", "metadata: {" + metadata + "}, spec: {nodeName: a}");
     assertThat(findings(stage.draining("a"))).contains("p " + code);
+  }
+
+  @Test
+  void aDrainEndsHoweverManyPodsABudgetHolds() {
+    budget("maxUnavailable: 0");
+    stage
+        .nodes(1, "a", "b")
+        .running(
+            "ReplicaSet",
+            "web",
+            "",
+            cpu("10m"),
+            Collections.nCopies(100, "a").toArray(String[]::new));
+
+    assertThat(findings(stage.draining("a"))).containsExactly("web DisruptionBudget");
   }
 
   @Test

@@ -160,7 +160,8 @@ public final class Drain {
       if (pod.isActive()) {
         boolean later =
             due.filter(node -> !node.equals(requireNonNull(pod.node()).name())).isPresent();
-        if (later || cluster.chance.delays() || objection(pod).isPresent()) {
+        // A delay asks for another round, so a pod that cannot go in any case must not draw one.
+        if (later || objection(pod).isPresent() || cluster.chance.delays()) {
           waiting.add(pod);
         } else {
           evict(pod);
