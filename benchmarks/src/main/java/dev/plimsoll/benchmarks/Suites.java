@@ -51,7 +51,8 @@ public final class Suites {
                       .findFirst()
                       .map(Integer::valueOf)
                       .orElse(MOST_PODS),
-                  rest.contains("varied")));
+                  rest.contains("varied"),
+                  System.err::println));
       case "placement" ->
           System.out.println(
               PlacementRate.run(rest.isEmpty() ? WAITING_PODS : Integer.parseInt(rest.get(0))));

@@ -60,7 +60,7 @@ class SmokeTest {
 
   @Test
   void aGeneratedServerIsWeighedThroughARollout() throws Exception {
-    assertThat(LargestCluster.run(300, /* varied= */ true).rows())
+    assertThat(LargestCluster.run(300, /* varied= */ true, step -> {}).rows())
         .hasSize(3)
         .allSatisfy(row -> assertThat(row.first()).isPositive());
   }

@@ -20,11 +20,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Weighs a {@link GeneratedServer} in a heap of 256 MB: once it has answered for every part, then
- * with a subscriber for each node, and again after every pod was replaced while reports were read.
+ * Weighs a {@link GeneratedServer} in the chart's heap of 307 MiB: once it has answered for every
+ * part, then with a subscriber for each node, and again after every pod was replaced while reports
+ * were read.
  */
 public final class LargestCluster {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -43,11 +45,11 @@ public final class LargestCluster {
   }
 
   /** The targets are those of 150,000 pods, whatever the size. */
-  public static Ratios run(int pods, boolean varied) throws Exception {
+  public static Ratios run(int pods, boolean varied, Consumer<String> progress) throws Exception {
     Process server =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
+                "-Xmx307m",
                 "-XX:+UseSerialGC",
                 "-XX:MaxNewSize=32m",
                 "-XX:+ExitOnOutOfMemoryError",
@@ -60,13 +62,13 @@ public final class LargestCluster {
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try {
-      return new LargestCluster(server, pods).weigh();
+      return new LargestCluster(server, pods).weigh(progress);
     } finally {
       server.destroyForcibly().waitFor();
     }
   }
 
-  private Ratios weigh() throws Exception {
+  private Ratios weigh(Consumer<String> progress) throws Exception {
     for (Port port : Port.values()) {
       ports.put(port, (int) answer());
     }
@@ -76,12 +78,14 @@ public final class LargestCluster {
     readReports();
     table.add(what + "; ours : the target", MEGABYTES, order("weigh") / 1e6, 100, atMost(1));
 
+    progress.accept(table.toString());
     int nodes = Generator.nodesFor(pods);
     try (Agents agents = new Agents(requireNonNull(ports.get(Port.BROKER)), update -> {})) {
       agents.subscribe(nodes, PATIENCE);
       String subscribed = what + " with %,d subscribers".formatted(nodes);
       double megabytes = order("weigh") / 1e6;
       table.add(subscribed + "; ours : the target", MEGABYTES, megabytes, 170, atMost(1));
+      progress.accept(table.toString());
       orders.append("roll-out\n").flush();
       while (!answers.ready()) {
         await(Port.METRICS, "/metrics");
