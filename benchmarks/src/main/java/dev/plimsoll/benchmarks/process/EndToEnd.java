@@ -102,7 +102,7 @@ public final class EndToEnd {
     draw(
         chart,
         on.storageByApi,
-        "plimsoll storage, from the API server",
+        "plimsoll storage, by kubeconfig",
         on.kubectl,
         "kubectl get of every type");
     draw(
