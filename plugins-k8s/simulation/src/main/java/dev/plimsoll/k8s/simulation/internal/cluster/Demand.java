@@ -11,4 +11,9 @@ public record Demand(long[] amounts, long scoredCpu, long scoredMemory) {
   public long of(int resource) {
     return resource < amounts.length ? amounts[resource] : 0;
   }
+
+  /** Returns one figure to order pods by, in which a core weighs as much as four GiB. */
+  public long size() {
+    return of(Resources.CPU) + (of(Resources.MEMORY) >> 22);
+  }
 }

@@ -9,7 +9,6 @@ import dev.plimsoll.k8s.simulation.internal.cluster.Cluster;
 import dev.plimsoll.k8s.simulation.internal.cluster.Demand;
 import dev.plimsoll.k8s.simulation.internal.cluster.Node;
 import dev.plimsoll.k8s.simulation.internal.cluster.Resident;
-import dev.plimsoll.k8s.simulation.internal.cluster.Resources;
 import dev.plimsoll.k8s.simulation.internal.forecast.Playout;
 import dev.plimsoll.k8s.simulation.internal.scheduler.Seating;
 import dev.plimsoll.spi.lister.ObjectRef;
@@ -46,13 +45,13 @@ final class Board {
     open = cluster.nodes().stream().filter(node -> !node.isClosed()).toList();
   }
 
-  /** A core weighs as much as four GiB, and a pod that asks for nothing still counts. */
+  /** A pod that asks for nothing still counts. */
   static long sizeOf(Resident pod) {
     return sizeOf(pod.demand());
   }
 
   static long sizeOf(Demand demand) {
-    return 1 + demand.of(Resources.CPU) + (demand.of(Resources.MEMORY) >> 22);
+    return 1 + demand.size();
   }
 
   static List<Resident> movable(Node node) {

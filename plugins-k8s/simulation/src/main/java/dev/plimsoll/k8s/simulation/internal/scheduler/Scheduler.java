@@ -129,7 +129,7 @@ public final class Scheduler {
         comparingLong((Resident pod) -> -pod.priority())
             .thenComparing(Scheduler::age)
             .thenComparing(pod -> pod.pod().constraints().nodeAffinity().pin().isEmpty())
-            .thenComparingLong(pod -> chance.orderBySize() * sizeOf(pod.demand())));
+            .thenComparingLong(pod -> chance.orderBySize() * pod.demand().size()));
     return ordered;
   }
 
@@ -142,11 +142,6 @@ public final class Scheduler {
     return json.at("status.nominatedNodeName").isPresent()
         ? ""
         : String.valueOf(json.at("metadata.creationTimestamp").json().orElse("}"));
-  }
-
-  /** A core weighs as much as four GiB. */
-  private static long sizeOf(Demand demand) {
-    return demand.of(Resources.CPU) + (demand.of(Resources.MEMORY) >> 22);
   }
 
   private static boolean dependsOnOtherPods(Pod pod) {
