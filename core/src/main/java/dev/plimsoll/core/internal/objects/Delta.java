@@ -47,7 +47,7 @@ final class Delta {
     byte @Nullable [] between(Object[] template, Object[] scalars) {
       out.clear();
       for (int i = 0; i < template.length; i++) {
-        if (!isSame(scalars[i], template[i])
+        if (!scalars[i].equals(template[i])
             && (i > LAST_POSITION
                 || !put(i, scalars[i], template[i])
                 || out.position() > MOST_BYTES)) {
@@ -55,11 +55,6 @@ final class Delta {
         }
       }
       return out.position() == 0 ? NONE : Arrays.copyOf(out.array(), out.position());
-    }
-
-    /** Nearly all are texts, and a call that names the class is much the cheaper. */
-    private static boolean isSame(Object scalar, Object other) {
-      return scalar instanceof String text ? text.equals(other) : scalar.equals(other);
     }
 
     /** Returns whether a scalar packs into a few bytes whatever its template has in its place. */
